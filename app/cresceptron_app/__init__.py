@@ -1,0 +1,1 @@
+"""The two users of the engine: the commands and the console."""

@@ -1,0 +1,115 @@
+"""What the user taught. The examples are a project's truth: the network is grown from them."""
+
+import uuid
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Image
+from cresceptron.errors import CresceptronError
+from cresceptron.geometry import FILL, FOVEA, Outline, Window, scaling
+
+CROP_WINDOWS = 2
+"""A crop is this many attention windows wide, where the photo allows."""
+
+WINDOW_PIXELS = 3 * FOVEA
+"""A crop keeps up to this many pixels across the attention window."""
+
+SMALLEST_OUTLINE = 12
+MOST_VERTICES = 10_000
+
+
+@dataclass(frozen=True)
+class Switches:
+    """How attention may turn its window when it searches for a class."""
+
+    mirror: bool = True
+    any_angle: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One outlined object, cut from its photo with a margin, so that it outlives the photo."""
+
+    id: str
+    label: str
+    png: bytes
+    """The crop, as a PNG file."""
+    outline: Outline
+    """In the crop's pixels."""
+    window: Window
+    """The attention window that it was taught through, in the crop's pixels."""
+    scale: float
+    """The photo's pixels per pixel of the crop."""
+    origin: tuple[float, float]
+    """Where the crop's top-left corner lay in the photo."""
+    source: str = ""
+    """The photo's path, if it had one."""
+    counter: bool = False
+    """True for something that is *not* `label`, though it was taken for it."""
+    turntable: bool = False
+    """True for a view that a turntable object contributed."""
+
+    @property
+    def image(self) -> Image:
+        image = cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR_RGB)
+        if image is None:
+            raise CresceptronError(f"the picture of an example of {self.label!r} is damaged")
+        return image
+
+    @property
+    def size(self) -> float:
+        """The object's longer side, in the pixels of the photo that it was taught from."""
+        return self.outline.size * self.scale
+
+
+def cut_example(
+    photo: Image, outline: Outline, label: str, window: Window | None = None, source: str = ""
+) -> Example:
+    """Check an outline and cut its example from the photo. With no window, one is fitted to it."""
+    outline = _within(photo, outline)
+    window = window or Window(*outline.center, outline.size / FILL)
+    if not window.size >= SMALLEST_OUTLINE or outline.size < window.size / 4:
+        raise CresceptronError("the outline is too small for the attention window: fit the window to it")
+    height, width = photo.shape[:2]
+    middle, reach = np.array(outline.center), CROP_WINDOWS * max(window.size, outline.size) / 2
+    left, top = np.maximum(np.floor(middle - reach), 0).astype(int).tolist()
+    right, bottom = np.minimum(np.ceil(middle + reach), (width, height)).astype(int).tolist()
+    crop = photo[top:bottom, left:right]
+    zoom = min(1.0, WINDOW_PIXELS / max(window.size, outline.size))
+    if zoom < 1:
+        crop = cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    return Example(
+        id=uuid.uuid4().hex,
+        label=label,
+        png=cv2.imencode(".png", cv2.cvtColor(crop, cv2.COLOR_RGB2BGR))[1].tobytes(),
+        outline=outline.transformed(scaling(zoom, -left * zoom, -top * zoom)),
+        window=Window((window.x - left) * zoom, (window.y - top) * zoom, window.size * zoom),
+        scale=1 / zoom,
+        origin=(left, top),
+        source=source,
+    )
+
+
+def _within(photo: Image, outline: Outline) -> Outline:
+    """The part of the outline that lies on the photo, if that is enough to learn."""
+    vertices = sum(map(len, outline.rings))
+    if vertices > MOST_VERTICES:
+        raise CresceptronError(f"the outline has {vertices:,} vertices; the limit is {MOST_VERTICES:,}")
+    if not outline.parts or not all((np.abs(ring) < 1e7).all() for ring in outline.rings):
+        raise CresceptronError("the outline is empty, or has a vertex that is not a place on the photo")
+    height, width = photo.shape[:2]
+    left, top, across, down = outline.box
+    if min(left, top) < 0 or left + across > width or top + down > height:
+        outline = Outline.from_mask(outline.mask(height, width))
+        if not outline.parts:
+            raise CresceptronError("the outline encloses no part of the photo")
+    if outline.size < SMALLEST_OUTLINE:
+        raise CresceptronError(
+            f"the outline is too small to learn: {outline.size:.0f} pixels across, "
+            f"and at least {SMALLEST_OUTLINE} are needed"
+        )
+    if min(outline.box[2:]) < max(1, outline.size / WINDOW_PIXELS):
+        raise CresceptronError("the outline is too thin to learn: it encloses nothing")
+    return outline

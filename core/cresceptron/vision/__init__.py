@@ -1,0 +1,1 @@
+"""The network at work on photos: attention, confidence and segmentation."""
