@@ -1,0 +1,69 @@
+"""A project's turntable objects, as one immutable value."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from cresceptron.arrays import Array
+from cresceptron.eigenspace.views import Turntable
+from cresceptron.errors import CresceptronError
+
+
+@dataclass(frozen=True, eq=False)
+class Eigenspaces:
+    """Every change returns a new value. The eigenspaces themselves are fitted on first use."""
+
+    objects: tuple[Turntable, ...] = ()
+    dimensions: int | None = None
+    """The user's number of dimensions, or None to have it chosen from the data."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(turntable.name for turntable in self.objects)
+
+    def __getitem__(self, name: str) -> Turntable:
+        if name not in self.names:
+            raise CresceptronError(f"the project has no turntable object {name!r}")
+        return self.objects[self.names.index(name)]
+
+    def with_objects(self, objects: Iterable[Turntable]) -> "Eigenspaces":
+        """Add the objects. One with a known name replaces the old one."""
+        by_name = {turntable.name: turntable for turntable in (*self.objects, *objects)}
+        return replace(self, objects=tuple(by_name.values()))
+
+    def without(self, name: str) -> "Eigenspaces":
+        if name not in self.names:
+            return self
+        return replace(self, objects=tuple(o for o in self.objects if o.name != name))
+
+    def renamed(self, old: str, new: str) -> "Eigenspaces":
+        if old not in self.names or old == new:
+            return self
+        if new in self.names:
+            raise CresceptronError(f"{old!r} and {new!r} each have a manifold: remove one before merging them")
+        return replace(self, objects=tuple(replace(o, name=new) if o.name == old else o for o in self.objects))
+
+    def merged(self, base: "Eigenspaces", theirs: "Eigenspaces") -> "Eigenspaces":
+        """These objects, with what another writer did since `base`. If both built one name, both stay."""
+        before, others = ({o.id: o for o in spaces.objects} for spaces in (base, theirs))
+        kept = []
+        for mine in self.objects:
+            if other := others.pop(mine.id, None):
+                untouched = mine.id in before and before[mine.id].name == mine.name
+                name = other.name if untouched else mine.name
+                kept.append(replace(mine, name=name, taught=mine.taught or other.taught))
+            elif mine.id not in before:
+                kept.append(mine)
+        by_name: dict[str, Turntable] = {}
+        for turntable in kept + [o for o in others.values() if o.id not in before]:
+            while turntable.name in by_name:
+                turntable = replace(turntable, name=f"{turntable.name} (2)", taught=False)
+            by_name[turntable.name] = turntable
+        dimensions = theirs.dimensions if self.dimensions == base.dimensions else self.dimensions
+        return Eigenspaces(tuple(by_name.values()), dimensions)
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Eigenspaces":
+        return cls()

@@ -1,0 +1,52 @@
+"""What the user photographed. The views are an object's truth: its manifolds are fitted to them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from cresceptron.arrays import Array
+
+
+class Angles(NamedTuple):
+    """A place on a manifold, in degrees. None is a parameter that the object does not have."""
+
+    pose: float | None = None
+    light: float | None = None
+    tilt: float | None = None
+
+    def __str__(self) -> str:
+        given = [f"{name} {value:g}°" for name, value in zip(self._fields, self) if value is not None]
+        return ", ".join(given) or "no angle"
+
+
+class Shot(NamedTuple):
+    """A picture file, and what a table or a folder says that it shows."""
+
+    path: Path
+    object: str = ""
+    angles: Angles = Angles()
+
+
+class View(NamedTuple):
+    """One picture of an object, kept so that it outlives its file."""
+
+    picture: bytes
+    """An image file: the original if it is small, or else the part round the object, reduced."""
+    angles: Angles
+    source: str
+    """The name of the file that it came from."""
+
+
+@dataclass(frozen=True, eq=False)
+class Turntable:
+    """One object and all its views."""
+
+    id: str
+    name: str
+    views: tuple[View, ...]
+    cropped: bool
+    """True if the views have no backdrop, and are taken as they are."""
+    normalized: Array
+    """The views, normalized: a cache, (views, side, side, 3) bytes."""
+    taught: bool = False
+    """True once the Cresceptron has been taught from the views."""
