@@ -1,0 +1,1 @@
+"""Everything between files and the engine: photos and annotations in, results and projects out."""

@@ -1,0 +1,117 @@
+"""The one loader: any picture file becomes upright RGB bytes, as a viewer would show it."""
+
+import io
+import math
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import PIL.Image
+import pillow_heif
+from PIL import ImageCms, ImageFile, ImageOps
+
+from cresceptron.arrays import Array, Image
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.reading import opened
+
+MOST_PIXELS = 200_000_000
+
+IMAGE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif"}
+    | {".pgm", ".ppm", ".pbm", ".pnm", ".heic", ".heif", ".hif", ".avif"}
+)
+
+# Pillow knows more formats, but hands some of them to other programs.
+_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "AVIF")
+
+pillow_heif.register_heif_opener()
+PIL.Image.MAX_IMAGE_PIXELS = None  # `check_size` stands in for it, with a limit above today's cameras.
+
+
+def read_image(source: str | Path | bytes) -> Image:
+    """The picture in a file, or in a file's bytes. What is transparent is laid on white."""
+    return _on_white(*read_layers(source))
+
+
+def read_layers(source: str | Path | bytes) -> tuple[Image, Array | None]:
+    """A picture's colors, and its alpha channel if it has one."""
+    return _read(source, None)
+
+
+def read_thumbnail(path: str | Path, size: int) -> Image:
+    """The picture, at most `size` pixels each way."""
+    return shrunk(_on_white(*_read(path, size)), size)
+
+
+def shrunk(image: Image, size: int) -> Image:
+    """The picture itself if it fits in a square of that size, and otherwise a copy that does."""
+    height, width = image.shape[:2]
+    zoom = size / max(height, width)
+    if zoom >= 1:
+        return image
+    shape = max(1, round(width * zoom)), max(1, round(height * zoom))
+    return cv2.resize(image, shape, interpolation=cv2.INTER_AREA)
+
+
+def check_size(name: object, width: int, height: int) -> None:
+    """Refuse a picture past the limit, before its pixels take any memory."""
+    if width * height > MOST_PIXELS:
+        raise CresceptronError(
+            f"{name} is {width:,} × {height:,} pixels ({width * height / 1e6:,.1f} megapixels); "
+            f"the limit is {MOST_PIXELS // 10**6} megapixels"
+        )
+
+
+def _read(source: str | Path | bytes, draft: int | None) -> tuple[Image, Array | None]:
+    name = "the embedded picture" if isinstance(source, bytes) else source
+    with io.BytesIO(source) if isinstance(source, bytes) else opened(Path(source)) as file:
+        try:
+            with PIL.Image.open(file, formats=_FORMATS) as picture:
+                check_size(name, *picture.size)
+                if draft:
+                    picture.draft(None, (draft, draft))
+                return _decode(picture, file)
+        except CresceptronError:
+            raise
+        except PIL.UnidentifiedImageError as error:
+            raise CresceptronError(f"{name} is not a picture, or is damaged") from error
+        except Exception as error:  # Each decoder fails in its own way.
+            raise CresceptronError(f"{name} is damaged: {' '.join(str(error).split())}") from error
+
+
+def _decode(file_picture: ImageFile.ImageFile, file: BinaryIO) -> tuple[Image, Array | None]:
+    deep_color = file_picture.mode in ("RGB", "RGBA") and any(
+        ";16" in str(tile.args) or "65535" in str(tile.args) for tile in file_picture.tile
+    )
+    picture: PIL.Image.Image = file_picture
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode.startswith(("I", "F")):
+        return cv2.cvtColor(_eight_bits(np.asarray(picture)), cv2.COLOR_GRAY2RGB), None
+    alpha = None
+    if picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+        alpha = np.array(picture.getchannel("A"))
+    if deep_color:  # Pillow keeps only the high byte of a color sample, which is 4 bits of 12.
+        file.seek(0)
+        samples = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+        return cv2.cvtColor(_eight_bits(np.asarray(samples)), cv2.COLOR_BGR2RGB), alpha
+    if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
+        screen = ImageCms.createProfile("sRGB")
+        picture = ImageCms.profileToProfile(picture, io.BytesIO(inks), screen, outputMode="RGB") or picture
+    return np.array(picture if picture.mode == "RGB" else picture.convert("RGB")), alpha
+
+
+def _eight_bits(samples: Array) -> Array:
+    """The top 8 of the bits that are in use: cameras store 10, 12 or 14 in a 16-bit file."""
+    if samples.dtype.kind == "f":
+        samples = np.nan_to_num(samples, posinf=0)
+        samples = np.rint(samples * 255 if samples.max() < 2 else samples).astype(np.int64)
+    bits = max(8, 2 * math.ceil(int(samples.max()).bit_length() / 2))
+    return np.asarray(np.maximum(samples, 0) >> (bits - 8), np.uint8)
+
+
+def _on_white(image: Image, alpha: Array | None) -> Image:
+    if alpha is None or alpha.min() == 255:
+        return image
+    return ~cv2.multiply(~image, cv2.merge([alpha] * 3), scale=1 / 255)
