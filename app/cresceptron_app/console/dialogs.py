@@ -1,0 +1,50 @@
+"""The questions that stop the user: which file, and which of a few choices."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from cresceptron_app.console import theme
+
+
+def _last_folder() -> Path:
+    return Path(str(QSettings().value("folder", "")))
+
+
+def _remember(name: str) -> Path | None:
+    if not name:
+        return None
+    QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name)
+
+
+def open_files(parent: QWidget, title: str, filter: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), filter)
+    return [path for name in names if (path := _remember(name))]
+
+
+def open_folder(parent: QWidget, title: str) -> Path | None:
+    return _remember(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
+def save_file(parent: QWidget, title: str, name: str, filter: str) -> Path | None:
+    """Ask where to write. A name typed with no extension gets that of `name`."""
+    dialog = QFileDialog(parent, title, str(_last_folder() / name), filter)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _remember(chosen)
+
+
+def ask(parent: QWidget, text: str, *choices: str) -> str | None:
+    """The choice that was pressed, or None for Cancel. The first is the default."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Cresceptron", "", QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    buttons = [box.addButton(theme.literal(choice), QMessageBox.ButtonRole.AcceptRole) for choice in choices]
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((choice for choice, button in zip(choices, buttons) if button is box.clickedButton()), None)

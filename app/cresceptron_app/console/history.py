@@ -1,0 +1,70 @@
+"""Undo and redo, for drawing and for the project alike."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+T = TypeVar("T")
+
+MOST_STEPS = 200
+
+
+@dataclass
+class Step:
+    title: str
+    swaps: list[tuple[Callable[[Any], None], Any, Any]] = field(default_factory=list)
+    """For each value that changed: how to set it, what it was, and what it became."""
+
+
+class History(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.past: deque[Step] = deque(maxlen=MOST_STEPS)
+        self.future: list[Step] = []
+        self._open: Step | None = None
+
+    @contextmanager
+    def step(self, title: str) -> Iterator[Step]:
+        """Make one step of all that is recorded inside."""
+        if self._open:
+            yield self._open
+            return
+        step = self._open = Step(title)
+        try:
+            yield step
+        finally:
+            self._open = None
+            if step.swaps:
+                self.past.append(step)
+                self.future.clear()
+                self.changed.emit()
+
+    def record(self, title: str, put: Callable[[T], None], before: T, after: T) -> None:
+        """Note that an immutable value was replaced."""
+        with self.step(title) as step:
+            step.swaps.append((put, before, after))
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(step := self.past.pop())
+            for put, before, _ in reversed(step.swaps):
+                put(before)
+            self.changed.emit()
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(step := self.future.pop())
+            for put, _, after in step.swaps:
+                put(after)
+            self.changed.emit()
+
+    def clear(self) -> None:
+        self.past.clear()
+        self.future.clear()
+        self.changed.emit()

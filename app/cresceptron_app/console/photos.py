@@ -1,0 +1,59 @@
+"""A photo made ready, on the worker, for the engine and for the screen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from cresceptron.vision.retina import Retina
+from PySide6.QtGui import QImage
+
+from cresceptron.arrays import Image
+from cresceptron.geometry import Window
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    frame: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    name: str
+    source: Source | None
+    """None for a pasted picture."""
+    retina: Retina
+    levels: tuple[QImage, ...]
+    """The photo at full size, then halved again and again, so that any zoom paints few pixels."""
+
+    @classmethod
+    def of(cls, image: Image, name: str, source: Source | None = None) -> "Photo":
+        retina = Retina(image)
+        # The widest gaze builds the retina's pyramid, which leaves every later fovea quick.
+        retina.fovea(Window(0, 0, 2 * max(image.shape)).gaze)
+        levels = [_for_painting(image)]
+        while max(image.shape) > 512 and min(image.shape[:2]) > 1:
+            image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            levels.append(_for_painting(image))
+        return cls(name, source, retina, tuple(levels))
+
+    @property
+    def image(self) -> Image:
+        return self.retina.image
+
+    @property
+    def width(self) -> int:
+        return self.levels[0].width()
+
+    @property
+    def height(self) -> int:
+        return self.levels[0].height()
+
+
+def _for_painting(image: Image) -> QImage:
+    """The picture in the format that Qt paints fastest. OpenCV fills it without holding the GIL."""
+    height, width = image.shape[:2]
+    picture = QImage(width, height, QImage.Format.Format_RGB32)
+    cv2.cvtColor(image, cv2.COLOR_RGB2BGRA, np.frombuffer(picture.bits(), np.uint8).reshape(height, width, 4))
+    return picture

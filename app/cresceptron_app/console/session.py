@@ -1,0 +1,149 @@
+"""What every widget observes: the project's state, the photo, and where attention is."""
+
+import copy
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cresceptron.project import Project
+from PySide6.QtCore import QObject, Signal
+
+from cresceptron.arrays import Affine
+from cresceptron.detection import Detection
+from cresceptron.geometry import Window
+from cresceptron.progress import Progress
+from cresceptron.state import State
+from cresceptron_app.console.history import History
+from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.photos import Photo
+from cresceptron_app.console.worker import Worker
+
+T = TypeVar("T")
+
+Offer = tuple[str, Callable[[], object]]
+"""A button beside a message: its text, and what it does."""
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str = ""
+    error: bool = False
+    offers: tuple[Offer, ...] = ()
+
+
+class Session(QObject):
+    """Used from the GUI thread alone. The worker gets immutable values, or a copy of the project."""
+
+    project_replaced = Signal()
+    state_changed = Signal()
+    photo_changed = Signal()
+    window_changed = Signal()
+    detection_changed = Signal()
+    gaze_changed = Signal()
+    marks_changed = Signal()
+    said = Signal(Message)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.project = Project()
+        self.photo: Photo | None = None
+        self.window: Window | None = None
+        self.detection: Detection | None = None
+        self.marks: dict[str, tuple[Mark, ...]] = {}
+        self.message = Message()
+        self.history = History(self)
+        self.worker = Worker(self)
+        self.worker.failed.connect(self.complain)
+
+    def close(self) -> None:
+        self.worker.close()
+
+    # The project
+
+    @property
+    def state(self) -> State:
+        return self.project.state
+
+    def replace_project(self, project: Project) -> None:
+        self.project = project
+        self.history.clear()
+        self.select(None)
+        self.project_replaced.emit()
+        self.state_changed.emit()
+
+    def set_state(self, state: State) -> None:
+        if state is not self.state:
+            self.project.state = state
+            self.state_changed.emit()
+
+    def change(
+        self, title: str, edit: Callable[[Project, Progress], T], done: Callable[[T], object] | None = None
+    ) -> None:
+        """Edit the project on the worker, as one step that can be undone. A failed edit changes nothing."""
+
+        def work(progress: Progress) -> tuple[State, T]:
+            scratch = copy.copy(self.project)
+            result = edit(scratch, progress)
+            return scratch.state, result
+
+        def adopt(outcome: tuple[State, T]) -> None:
+            state, result = outcome
+            with self.history.step(title):
+                if state is not self.state:
+                    self.history.record(title, self.set_state, self.state, state)
+                    self.set_state(state)
+                if done:
+                    done(result)
+
+        self.worker.submit(work, adopt, title=title, writes=True)
+
+    def undo(self) -> None:
+        self.worker.after_writes(self.history.undo)
+
+    def redo(self) -> None:
+        self.worker.after_writes(self.history.redo)
+
+    # Attention
+
+    @property
+    def gaze(self) -> Affine | None:
+        """The map from the fovea to the photo: the selected detection's, or else the window's."""
+        looking = self.detection or self.window
+        return looking.gaze if looking else None
+
+    def show_photo(self, photo: Photo | None, window: Window | None = None) -> None:
+        self.photo, self.window, self.detection, self.marks = photo, window, None, {}
+        self.photo_changed.emit()
+        self.window_changed.emit()
+        self.detection_changed.emit()
+        self.gaze_changed.emit()
+
+    def set_window(self, window: Window | None) -> None:
+        selected, self.window, self.detection = self.detection, window, None
+        self.window_changed.emit()
+        if selected:
+            self.detection_changed.emit()
+        self.gaze_changed.emit()
+
+    def select(self, detection: Detection | None) -> None:
+        if detection is not self.detection:
+            self.detection = detection
+            self.detection_changed.emit()
+            self.gaze_changed.emit()
+
+    def mark(self, key: str, marks: Iterable[Mark]) -> None:
+        """Draw on the photo, in place of the last marks of that key."""
+        self.marks[key] = tuple(marks)
+        if not self.marks[key]:
+            del self.marks[key]
+        self.marks_changed.emit()
+
+    # Messages
+
+    def say(self, text: str, *offers: Offer) -> None:
+        self.message = Message(text, False, offers)
+        self.said.emit(self.message)
+
+    def complain(self, text: str, *offers: Offer) -> None:
+        self.message = Message(text, True, offers)
+        self.said.emit(self.message)

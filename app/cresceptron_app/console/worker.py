@@ -1,0 +1,177 @@
+"""The one thread that does the engine's work, and the queue in front of it.
+
+The queue lives on the GUI thread, and a job starts only after the last one's result was delivered.
+So nothing here needs a lock, and every job sees the effects of those before it.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from cresceptron.errors import CresceptronError
+from cresceptron.progress import Progress
+
+T = TypeVar("T")
+
+REPORT_EVERY = 0.05
+"""Seconds between two reports of progress to the window."""
+
+log = logging.getLogger(__name__)
+
+
+class Cancelled(BaseException):
+    """Raised from a job's progress callback. Like Ctrl+C, it passes through `except Exception`."""
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object] | None
+    failed: Callable[[str], object]
+    key: Hashable
+    title: str
+    background: bool
+    writes: bool
+    cancellable: bool
+    cancelled: bool = False
+    result: Any = None
+    problem: str | None = None
+
+
+def explain(error: Exception) -> str:
+    """An error as one plain line. One that the user cannot mend is logged with its traceback too."""
+    if isinstance(error, CresceptronError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for that"
+    log.error("unexpected error", exc_info=error)
+    return f"something went wrong ({type(error).__name__}: {' '.join(str(error).split())})"
+
+
+class Worker(QObject):
+    changed = Signal()
+    """A job was added, started or ended."""
+    progressed = Signal(int, int, str)
+    failed = Signal(str)
+    _ended = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._thread = ThreadPoolExecutor(1, "cresceptron-worker")
+        self._waiting: list[Job] = []
+        self._running: Job | None = None
+        self._closed = False
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return self._running is None and not self._waiting
+
+    @property
+    def title(self) -> str:
+        """What the user is waiting for, if anything."""
+        return next((job.title for job in self._live() if job.title), "")
+
+    def has(self, key: Hashable) -> bool:
+        return any(job.key == key for job in self._live())
+
+    def submit(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        *,
+        key: Hashable = None,
+        title: str = "",
+        failed: Callable[[str], object] | None = None,
+        background: bool = False,
+        finish: bool = False,
+        writes: bool = False,
+        cancellable: bool = True,
+    ) -> None:
+        """Run `work` on the thread, then give its result to `done` on the GUI thread.
+
+        The job replaces older ones of its `key`; with `finish`, one that has started still delivers.
+        A job with a `title` shows progress, and Cancel stops it if it is `cancellable`.
+        A `background` job starts only when no other waits.
+        One that `writes` will replace the project's state.
+        """
+        if self._closed:
+            return
+        if key is not None:
+            self._drop(lambda job: job.key == key and not (finish and job is self._running))
+        failed = failed or self.failed.emit
+        self._waiting.append(Job(work, done, failed, key, title, background, writes, cancellable))
+        self._start_next()
+
+    def after_writes(self, act: Callable[[], object]) -> None:
+        """Act at once or, if a job is about to replace the project's state, in turn after it."""
+        if any(job.writes for job in self._live()):
+            self.submit(lambda _: None, lambda _: act(), writes=True)
+        else:
+            act()
+
+    def cancel(self, key: Hashable = None) -> None:
+        """Stop the jobs of that key or, with none, all that the user is waiting for."""
+        self._drop(lambda job: bool(job.title) and job.cancellable if key is None else job.key == key)
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Drop every job, and wait for the thread to end."""
+        self._closed = True
+        self._drop(lambda job: job.cancellable or job is not self._running)
+        self._thread.shutdown()
+        self._running = None
+
+    def _live(self) -> list[Job]:
+        return [job for job in (self._running, *self._waiting) if job and not job.cancelled]
+
+    def _drop(self, unwanted: Callable[[Job], bool]) -> None:
+        for job in self._live():
+            job.cancelled = unwanted(job)
+        self._waiting = [job for job in self._waiting if not job.cancelled]
+
+    def _start_next(self) -> None:
+        if self._running is None and self._waiting:
+            self._running = min(self._waiting, key=lambda job: job.background)
+            self._waiting.remove(self._running)
+            self._thread.submit(self._run, self._running)
+        self.changed.emit()
+
+    def _run(self, job: Job) -> None:
+        reported = 0.0
+
+        def progress(done: int, total: int, doing: str) -> None:
+            nonlocal reported
+            if job.cancelled:
+                raise Cancelled
+            if job.title and time.monotonic() - reported > REPORT_EVERY:
+                reported = time.monotonic()
+                self.progressed.emit(done, total, doing)
+
+        try:
+            job.result = job.work(progress)
+        except Cancelled:
+            job.cancelled = True
+        except Exception as error:
+            job.problem = explain(error)
+        self._ended.emit()
+
+    def _deliver(self) -> None:
+        if (job := self._running) is None:
+            return
+        wanted, job.cancelled = not job.cancelled, True
+        try:
+            if wanted and job.problem is not None:
+                job.failed(job.problem)
+            elif wanted and job.done:
+                job.done(job.result)
+        finally:
+            self._running = None
+            self._start_next()
