@@ -29,19 +29,19 @@ pillow_heif.register_heif_opener()
 PIL.Image.MAX_IMAGE_PIXELS = None  # `check_size` stands in for it, with a limit above today's cameras.
 
 
-def read_image(source: str | Path | bytes) -> Image:
-    """The picture in a file, or in a file's bytes. What is transparent is laid on white."""
-    return _on_white(*read_layers(source))
+def read_image(source: str | Path | bytes, name: str = "") -> Image:
+    """The picture in a file, or in a file's bytes, which errors call `name`. What is clear is white."""
+    return _on_white(*read_layers(source, name))
 
 
-def read_layers(source: str | Path | bytes) -> tuple[Image, Array | None]:
+def read_layers(source: str | Path | bytes, name: str = "") -> tuple[Image, Array | None]:
     """A picture's colors, and its alpha channel if it has one."""
-    return _read(source, None)
+    return _read(source, name)
 
 
 def read_thumbnail(path: str | Path, size: int) -> Image:
     """The picture, at most `size` pixels each way."""
-    return shrunk(_on_white(*_read(path, size)), size)
+    return shrunk(_on_white(*_read(path, draft=size)), size)
 
 
 def shrunk(image: Image, size: int) -> Image:
@@ -63,8 +63,8 @@ def check_size(name: object, width: int, height: int) -> None:
         )
 
 
-def _read(source: str | Path | bytes, draft: int | None) -> tuple[Image, Array | None]:
-    name = "the embedded picture" if isinstance(source, bytes) else source
+def _read(source: str | Path | bytes, name: str = "", draft: int = 0) -> tuple[Image, Array | None]:
+    name = name or ("the picture" if isinstance(source, bytes) else str(source))
     with io.BytesIO(source) if isinstance(source, bytes) else opened(Path(source)) as file:
         try:
             with PIL.Image.open(file, formats=_FORMATS) as picture:

@@ -11,6 +11,8 @@ from typing import BinaryIO
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.reading import cause
 
+LOCK_SECONDS = 120
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
@@ -51,3 +53,18 @@ def replacing(path: Path, *, draft_name: str | None = None, flush: bool = True) 
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[str]:
+    """Keep other programs from writing `path` during the block. Gives a name for the holder's draft."""
+    from filelock import FileLock, Timeout  # Importing it takes as long as opening a project.
+
+    with writing(path):
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_SECONDS):
+                yield f".{target.name}.part"
+        except Timeout as error:
+            raise CresceptronError(f"cannot write {path}: another program is saving it") from error
