@@ -12,7 +12,7 @@ _RADIUS, _ANGLE = np.hypot(_STEPS, _STEPS[:, None]), np.arctan2(_STEPS[:, None],
 
 def gear(turn: float) -> Array:
     teeth = np.clip(2 * np.cos(12 * (_ANGLE + np.radians(turn))), -1, 1)
-    solid = (_RADIUS < 0.84 + 0.09 * teeth) & (_RADIUS > 0.2)
+    solid = (_RADIUS - 0.09 * teeth < 0.84) & (_RADIUS > 0.2)
     return _shade(solid, np.where((_RADIUS > 0.38) & (_RADIUS < 0.6), 0.45, 1.0), (0.86, 0.69, 0.33))
 
 
