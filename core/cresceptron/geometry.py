@@ -118,6 +118,11 @@ class Outline:
         (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
         return left, top, right - left, bottom - top
 
+    @cached_property
+    def hull(self) -> Points:
+        """The vertices of the convex hull."""
+        return cv2.convexHull(np.concatenate(self.parts).astype(np.float32))[:, 0].astype(float)
+
     @property
     def center(self) -> tuple[float, float]:
         """The middle of the box."""

@@ -1,0 +1,213 @@
+"""Questions that can be put to any plane of any layer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cresceptron.arrays import Affine, Array, Image
+from cresceptron.examples import Example
+from cresceptron.geometry import FOVEA, transform
+from cresceptron.network import top
+from cresceptron.network.layers import CORNERS, LAYERS, NODE, spacing
+from cresceptron.network.planes import ABSENT, places
+from cresceptron.network.response import first_level, upper_levels
+from cresceptron.state import State
+from cresceptron.vision.fixation import Eye
+from cresceptron.vision.retina import Retina
+
+TOP = LAYERS[-1].number
+
+
+@dataclass(frozen=True)
+class Input:
+    layer: int | None
+    """None for an input of a top plane that is not a plane: its color gate, or its rivals."""
+    plane: int
+    name: str
+    weight: float
+    offset: tuple[float, float] = (0.0, 0.0)
+    """Pixels from the middle of the field."""
+
+
+@dataclass(frozen=True, eq=False)
+class PlaneInfo:
+    layer: int
+    plane: int
+    name: str
+    field: int
+    """The side of its pattern in the fovea's pixels, before any blurring widens it."""
+    weights: Array
+    inputs: list[Input]
+    creator: Example | None
+    classes: list[str]
+    """Those whose exemplars use it."""
+
+
+def plane_counts(state: State) -> dict[int, int]:
+    """The planes in each level's output layer."""
+    return {level: len(planes) for level, planes in state.network.levels.items()} | {7: len(state.classes)}
+
+
+def growth_history(state: State) -> Array:
+    """(lessons, 7): the planes at each level after each of the lessons that the project still holds."""
+    labels = [example.label for example in state.examples]
+    creators = [level.creators for level in state.network.levels.values()]
+    creators.append(np.array([labels.index(label) for label in set(labels)], int))
+    return np.column_stack([np.bincount(made, minlength=len(labels)).cumsum() for made in creators])
+
+
+def layer_size(state: State, layer: int) -> int:
+    return plane_counts(state)[LAYERS[layer].level] if layer else len(state.settings.design.primitive.names)
+
+
+def plane_name(state: State, layer: int, plane: int) -> str:
+    if layer in (0, TOP):
+        return (list(state.classes) if layer else state.settings.design.primitive.names)[plane]
+    return f"level {LAYERS[layer].level} plane {plane}"
+
+
+def field_size(state: State, layer: int) -> int:
+    design, level = state.settings.design, min(LAYERS[layer].level, 6)
+    if layer < 2:
+        return design.primitive.node * (2 * design.h * layer + 1)
+    return NODE * 2 ** (level - 1) + 2 * design.h * design.primitive.node
+
+
+def describe(state: State, layer: int, plane: int) -> PlaneInfo:
+    network, level, name = state.network, LAYERS[layer].level, plane_name(state, layer, plane)
+    inputs = _inputs(state, layer, plane)
+    weights = np.array([tap.weight for tap in inputs])
+    creator, classes = None, list(state.classes)
+    if layer == TOP:
+        creator, classes = state.examples[_exemplars_of(state, plane)[0]], [name]
+    elif layer:
+        creator = state.examples[network.levels[level].creators[plane]]
+        fed = np.arange(len(network.levels[level])) == plane
+        for above in range(level + 1, 7):
+            fed = np.append(fed, False)[network.levels[above].inputs].any(1)
+        users = {e.label for e, exemplar in zip(state.examples, network.exemplars) if fed[exemplar.plane]}
+        classes = [label for label in classes if label in users]
+        if layer == 1:
+            weights = network.levels[1].weights[plane]
+    return PlaneInfo(layer, plane, name, field_size(state, layer), weights, inputs, creator, classes)
+
+
+def _exemplars_of(state: State, plane: int) -> list[int]:
+    """Those of a top plane, its counter-examples last."""
+    label = list(state.classes)[plane]
+    indices = [index for index, example in enumerate(state.examples) if example.label == label]
+    return sorted(indices, key=lambda index: state.examples[index].counter)
+
+
+def _inputs(state: State, layer: int, plane: int) -> list[Input]:
+    def tap(below: int, weight: float, x: float = 0, y: float = 0) -> Input:
+        return Input(
+            layer - 1, int(below), plane_name(state, layer - 1, below), float(weight), (float(x), float(y))
+        )
+
+    network, level, design = state.network, LAYERS[layer].level, state.settings.design
+    if layer == 0:
+        return []
+    if layer == 1:
+        weights, node = network.levels[1].weights[plane], design.primitive.node
+        return [
+            tap(k, weights[y, x, k], (x - design.h) * node, (y - design.h) * node)
+            for y, x, k in np.argwhere(weights)
+        ]
+    if layer == TOP:
+        inputs = []
+        for number, index in enumerate(_exemplars_of(state, plane), 1):
+            counter = state.examples[index].counter
+            name = "counter-example" if counter else f"exemplar {number}"
+            inputs.append(Input(layer - 1, network.exemplars[index].plane, name, -1.0 if counter else 1.0))
+        return inputs + [Input(None, 0, name, weight) for name, weight in top.gates(state.settings).items()]
+    if LAYERS[layer].kind != "subsampled detection":
+        return [tap(plane, 1)]
+    planes, offsets = network.levels[level], (CORNERS - 0.5) * spacing(level) * NODE
+    taps = zip(planes.inputs[plane], planes.weights[plane], offsets)
+    return [tap(below, weight, *offset) for below, weight, offset in taps if below != ABSENT]
+
+
+def strokes(state: State, layer: int, plane: int) -> Array:
+    """(n, 5): x0, y0, x1, y1 and a strength up to 1, for the edges that a plane stands for.
+
+    Places are in pixels from the middle of its field. A class is drawn as its first exemplar.
+    """
+    network, design, level = state.network, state.settings.design, LAYERS[layer].level
+    primitive = design.primitive
+    if layer == TOP:
+        level, plane = 6, network.exemplars[_exemplars_of(state, plane)[0]].plane
+    if layer == 0:
+        kinds, centers, strengths = np.array([plane]), np.zeros((1, 2)), np.ones(1)
+    else:
+        leaves = network.tree(level, plane)[1][0]
+        drawn = primitive.drawn(network.levels[1].weights[leaves]) * (leaves != ABSENT)[:, None, None, None]
+        drawn = drawn / max(drawn.max(), 1e-6)
+        shown = (drawn > 0.3) & ((drawn == drawn.max(3, keepdims=True)) | (level < 3))
+        leaf, y, x, kinds = np.nonzero(shown)
+        middles = NODE * (places(level, 1) + 0.5 - 2.0 ** (level - 2))
+        centers, strengths = (
+            middles[leaf] + (np.column_stack([x, y]) - design.h) * primitive.node,
+            drawn[shown],
+        )
+    angles = primitive.angles[kinds]
+    halves = 0.5 * primitive.node * np.column_stack([-np.sin(angles), np.cos(angles)])
+    return np.column_stack([centers - halves, centers + halves, strengths])
+
+
+@dataclass(frozen=True, eq=False)
+class Activity:
+    """The whole network's response to one window. It is worked out when first asked for."""
+
+    state: State
+    retina: Retina
+    gaze: Affine
+
+    @cached_property
+    def fovea(self) -> Image:
+        return self.retina.fovea(self.gaze)
+
+    @cached_property
+    def _layers(self) -> dict[int, Array]:
+        """Each layer's maps, cut to the nodes whose fields are centered in the fovea."""
+        network, settings = self.state.network, self.state.settings
+        inputs = settings.design.primitive.planes(self.retina.fovea(self.gaze, settings.margin))
+        layers = first_level(network, inputs)
+        layers |= upper_levels(network, layers[3])
+        for number, maps in layers.items():
+            cut = max(maps.shape[1] - FOVEA // self._node(number), 0) // 2
+            layers[number] = maps[:, cut : maps.shape[1] - cut, cut : maps.shape[2] - cut]
+        return layers | {TOP: self._top(layers[TOP - 1])}
+
+    def _top(self, below: Array) -> Array:
+        """One node for each class, which sees the whole fovea."""
+        state, eye = self.state, Eye(self.state.network, self.retina)
+        picture, middle = self.retina.fovea(self.gaze, 0), below.shape[1] // 2
+        excitations = [
+            top.excitation(
+                state.settings, e, float(below[e.plane, middle, middle]), eye.color_gate(e, picture)
+            )
+            for e in state.network.exemplars
+        ]
+        confidences = top.confidences(state.settings, state.examples, dict(enumerate(excitations)))
+        return np.array([confidences[label] for label in state.classes], np.float32).reshape(-1, 1, 1)
+
+    def _node(self, layer: int) -> int:
+        return self.state.settings.design.primitive.node if layer < 2 else NODE
+
+    def response(self, layer: int, plane: int) -> Array:
+        """The plane's map of responses."""
+        return np.array(self._layers[layer][plane])
+
+    def peaks(self, layer: int) -> Array:
+        """Each plane's greatest response."""
+        peaks: Array = self._layers[layer].max(1).max(1)
+        return peaks
+
+    def field(self, layer: int, plane: int) -> Array:
+        """The corners, on the photo, of the field of the plane's strongest node."""
+        response = self._layers[layer][plane]
+        node = np.array(np.unravel_index(response.argmax(), response.shape))[::-1]
+        middle = FOVEA / 2 + (node - (len(response) - 1) / 2) * self._node(layer)
+        return transform(self.gaze, middle + (CORNERS[[0, 1, 3, 2]] - 0.5) * field_size(self.state, layer))

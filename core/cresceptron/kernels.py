@@ -1,0 +1,20 @@
+"""How the hot loops are compiled.
+
+A kernel works on flat arrays, with unsigned offsets (`at`): numba checks a signed index for wrapping,
+and that check keeps a loop from being vectorized.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+at = cast(Callable[[Any], int], numba.uint64)
+real = cast(Callable[[Any], float], numba.float32)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))

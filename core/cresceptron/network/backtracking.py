@@ -1,0 +1,67 @@
+"""A backtracked response, laid on the photo: the parts that matched at each level, and the marked edges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cresceptron.arrays import Affine, Array, Points
+from cresceptron.geometry import transform
+from cresceptron.network.circuit import ENTRIES, Circuit, Response
+from cresceptron.network.layers import NODE
+from cresceptron.network.planes import LEVELS, Network, places
+
+CENTERS = np.concatenate([NODE * (places(6, level) + 2.0 ** (level - 2)) for level in reversed(LEVELS)])
+"""Where the middle of each entry of an exemplar's tree was learned, in the fovea's pixels."""
+
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """The planes of one level that the response passed through, one row for each node."""
+
+    centers: Points
+    corners: Array
+    """(n, 4, 2): the square that each stands for, on the photo."""
+    responses: Array
+    weights: Array
+    """Each part's share of the whole. They add up to 1."""
+    planes: Array
+    failed: Array
+    """True where a part did little better than clutter does."""
+
+
+class Trace:
+    """It is small enough to keep for every detection of a large folder."""
+
+    def __init__(self, network: Network, exemplar: int, gaze: Affine, response: Response) -> None:
+        self._network, self._exemplar, self._gaze = network, network.exemplars[exemplar], gaze
+        self._values, self._moves = response.values.astype(np.float16), response.moves.astype(np.int8)
+
+    def parts(self, level: int) -> Parts:
+        exemplar, entries = self._exemplar, ENTRIES[level]
+        shares = Circuit.of(self._network, exemplar).shares[entries]
+        present = shares > 0
+        centers = (CENTERS[entries] + NODE * self._moves[entries])[present]
+        responses = self._values[entries][present].astype(float)
+        return Parts(
+            centers=transform(self._gaze, centers),
+            corners=transform(self._gaze, centers[:, None] + _SQUARE * 2 ** (level - 1)),
+            responses=responses,
+            weights=shares[present],
+            planes=self._network.tree(6, exemplar.plane)[level][0][present],
+            failed=responses < exemplar.chance + (exemplar.own - exemplar.chance) / 4,
+        )
+
+    @property
+    def edges(self) -> Array:
+        """(n, 4): x0, y0, x1, y1 of each edge segment that contributed, on the photo."""
+        parts, primitive = self.parts(1), self._network.settings.design.primitive
+        drawn = primitive.drawn(self._network.levels[1].weights[parts.planes])
+        h = self._network.settings.design.h
+        strengths = drawn[:, h, h]
+        marked = (parts.responses > 0.5) & (strengths.max(1) > 0.5 * np.abs(drawn).max(initial=0))
+        # Doubling the angles lets neighboring directions average.
+        across = np.angle(strengths[marked] @ np.exp(2j * primitive.angles)) / 2
+        halves = 0.7 * NODE * np.column_stack([-np.sin(across), np.cos(across)]) @ self._gaze[:2, :2].T
+        return np.hstack([parts.centers[marked] - halves, parts.centers[marked] + halves])

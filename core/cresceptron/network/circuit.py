@@ -1,0 +1,197 @@
+"""One exemplar's planes, run only near where it expects them, and the way back down from the top.
+
+This gives the same response as `response.py`, for a small part of the work. The exemplar is a tree of
+1,365 entries, numbered from its level-6 plane down, so that the inputs of entry n are 4n + 1 to 4n + 4.
+Each entry's map covers only the places to which the blurs above it let it stray.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from cresceptron.arrays import Array
+from cresceptron.geometry import FOVEA
+from cresceptron.kernels import at, kernel
+from cresceptron.network.layers import NODE, blur, cone, detect
+from cresceptron.network.planes import LEVELS, Exemplar, Network, places, remembered
+from cresceptron.network.settings import Settings
+
+ENTRIES = {level: slice((4 ** (6 - level) - 1) // 3, (4 ** (7 - level) - 1) // 3) for level in LEVELS}
+"""The entries of each level."""
+
+_LEAVES, _SIZE = ENTRIES[1].start, ENTRIES[1].stop
+_SIDE = FOVEA // NODE + 2
+"""A strip starts at every column of the fovea's nodes, and at one more on each side."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """What backtracking found for each entry of the tree."""
+
+    values: Array
+    """The response of the node that the path went through. Entry 0 is the exemplar's response."""
+    moves: Array
+    """(entries, 2): how far that node lies from where it was learned, as x and y in nodes."""
+    slopes: Array
+    """(entries, 2, 2), at level 3: the first and second derivative of the map there, along x and y."""
+
+
+class Circuit:
+    def __init__(self, network: Network, plane: int) -> None:
+        tree = network.tree(6, plane)
+        self.settings = network.settings
+        self.weights = np.concatenate([tree[level][1] for level in reversed(LEVELS)])
+        self.shares = self.weights.copy()
+        """Each entry's share of the exemplar: a level's add up to 1."""
+        for level in range(5, 0, -1):
+            self.shares[ENTRIES[level]] *= self.shares[ENTRIES[level + 1]].repeat(4)
+        self._first = _first_level_taps(network, *tree[1])
+
+    @classmethod
+    def of(cls, network: Network, exemplar: Exemplar) -> "Circuit":
+        return remembered(exemplar, cls, lambda: cls(network, exemplar.plane))
+
+    def respond(self, strips: Array) -> Response:
+        """The response to a fixation, given as `strips_of` its input planes."""
+        s, t = self.settings.sigmoid
+        return Response(*_respond(strips, *self._first, self.weights, *_cones(self.settings), s, t))
+
+
+def _stride(settings: Settings) -> int:
+    return 2 * settings.slack + 2
+
+
+def strips_of(inputs: Array, settings: Settings) -> Array:
+    """The input planes of the fovea and its margin, cut into a narrow strip for each column of nodes.
+
+    The nodes that one tap can land on then form one run. Planes finer than the nodes are first split
+    into their four phases.
+    """
+    block = NODE // settings.design.primitive.node
+    if block > 1:
+        inputs = np.concatenate([inputs[:, y::block, x::block] for y in range(block) for x in range(block)])
+    return _cut_strips(inputs, _stride(settings))
+
+
+@kernel
+def _cut_strips(planes: Array, stride: int) -> Array:
+    lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
+    flat, strips = planes.reshape(-1), np.empty((_SIDE * lines + 1) * stride, np.float32)
+    strips[-stride:] = 0
+    for x in range(_SIDE):
+        width = at(min(stride, columns - x))
+        for line in range(lines):
+            source, target = at(line * columns + x), at((x * lines + line) * stride)
+            strips[target + at(stride - 1)] = 0
+            for i in range(width):
+                strips[target + i] = flat[source + i]
+    return strips
+
+
+def _first_level_taps(network: Network, planes: Array, shares: Array) -> tuple[Array, Array, Array]:
+    """For each leaf: its taps into the strips at each phase, their weights, and how many count."""
+    settings, h = network.settings, network.settings.design.h
+    block, stride = NODE // settings.design.primitive.node, _stride(settings)
+    weights = network.levels[1].weights[planes] * (shares > 0)[:, None, None, None]
+    count, rows = weights.shape[3], (FOVEA + 2 * settings.margin) // NODE
+    dy, dx, channel = np.indices(weights.shape[1:]).reshape(3, -1)
+    weights = weights.reshape(len(planes), -1)
+    counts = -(-np.count_nonzero(weights, axis=1) // 4) * 4
+    order = np.argsort(weights == 0, axis=1, kind="stable")[:, : counts.max()]
+    phase_y, phase_x = np.indices((block, block)).reshape(2, 1, -1, 1)
+    y, x = phase_y + dy[order][:, None] - h, phase_x + dx[order][:, None] - h
+    plane = (y % block * block + x % block) * count + channel[order][:, None]
+    left, top = places(6, 1).T[:, :, None, None] + 1
+    taps = (((left + x // block) * count * block**2 + plane) * rows + top + y // block) * stride
+    return taps, np.take_along_axis(weights, order, axis=1), counts
+
+
+@cache
+def _cones(settings: Settings) -> tuple[Array, Array, Array, Array, int]:
+    """For each level, top first: the blur's taps, its cone, how many there are, and its reach."""
+    design, stride = settings.design, _stride(settings)
+    cones = [cone(radius, reach) for radius, reach in zip(design.radii[::-1], design.reaches[::-1])]
+    counts = np.array([len(weights) for _, weights in cones])
+    taps, heights = np.zeros((6, counts.max()), np.int64), np.zeros((6, counts.max()), np.float32)
+    for depth, (offsets, weights) in enumerate(cones):
+        taps[depth, : len(weights)], heights[depth, : len(weights)] = offsets @ (1, stride), weights
+    return taps, heights, counts, np.array(design.reaches[::-1]), stride
+
+
+@kernel
+def _respond(
+    strips: Array,
+    leaf_taps: Array,
+    leaf_weights: Array,
+    leaf_counts: Array,
+    weights: Array,
+    cone_taps: Array,
+    cones: Array,
+    cone_counts: Array,
+    reaches: Array,
+    stride: int,
+    s: float,
+    t: float,
+) -> tuple[Array, Array, Array]:
+    size = stride * stride
+    maps = np.empty((_SIZE + 1) * size, np.float32)
+    blurred, taps = np.empty(4 * size, np.float32), np.empty(4, np.int64)
+    rows = 2 * np.cumsum(reaches) + 1
+    for leaf in range(_SIZE - _LEAVES):
+        to, n = (_LEAVES + leaf) * size, leaf_counts[leaf]
+        for phase in range(leaf_taps.shape[1] if n else 0):
+            if phase == 0:
+                detect(maps, to, size, strips, leaf_taps[leaf, 0, :n], leaf_weights[leaf], s, t)
+            else:  # Node reduction keeps the best phase.
+                detect(
+                    blurred, phase * size, size, strips, leaf_taps[leaf, phase, :n], leaf_weights[leaf], s, t
+                )
+                for i in range(at(size)):
+                    maps[at(to) + i] = max(maps[at(to) + i], blurred[at(phase * size) + i])
+    for depth in range(4, -1, -1):
+        count, below, n = rows[depth] * stride, depth + 1, cone_counts[depth + 1]
+        for entry in range((4**depth - 1) // 3, (4**below - 1) // 3):
+            if weights[entry] == 0:
+                continue
+            first = 4 * entry + 1
+            present = np.argmax(weights[first : first + 4])  # An absent input taps this one, with no weight.
+            for k in range(4):
+                corner = k if weights[first + k] > 0 else present
+                taps[k] = corner * size if n > 1 else (first + corner) * size
+                if n > 1 and weights[first + k] > 0:
+                    blur(
+                        blurred, k * size, count, maps, (first + k) * size, cone_taps[below, :n], cones[below]
+                    )
+            detect(maps, entry * size, count, blurred if n > 1 else maps, taps, weights[first:], s, t)
+    return _backtrack(maps, weights, cone_taps, cones, cone_counts, reaches, stride)
+
+
+@kernel
+def _backtrack(
+    maps: Array, weights: Array, taps: Array, cones: Array, counts: Array, reaches: Array, stride: int
+) -> tuple[Array, Array, Array]:
+    """Follow each blur back to the node that won it."""
+    values, moves = np.zeros(_SIZE, np.float32), np.zeros((_SIZE, 2), np.float32)
+    slopes, nodes = np.zeros((_SIZE, 2, 2), np.float32), np.zeros(_SIZE, np.int64)
+    middle = 0
+    for depth in range(6):
+        middle += reaches[depth]
+        for entry in range((4**depth - 1) // 3, (4 ** (depth + 1) - 1) // 3):
+            if weights[entry] == 0:
+                continue
+            start, parent = entry * stride * stride, nodes[(entry - 1) // 4] if entry else 0
+            best, node = -1.0, 0
+            for k in range(counts[depth]):
+                value = cones[depth, k] * maps[start + parent + taps[depth, k]]
+                if value > best:
+                    best, node = value, parent + taps[depth, k]
+            nodes[entry], values[entry] = node, maps[start + node] if entry else best
+            for axis in range(2):
+                step, place = (stride, node // stride) if axis else (1, node % stride)
+                moves[entry, axis] = place - middle
+                if depth == 3 and 0 < place < 2 * middle:
+                    before, after = maps[start + node - step], maps[start + node + step]
+                    slopes[entry, axis, 0] = (after - before) / 2
+                    slopes[entry, axis, 1] = before + after - 2 * values[entry]
+    return values, moves, slopes

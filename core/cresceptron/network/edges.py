@@ -1,0 +1,134 @@
+"""Graded directional edges, from which the default primitive and the attention screen both start."""
+
+import math
+
+import numpy as np
+
+from cresceptron.arrays import Array, Image
+from cresceptron.kernels import at, kernel, real
+
+
+def gaussian(sigma: float, reach: int) -> Array:
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return (weights / weights.sum()).astype(np.float32)
+
+
+@kernel
+def smooth(planes: Array) -> None:
+    """Blur (planes, rows, columns) in place by 1-2-1 both ways: a Gaussian of variance 1/2."""
+    count, rows, columns = planes.shape
+    flat, across = planes.reshape(-1), np.empty((rows + 2) * columns, np.float32)
+    size, width, one = at(rows * columns), at(columns), at(1)
+    for plane in range(count):
+        start = at(plane) * size
+        for i in range(size - at(2)):
+            across[width + i + one] = (
+                flat[start + i] + real(2) * flat[start + i + one] + flat[start + i + at(2)]
+            )
+        for row in range(at(rows)):
+            first, last = row * width, row * width + width - one
+            across[width + first] = real(3) * flat[start + first] + flat[start + first + one]
+            across[width + last] = real(3) * flat[start + last] + flat[start + last - one]
+        for i in range(width):
+            across[i], across[size + width + i] = across[width + i], across[size + i]
+        for i in range(size):
+            flat[start + i] = (across[i] + real(2) * across[i + width] + across[i + width + width]) * real(
+                1 / 16
+            )
+
+
+@kernel
+def opponent_colors(image: Image) -> Array:
+    """(3, rows, columns): brightness, red less green, and yellow less blue."""
+    size = at(image.shape[0] * image.shape[1])
+    pixels, colors = image.reshape(-1), np.empty(3 * image.shape[0] * image.shape[1], np.float32)
+    for i in range(size):
+        red, green, blue = (
+            real(pixels[at(3) * i]),
+            real(pixels[at(3) * i + at(1)]),
+            real(pixels[at(3) * i + at(2)]),
+        )
+        colors[i] = real(0.3) * red + real(0.59) * green + real(0.11) * blue
+        colors[size + i] = real(0.6) * (red - green)
+        colors[size + size + i] = real(0.3) * (red + green) - real(0.6) * blue
+    return colors.reshape(3, image.shape[0], image.shape[1])
+
+
+@kernel
+def directional_edges(image: Image, orientations: int, cell: int) -> Array:
+    """(2 × orientations, rows // cell, columns // cell) planes of edges, normalized for contrast.
+
+    Plane k answers to a change of color along the direction k × 180° / orientations, clockwise from
+    the x axis. The first half of the planes ignore which side is brighter; the second half carry the sign.
+    """
+    colors = opponent_colors(image)
+    smooth(colors)
+    flat = colors.reshape(-1)
+    height, width = image.shape[0], image.shape[1]
+    rows, columns = height // cell, width // cell
+    planes = np.zeros((2 * orientations, rows, columns), np.float32)
+    size, span, one = at(height * width), at(width), at(1)
+    run = at(cell) * span
+    xs, ys, strength = np.zeros(run, np.float32), np.zeros(run, np.float32), np.zeros(run, np.float32)
+    either, signed = np.empty(span, np.float32), np.empty(span, np.float32)
+    for row in range(rows):
+        # The picture's first and last lines, and its first and last columns, have no gradient.
+        skip = span if row == 0 else at(0)
+        stop = run - span if (row + 1) * cell == height else run
+        strength[:] = 0
+        above = at(row) * run + skip - span
+        for i in range(stop - skip):
+            x, y, best = real(0), real(0), real(1e-6)
+            for channel in range(3):
+                j = at(channel) * size + above + i
+                dx, dy = flat[j + span + one] - flat[j + span - one], flat[j + span + span] - flat[j]
+                square = dx * dx + dy * dy
+                x, y, best = (dx, dy, square) if square > best else (x, y, best)
+            length = math.sqrt(best)
+            xs[skip + i], ys[skip + i], strength[skip + i] = x / length, y / length, math.sqrt(length)
+        for line in range(cell):
+            strength[line * width] = strength[line * width + width - 1] = 0
+        for k in range(orientations):
+            cos, sin = real(math.cos(k * math.pi / orientations)), real(math.sin(k * math.pi / orientations))
+            either[:], signed[:] = 0, 0
+            for line in range(at(cell)):
+                for i in range(span):
+                    j = line * span + i
+                    along = xs[j] * cos + ys[j] * sin
+                    square = along * along
+                    edge = strength[j] * along * square * (square * square if orientations > 4 else real(1))
+                    either[i] += abs(edge)
+                    signed[i] += edge
+            _pool(either, planes[k, row], cell)
+            _pool(signed, planes[orientations + k, row], cell)
+    return planes
+
+
+@kernel
+def _pool(line: Array, cells: Array, cell: int) -> None:
+    """Average runs of 2 or 4. Each is spelled out, since a constant stride vectorizes."""
+    if cell == 2:
+        for i in range(at(len(cells))):
+            cells[i] = (line[at(2) * i] + line[at(2) * i + at(1)]) * real(1 / 4)
+    else:
+        for i in range(at(len(cells))):
+            j = at(4) * i
+            cells[i] = (line[j] + line[j + at(1)] + line[j + at(2)] + line[j + at(3)]) * real(1 / 16)
+
+
+@kernel
+def normalize(planes: Array, counted: int, floor: float, spread: int) -> None:
+    """Divide each node by the length of its first `counted` planes, blurred `spread` times."""
+    flat, size = planes.reshape(-1), at(planes.shape[1] * planes.shape[2])
+    energy = np.full((1, planes.shape[1], planes.shape[2]), floor, np.float32)
+    total = energy.reshape(-1)
+    for plane in range(at(counted)):
+        for i in range(size):
+            total[i] += flat[plane * size + i] * flat[plane * size + i]
+    for _ in range(spread):
+        smooth(energy)
+    for i in range(size):
+        total[i] = real(1) / math.sqrt(total[i])
+    for plane in range(at(len(planes))):
+        for i in range(size):
+            flat[plane * size + i] *= total[i]

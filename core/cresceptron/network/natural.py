@@ -1,0 +1,17 @@
+"""What edges look like in ordinary photos. `resources/make_statistics.py` measures it."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from cresceptron.arrays import Array
+
+FILE = files(__package__) / "natural.npz"
+
+
+@cache
+def statistics() -> dict[str, Array]:
+    """The primitive's `mean` and decorrelating `mix`; the screen's `cell_mean` and `cell_covariance`."""
+    with FILE.open("rb") as file:
+        return dict(np.load(file))

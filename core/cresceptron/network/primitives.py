@@ -1,0 +1,127 @@
+"""Image primitives: what the input planes (layer 0) answer to."""
+
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Array, Image
+from cresceptron.kernels import at, kernel, real
+from cresceptron.network.edges import directional_edges, normalize, opponent_colors, smooth
+from cresceptron.network.natural import statistics
+
+
+class Primitive(Protocol):
+    """The interface between pictures and the network."""
+
+    node: int
+    """Pixels per node of an input plane: 1 or 2."""
+    names: tuple[str, ...]
+    """One for each input plane."""
+    angles: Array
+    """For drawing: the direction across each plane's edges, in radians clockwise from the x axis."""
+
+    def planes(self, image: Image) -> Array:
+        """(planes, rows // node, columns // node) float32 responses."""
+
+    def learnable(self, depth: Array) -> Array:
+        """How much of each response is learned, from 0 to 1, given its node's pixels inside the outline."""
+
+    def drawn(self, weights: Array) -> Array:
+        """How strongly to draw each of (..., planes) weights as an edge."""
+
+
+class ZeroCrossings:
+    """The paper's primitive: zero-crossings of the second derivative, in 8 directions at 2 scales."""
+
+    SCALES = (1.0, 2.0)
+    LEAST_SLOPE = 3.0
+    """Gray levels per pixel at the finer scale. A crossing on a gentler slope is noise."""
+
+    node = 1
+    names = tuple(f"{scale} edge {45 * k}°" for scale in ("fine", "coarse") for k in range(8))
+    angles: Array = np.tile(np.arange(8) * np.pi / 4, 2)
+
+    def planes(self, image: Image) -> Array:
+        gray = opponent_colors(image)[0]
+        planes = []
+        for sigma in self.SCALES:
+            blurred = cv2.GaussianBlur(gray, (0, 0), sigma)
+            rows, columns = blurred.shape
+            padded = np.pad(blurred, 2, mode="edge")
+            for angle in self.angles[:8]:
+                dx, dy = round(np.cos(angle)), round(np.sin(angle))
+                behind, here, ahead, beyond = (
+                    padded[2 + k * dy :, 2 + k * dx :][:rows, :columns] for k in (-1, 0, 1, 2)
+                )
+                crossing = (behind - 2 * here + ahead > 0) & (here - 2 * ahead + beyond <= 0)
+                planes.append(crossing & ((ahead - here) / np.hypot(dx, dy) > self.LEAST_SLOPE / sigma))
+        return np.array(planes, np.float32)
+
+    def learnable(self, depth: Array) -> Array:
+        return np.asarray(depth > -1.5, np.float32)[None]
+
+    def drawn(self, weights: Array) -> Array:
+        return weights
+
+
+class InhibitedEdges:
+    """Graded edges, less the natural mean and their surround, and with the directions decorrelated.
+
+    Inhibition is what keeps clutter from exciting every plane: a wrong edge now lowers a response.
+    """
+
+    node = 2
+    names = tuple(f"{kind} {45 * k}°" for kind in ("edge", "signed edge") for k in range(4))
+    angles: Array = np.tile(np.arange(4) * np.pi / 4, 2)
+
+    def planes(self, image: Image) -> Array:
+        natural = statistics()
+        return decorrelate(inhibit(graded_edges(image), natural["mean"], SURROUND), natural["mix"])
+
+    def learnable(self, depth: Array) -> Array:
+        # Which side of the outline is brighter depends on the background, so the sign is not learned there.
+        return np.clip((depth + np.repeat([2.5, -1], 4)[:, None, None]) / 1.5, 0, 1)
+
+    def drawn(self, weights: Array) -> Array:
+        return np.concatenate([np.maximum(weights[..., :4], 0), np.zeros_like(weights[..., 4:])], -1)
+
+
+SURROUND = 0.9
+
+
+@kernel
+def graded_edges(image: Image) -> Array:
+    planes = directional_edges(image, np.int64(4), np.int64(2))  # type: ignore[arg-type]
+    smooth(planes)
+    normalize(planes, 4, 4.0, 0)
+    return planes
+
+
+@kernel
+def inhibit(planes: Array, mean: Array, share: float) -> Array:
+    """Take from each node the natural mean, and a `share` of what its surround has above that mean."""
+    surround = planes.copy()
+    for _ in range(6):
+        smooth(surround)
+    flat, around, size = planes.reshape(-1), surround.reshape(-1), at(planes.shape[1] * planes.shape[2])
+    for plane in range(at(len(planes))):
+        rest = real(1 - share) * mean[plane]
+        for i in range(size):
+            flat[plane * size + i] -= real(share) * around[plane * size + i] + rest
+    return planes
+
+
+@kernel
+def decorrelate(planes: Array, mix: Array) -> Array:
+    """Mix the planes so that they are independent in natural photos, and even out their energy."""
+    mixed = np.zeros(planes.shape, np.float32)
+    source, target, size = planes.reshape(-1), mixed.reshape(-1), at(planes.shape[1] * planes.shape[2])
+    for out in range(at(len(planes))):
+        for plane in range(at(len(planes))):
+            weight = mix[plane, out]
+            if weight != 0:
+                for i in range(size):
+                    target[out * size + i] += weight * source[plane * size + i]
+    normalize(mixed, len(planes), 0.1, 2)
+    return mixed

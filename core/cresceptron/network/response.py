@@ -1,0 +1,90 @@
+"""The network run forward over a whole picture, layer by layer."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cresceptron.arrays import Array
+from cresceptron.kernels import kernel
+from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing
+from cresceptron.network.planes import ABSENT, Network
+
+
+def first_level(network: Network, inputs: Array, planes: Array | slice = slice(None)) -> dict[int, Array]:
+    """Layers 0 to 3, each as (planes, rows, columns), from the input planes."""
+    design, (s, t) = network.settings.design, network.settings.sigmoid
+    h, weights = design.h, network.levels[1].weights[planes]
+    padded = np.pad(inputs, ((0, 0), (h, h), (h, h)))
+    patches = sliding_window_view(padded, inputs.shape[1:], (1, 2)).transpose(1, 2, 0, 3, 4)
+    taps = (2 * h + 1) ** 2 * len(inputs)
+    # With every plane tapping the same nodes, regular detection is one matrix product.
+    z = (np.float32(s) * weights.reshape(-1, taps)) @ patches.reshape(taps, -1)
+    if t:
+        z -= t
+    detected = np.clip(z, 0, 1, out=z).reshape(-1, *inputs.shape[1:])
+    reduced = reduce_nodes(detected, NODE // design.primitive.node)
+    return {0: inputs, 1: detected, 2: reduced, 3: blur_planes(reduced, design.radii[0], design.reaches[0])}
+
+
+def upper_levels(network: Network, below: Array, used: dict[int, Array] | None = None) -> dict[int, Array]:
+    """Layers 4 to 13, from all of layer 3. With `used`, only those planes of each level, in that order."""
+    design, layers = network.settings.design, {}
+    for level in range(2, 7):
+        inputs, weights = network.levels[level].inputs, network.levels[level].weights
+        if used is not None:
+            inputs, weights = inputs[used[level]], weights[used[level]]
+            if level > 2:
+                inputs = np.where(inputs == ABSENT, ABSENT, np.searchsorted(used[level - 1], inputs))
+        detected = detect_planes(below, inputs, weights, spacing(level), *network.settings.sigmoid)
+        below = blur_planes(detected, design.radii[level - 1], design.reaches[level - 1])
+        layers[2 * level], layers[2 * level + 1] = detected, below
+    return layers
+
+
+def detect_planes(below: Array, inputs: Array, weights: Array, r: int, s: float, t: float) -> Array:
+    """A subsampled detection layer. Its maps are `r` nodes smaller than those `below`."""
+    flat, size, stride = _flat(below)
+    taps = np.maximum(inputs, 0).astype(np.int64) * size + r * CORNERS @ (1, stride)
+    out, count = _shrunk(len(inputs), below, r, stride)
+    _detect_all(_flat(out)[0], _flat(out)[1], count, flat, taps, weights, s, t)
+    return out
+
+
+def blur_planes(planes: Array, radius: float, reach: int) -> Array:
+    """A blurring layer. Its maps are 2 × `reach` nodes smaller than the `planes`."""
+    if not reach:
+        return planes
+    flat, size, stride = _flat(planes)
+    offsets, weights = cone(radius, reach)
+    out, count = _shrunk(len(planes), planes, 2 * reach, stride)
+    _blur_all(_flat(out)[0], _flat(out)[1], count, len(planes), flat, size, offsets @ (1, stride), weights)
+    return out
+
+
+def _flat(planes: Array) -> tuple[Array, int, int]:
+    """The array that the planes are a view of, and its steps from plane to plane and from row to row."""
+    count, rows, columns = planes.shape
+    size, stride = planes.strides[0] // 4, planes.strides[1] // 4
+    length = max((count - 1) * size + (rows - 1) * stride + columns, 0) if count else 0
+    return np.lib.stride_tricks.as_strided(planes, (length,), (4,)), size, stride
+
+
+def _shrunk(count: int, like: Array, by: int, stride: int) -> tuple[Array, int]:
+    """Empty maps, `by` nodes smaller but with the same stride, and the length of the run that covers one."""
+    rows, columns = like.shape[1] - by, like.shape[2] - by
+    return np.empty((count, rows, stride), np.float32)[:, :, :columns], (rows - 1) * stride + columns
+
+
+@kernel
+def _detect_all(
+    out: Array, step: int, count: int, source: Array, taps: Array, weights: Array, s: float, t: float
+) -> None:
+    for plane in range(len(taps)):
+        detect(out, plane * step, count, source, taps[plane], weights[plane], s, t)
+
+
+@kernel
+def _blur_all(
+    out: Array, step: int, count: int, planes: int, source: Array, size: int, taps: Array, weights: Array
+) -> None:
+    for plane in range(planes):
+        blur(out, plane * step, count, source, plane * size, taps, weights)

@@ -1,0 +1,95 @@
+"""The two presets, and the one number that a user sets."""
+
+from dataclasses import dataclass
+
+from cresceptron.errors import CresceptronError
+from cresceptron.network.primitives import InhibitedEdges, Primitive, ZeroCrossings
+
+VIGILANCE_RANGE = (0.5, 1.0)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """Tuples run over levels 1 to 6. Distances are in nodes of 2 pixels."""
+
+    primitive: Primitive
+    vigilance: float
+    h: int
+    """Level 1 looks at (2h + 1)² input nodes."""
+    radii: tuple[float, ...]
+    """R of equation 3."""
+    reaches: tuple[int, ...]
+    """How far each blur looks. Under R - 1, it cuts the cone off."""
+    novelty: tuple[float, ...]
+    """A pattern is new if no plane is within `novelty` × (1 - vigilance) of it, by cosine."""
+    steep: bool
+    """Whether equations 1 and 2 set the inner sigmoids. If not, they are linear from 0 to 1."""
+    screened: bool
+    """Whether attention is screened and looks twice. If not, it scans every window once."""
+    gated: bool
+    """Whether the top planes weigh color, chance and rivals. If not, equations 1 and 2 set them."""
+
+
+PRESETS = {
+    "default": Preset(
+        primitive=InhibitedEdges(),
+        vigilance=0.8,
+        h=0,
+        radii=(16, 20, 24, 32, 48, 96),
+        reaches=(0, 0, 1, 2, 2, 2),
+        novelty=(0.5, 0.6, 0.35, 0.2, 0.1, 0.05),
+        steep=False,
+        screened=True,
+        gated=True,
+    ),
+    "paper": Preset(
+        primitive=ZeroCrossings(),
+        vigilance=0.9,
+        h=1,
+        radii=(2, 2, 3, 4, 5, 12),
+        reaches=(1, 1, 2, 3, 4, 11),
+        novelty=(1, 1, 1, 1, 1, 1),
+        steep=True,
+        screened=False,
+        gated=False,
+    ),
+}
+
+
+@dataclass(frozen=True, init=False)
+class Settings:
+    preset: str
+    vigilance: float
+    """Higher, and the network shares fewer planes and wants a closer match."""
+
+    def __init__(self, preset: str = "default", vigilance: float | None = None) -> None:
+        if preset not in PRESETS:
+            raise CresceptronError(f"there is no preset {preset!r}: choose {' or '.join(PRESETS)}")
+        vigilance = PRESETS[preset].vigilance if vigilance is None else vigilance
+        low, high = VIGILANCE_RANGE
+        if not low <= vigilance <= high:
+            raise CresceptronError(f"vigilance must be from {low} to {high}, not {vigilance}")
+        object.__setattr__(self, "preset", preset)
+        object.__setattr__(self, "vigilance", float(vigilance))
+
+    @property
+    def design(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
+    def sigmoid(self) -> tuple[float, float]:
+        """s and T of the inner planes, whose weights are scaled so that z0 is 1.
+
+        Equations 1 and 2: the response is 1 at z = v × z0, and 0 at half of that.
+        """
+        return (2 / self.vigilance, 1.0) if self.design.steep else (1.0, 0.0)
+
+    @property
+    def slack(self) -> int:
+        """How many nodes all the blurs together let a level-1 pattern stray."""
+        return sum(self.design.reaches)
+
+    @property
+    def margin(self) -> int:
+        """The pixels round the fovea that a strayed pattern can land on."""
+        return 2 * (self.slack + 1)

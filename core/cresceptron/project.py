@@ -1,0 +1,207 @@
+"""The library's front door."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import count
+from os import PathLike
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from cresceptron import pose, teaching
+from cresceptron.arrays import Affine, Image
+from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.errors import CresceptronError
+from cresceptron.examples import Example, Switches, cut_example
+from cresceptron.formats import project_file
+from cresceptron.formats.images import read_image
+from cresceptron.geometry import Outline, Window
+from cresceptron.inspection import Activity
+from cresceptron.network.planes import Network
+from cresceptron.network.settings import Settings
+from cresceptron.progress import Progress, silent
+from cresceptron.state import State
+from cresceptron.vision.recognition import recognize
+from cresceptron.vision.retina import Retina
+from cresceptron.vision.search import Search
+
+Photo = str | PathLike[str] | Image | Retina
+"""A picture file, (rows, columns, 3) RGB bytes, or either made ready for many looks."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What learning one example did. Planes are counted in the levels' output layers."""
+
+    example: Example
+    new_planes: int
+    reused_planes: int
+
+
+class Project:
+    """What a user has taught. A method that fails, or is cancelled, leaves it as it was."""
+
+    def __init__(self, preset: str = "default", vigilance: float | None = None) -> None:
+        self.state = State(Network(Settings(preset, vigilance)))
+        """Everything in the project. It never changes in place: to undo, put an earlier one back."""
+        self.path: Path | None = None
+        self._saved = self.state
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], progress: Progress = silent) -> "Project":
+        project = cls()
+        project.state = project._saved = project_file.load(Path(path), progress)
+        project.path = Path(path).absolute()
+        return project
+
+    def save(self, path: str | PathLike[str] | None = None) -> None:
+        """Write the project, taking in any lessons that another program has saved to its file meanwhile."""
+        target = self.path if path is None else Path(path).absolute()
+        if target is None:
+            raise CresceptronError("the project has no file yet: give a path to save it to")
+        base = self._saved if target == self.path else None
+        self.state = self._saved = project_file.save(target, self.state, base)
+        self.path = target
+
+    @property
+    def unsaved(self) -> bool:
+        return self.state is not self._saved
+
+    def learn(
+        self,
+        photo: Photo,
+        outline: Outline | ArrayLike,
+        label: str | None = None,
+        *,
+        window: Window | None = None,
+        source: str = "",
+    ) -> Lesson:
+        """Teach the outlined object. A known label adds an exemplar to that class: the paper's Class."""
+        if label is None:
+            label = next(name for n in count(1) if (name := f"object {n}") not in self.state.classes)
+        outline = outline if isinstance(outline, Outline) else Outline.of(outline)
+        return self._teach(
+            cut_example(_retina(photo).image, outline, _name(label), window, _source(photo, source))
+        )
+
+    def reject(self, photo: Photo, detection: Detection, source: str = "") -> Lesson:
+        """Teach that a detection was wrong, so that its like is suppressed from now on."""
+        self.state.switches(detection.label)
+        example = cut_example(
+            _retina(photo).image, detection.outline, detection.label, None, _source(photo, source)
+        )
+        return self._teach(replace(example, counter=True))
+
+    def _teach(self, example: Example) -> Lesson:
+        before, self.state = self.state.network, teaching.teach(self.state, example)
+        network = self.state.network
+        used = network.beneath(6, [network.exemplars[-1].plane])
+        new = sum(len(network.levels[n]) - len(before.levels[n]) for n in used)
+        return Lesson(
+            example, new, sum(int((planes < len(before.levels[n])).sum()) for n, planes in used.items())
+        )
+
+    def forget(self, example_id: str) -> None:
+        """Drop an example, and the planes that no other uses. A class goes with its last example."""
+        self.state = teaching.forget(self.state, {self.state.example(example_id).id})
+
+    def forget_class(self, label: str) -> None:
+        """Drop a class with its examples and, if it has one, its manifold."""
+        state = self.state
+        if label in state.eigenspaces.names:
+            state = replace(state, eigenspaces=state.eigenspaces.without(label))
+        else:
+            state.switches(label)
+        self.state = teaching.forget(
+            state, {example.id for example in state.examples if example.label == label}
+        )
+
+    def rename(self, old: str, new: str) -> None:
+        """Rename a class. If the new name is taken, the two classes merge."""
+        state, new = self.state, _name(new)
+        if old in state.eigenspaces.names:
+            state = replace(state, eigenspaces=state.eigenspaces.renamed(old, new))
+        else:
+            state.switches(old)
+        names = [new if label == old else label for label in state.classes]
+        self.state = replace(
+            state,
+            examples=tuple(replace(e, label=new) if e.label == old else e for e in state.examples),
+            classes={name: state.classes[name if name in state.classes else old] for name in names},
+            reviews={
+                photo: tuple(replace(r, label=new) if r.label == old else r for r in reviews)
+                for photo, reviews in state.reviews.items()
+            },
+        )
+
+    def set_switches(self, label: str, switches: Switches) -> None:
+        self.state.switches(label)
+        self.state = replace(self.state, classes={**self.state.classes, label: switches})
+
+    def configure(
+        self, preset: str | None = None, vigilance: float | None = None, progress: Progress = silent
+    ) -> None:
+        """Regrow the network under other settings. A new preset brings its own vigilance, if none is given."""
+        now = self.state.settings
+        if vigilance is None and preset in (None, now.preset):
+            vigilance = now.vigilance
+        settings = Settings(preset or now.preset, vigilance)
+        if settings != now:
+            self.state = teaching.regrow(self.state, settings, progress)
+
+    def recognize(
+        self,
+        photo: Photo,
+        *,
+        window: Window | None = None,
+        point: tuple[float, float] | None = None,
+        min_confidence: float = REPORT_ABOVE,
+        any_angle: bool = False,
+        min_size: float | None = None,
+        progress: Progress = silent,
+    ) -> list[Detection]:
+        """Find, name and outline the taught objects, the most confident first.
+
+        Attention is automatic, unless it is given one `window`, or a `point` that the object must hold.
+        `any_angle` turns that switch on for every class. `min_size` is the least object, in pixels.
+        """
+        if min_size is not None and not 0 < min_size < math.inf:
+            raise CresceptronError(f"the least size must be a number of pixels above 0, not {min_size}")
+        retina, state = _retina(photo), pose.teach_turntables(self.state, progress)
+        found = recognize(
+            state,
+            retina,
+            window=window,
+            point=point,
+            min_confidence=min_confidence,
+            any_angle=any_angle,
+            min_size=min_size,
+            progress=progress,
+        )
+        self.state = state
+        return pose.with_poses(state, retina.image, found)
+
+    def search_range(self, height: int, width: int, min_size: float | None = None) -> tuple[float, float]:
+        """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
+        search = Search(self.state, height, width, min_size=min_size)
+        return min(map(search.smallest, search.exemplars), default=max(height, width) / 8), search.largest
+
+    def activity(self, photo: Photo, gaze: Affine) -> Activity:
+        """Every plane's response to one window: a `Window.gaze` or a `Detection.gaze`."""
+        return Activity(self.state, _retina(photo), gaze)
+
+
+def _retina(photo: Photo) -> Retina:
+    if isinstance(photo, Retina):
+        return photo
+    return Retina(read_image(Path(photo)) if isinstance(photo, str | PathLike) else photo)
+
+
+def _source(photo: Photo, source: str) -> str:
+    return source or (str(Path(photo).absolute()) if isinstance(photo, str | PathLike) else "")
+
+
+def _name(label: str) -> str:
+    if not label.strip():
+        raise CresceptronError("a class needs a name that is not blank")
+    return label.strip()

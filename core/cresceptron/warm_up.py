@@ -1,0 +1,14 @@
+"""Compiling the kernels ahead of need. After an install that takes seconds; later they load from disk."""
+
+import numpy as np
+
+from cresceptron.network.clutter import dead_leaves
+from cresceptron.project import Project
+
+
+def warm_up() -> None:
+    """Run one small lesson and one recognition. The console does it on its worker thread."""
+    picture, project = dead_leaves(np.random.default_rng(0), 64), Project()
+    project.learn(picture, [(8, 8), (56, 8), (56, 56), (8, 56)])
+    for found in project.recognize(picture)[:1]:
+        project.activity(picture, found.gaze).peaks(0)
