@@ -114,4 +114,4 @@ def _eight_bits(samples: Array) -> Array:
 def _on_white(image: Image, alpha: Array | None) -> Image:
     if alpha is None or alpha.min() == 255:
         return image
-    return ~cv2.multiply(~image, cv2.merge([alpha] * 3), scale=1 / 255)
+    return cv2.bitwise_not(cv2.multiply(cv2.bitwise_not(image), cv2.merge([alpha] * 3), scale=1 / 255))

@@ -9,6 +9,7 @@ import numpy as np
 
 from cresceptron.arrays import Points
 from cresceptron.examples import Example, Switches
+from cresceptron.formats.reading import FARTHEST
 from cresceptron.geometry import Outline, Window
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
@@ -20,8 +21,6 @@ T = TypeVar("T")
 
 FORMAT = 1
 LARGEST_CROP = 2048
-FARTHEST = 1e7
-"""No place or length in a project is this many pixels."""
 
 
 def to_manifest(state: State) -> Manifest:

@@ -1,6 +1,7 @@
 """Opening files, with failures as one line that names the file and the cause."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import Any, BinaryIO
 from cresceptron.errors import CresceptronError
 
 LARGEST_JSON = 2**30
+
+FARTHEST = 1e7
+"""No place or length on a photo is this many pixels."""
 
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What using a JSON value raises when it has the wrong shape."""
@@ -21,6 +25,15 @@ def opened(path: Path) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise CresceptronError(f"cannot read {path}: {cause(error)}") from error
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, this does not raise for a name that is too long or a locked folder."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
 
 
 def read_json(path: Path) -> Any:

@@ -1,0 +1,1 @@
+"""The headless commands. They never import Qt."""

@@ -1,0 +1,141 @@
+"""The command line. This imports only the standard library, so that `--help` is instant."""
+
+import math
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from cresceptron_app.cli import turntable_arguments
+
+_USAGE = """cresceptron [PROJECT] [PHOTO|FOLDER ...]
+       cresceptron COMMAND ..."""
+
+_DESCRIPTION = """Teach an object with one polygon, then find, name and outline it in other photos.
+With no command, this opens the console."""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"cresceptron: {message} (see `{self.prog} --help`)\n")
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    """`command` is None for the console. Otherwise `run` names the function, as `module:name`."""
+    parser = _Parser(
+        prog="cresceptron",
+        usage=_USAGE,
+        description=_DESCRIPTION,
+        epilog="`cresceptron COMMAND --help` lists a command's options.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", prog="cresceptron")
+    for name, summary, add_arguments in (
+        ("learn", "teach a project the objects outlined in LabelMe or COCO files", _learn),
+        ("recognize", "find a project's objects in photos, folders and videos", _recognize),
+        ("evaluate", "score a project against COCO or LabelMe truth, class by class", _evaluate),
+        ("info", "list a project's classes, examples and planes", _info),
+    ):
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        command.add_argument("project", type=Path, metavar="PROJECT", help="a .cresceptron file")
+        command.set_defaults(run=f"cresceptron_app.cli.{name}:{name}")
+        add_arguments(command)
+    turntable_arguments.add_commands(commands)
+
+    if not argv or not (argv[0] in commands.choices or argv[0].startswith("-")):
+        if argv and not os.path.lexists(argv[0]) and not argv[0].endswith(".cresceptron"):
+            parser.error(f"{argv[0]!r} is neither a file nor a command ({', '.join(commands.choices)})")
+        if options := [word for word in argv if word.startswith("-")]:
+            parser.error(f"the console has no option {options[0]}; a command's name comes first")
+        return Namespace(command=None, paths=[Path(word) for word in argv])
+    if argv[0] in commands.choices:  # This way, options may stand between the paths.
+        return commands.choices[argv[0]].parse_intermixed_args(argv[1:], Namespace(command=argv[0]))
+    if parser.parse_args(argv).version:
+        from importlib.metadata import version
+
+        print(f"cresceptron {version('cresceptron')}")
+        parser.exit()
+    parser.error("a command's name comes first")
+
+
+def _learn(parser: ArgumentParser) -> None:
+    _add_paths(parser, "LabelMe or COCO files, or folders of them")
+    parser.add_argument(
+        "--preset",
+        metavar="NAME",
+        help="for a new project: `default`, tuned for real photos, or `paper`, the 1993 text to the letter",
+    )
+    _add_photos(parser)
+    parser.add_argument(
+        "--keep-going", action="store_true", help="learn the rest when a file or an outline cannot be learned"
+    )
+
+
+def _recognize(parser: ArgumentParser) -> None:
+    _add_paths(parser, "photos, videos, or folders of them")
+    _add_search(parser, "report objects above this confidence")
+    parser.add_argument("--count", action="store_true", help="print counts for each photo, not every object")
+    outputs = parser.add_argument_group("outputs")
+    for option, kind, text in (
+        ("--coco", "FILE", "write a COCO dataset file"),
+        ("--csv", "FILE", "write a table with a row for each object"),
+        ("--labelme", "DIR", "write a LabelMe file for each photo"),
+        ("--masks", "DIR", "write a PNG for each photo, with its objects numbered from 1"),
+        ("--overlays", "DIR", "write each photo with its objects drawn on it"),
+    ):
+        outputs.add_argument(option, type=Path, metavar=kind, help=text)
+    outputs.add_argument(
+        "--overwrite", action="store_true", help="in those folders, also replace files that are yours"
+    )
+
+
+def _evaluate(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "truth", type=Path, nargs="+", metavar="TRUTH", help="a COCO file, LabelMe files, or a folder of them"
+    )
+    _add_photos(parser)
+    _add_search(parser, "count objects above this confidence as found")
+
+
+def _info(parser: ArgumentParser) -> None:
+    """It takes only the project."""
+
+
+def _add_paths(parser: ArgumentParser, text: str) -> None:
+    parser.add_argument("paths", type=Path, nargs="+", metavar="PATH", help=text)
+
+
+def _add_photos(parser: ArgumentParser) -> None:
+    parser.add_argument("--photos", type=Path, metavar="DIR", help="where the annotated photos are")
+
+
+def _add_search(parser: ArgumentParser, confidence_text: str) -> None:
+    parser.add_argument(
+        "--min-confidence",
+        type=_number("a number from 0 to 1", 0, 1),
+        default=0.5,
+        metavar="C",
+        help=f"{confidence_text} (default: 0.5)",
+    )
+    parser.add_argument("--any-angle", action="store_true", help="search for every class at every angle")
+    parser.add_argument(
+        "--min-size",
+        type=_number("a number of pixels, 1 or more", 1, 1e7),
+        metavar="PIXELS",
+        help="the longer side of the smallest object to search for (default: set by the examples and photo)",
+    )
+
+
+def _number(wanted: str, least: float, most: float) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not least <= value <= most:
+            raise ArgumentTypeError(f"{text!r} is not {wanted}")
+        return value
+
+    return convert

@@ -1,0 +1,58 @@
+"""`cresceptron info`."""
+
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from cresceptron import inspection
+from cresceptron.examples import Example
+from cresceptron.formats.wording import counted
+from cresceptron.project import Project
+from cresceptron.state import State
+from cresceptron_app.cli.terminal import print_table, progress_bar, say
+
+
+def info(arguments: Namespace) -> int:
+    with progress_bar() as progress:
+        state = Project.load(arguments.project, progress).state
+    say(f"{arguments.project}: {contents(state)}")
+    say(f"Preset {state.settings.preset}, vigilance {state.settings.vigilance:g}")
+    if state.reviews:
+        say(f"Reviews of {counted(len(state.reviews), 'photo')}")
+    examples = Counter((example.label, example.counter) for example in state.examples)
+    classes = [
+        (
+            label,
+            examples[label, False],
+            examples[label, True],
+            _yes(switches.mirror),
+            _yes(switches.any_angle),
+        )
+        for label, switches in state.classes.items()
+    ]
+    planes = inspection.plane_counts(state)
+    for header, rows in (
+        (("class", "examples", "counter-examples", "mirrored", "any angle"), classes),
+        (("example of", "pixels", "taught from"), list(map(_example_row, state.examples))),
+        (("turntable object", "views"), [(o.name, len(o.views)) for o in state.eigenspaces.objects]),
+        (("level", "planes"), [*planes.items(), ("all", sum(planes.values()))] if state.examples else []),
+    ):
+        if rows:
+            say()
+            print_table(header, rows)
+    return 0
+
+
+def contents(state: State) -> str:
+    text = f"{counted(len(state.examples), 'example')} of {counted(len(state.classes), 'class')}"
+    turntables = len(state.eigenspaces.names)
+    return f"{text}, and {counted(turntables, 'turntable object')}" if turntables else text
+
+
+def _example_row(example: Example) -> tuple[object, ...]:
+    label = f"not {example.label}" if example.counter else example.label
+    return label, round(example.size), "a turntable view" if example.turntable else Path(example.source).name
+
+
+def _yes(switch: bool) -> str:
+    return "yes" if switch else "no"

@@ -1,0 +1,29 @@
+"""`cresceptron learn`."""
+
+from argparse import Namespace
+
+from cresceptron.formats.lessons import import_lessons
+from cresceptron.formats.wording import counted
+from cresceptron_app.cli.info import contents
+from cresceptron_app.cli.projects import extending
+from cresceptron_app.cli.terminal import progress_bar, say, warn
+
+
+def learn(arguments: Namespace) -> int:
+    with progress_bar() as progress, extending(arguments.project, arguments.preset, progress) as project:
+        imported = import_lessons(
+            project,
+            arguments.paths,
+            photos=arguments.photos,
+            keep_going=arguments.keep_going,
+            progress=progress,
+        )
+    for line in imported.notes + imported.problems:
+        warn(line)
+    say(imported.summary)
+    if imported.lessons:
+        new = sum(lesson.new_planes for lesson in imported.lessons)
+        reused = sum(lesson.reused_planes for lesson in imported.lessons)
+        say(f"They grew {counted(new, 'new plane')} and reused {reused:,}.")
+        say(f"{arguments.project} now holds {contents(project.state)}.")
+    return 1 if imported.problems else 0

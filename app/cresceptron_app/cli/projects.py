@@ -1,0 +1,58 @@
+"""Opening and saving the project that a command works on."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cresceptron.errors import CresceptronError
+from cresceptron.formats import project_file
+from cresceptron.formats.images import IMAGE_SUFFIXES
+from cresceptron.formats.video import VIDEO_SUFFIXES
+from cresceptron.progress import Progress, silent
+from cresceptron.project import Project
+from cresceptron_app.cli.terminal import warn
+
+
+@contextmanager
+def extending(path: Path, preset: str | None = None, progress: Progress = silent) -> Iterator[Project]:
+    """Open or create a project, and save it if the block changes it and ends well."""
+    project = Project.load(path, progress) if os.path.lexists(path) else Project(preset or "default")
+    if preset and preset != project.state.settings.preset:
+        raise CresceptronError(
+            f"{path} was made with the preset {project.state.settings.preset!r}: "
+            "leave out --preset, or name a new project"
+        )
+    base = project.state
+    yield project
+    if project.state is not base:
+        progress(0, 1, "Saving")
+        # A new project has a base too, in case another program has created the file meanwhile.
+        project.state = project_file.save(path, project.state, base)
+
+
+@contextmanager
+def searching(path: Path, progress: Progress) -> Iterator[Project]:
+    """Open a project to recognize with. Turntable objects that the search has to teach first are kept."""
+    project = Project.load(path, progress)
+    base = project.state
+    if not base.classes and not base.eigenspaces.names:
+        raise CresceptronError(f"{path} has been taught nothing yet")
+    try:
+        yield project
+    finally:
+        if project.state is not base:
+            try:
+                project.save()
+            except CresceptronError as error:
+                warn(f"{error}; its turntable objects will be taught again next time")
+
+
+def check_output(path: Path | None, project_path: Path) -> None:
+    """An output file is replaced, so refuse one that a slip of the hand has made a project or a photo."""
+    if path is None:
+        return
+    if path.suffix.lower() == project_file.SUFFIX or os.path.realpath(path) == os.path.realpath(project_path):
+        raise CresceptronError(f"will not write results over {path}, which names a project")
+    if path.suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES:
+        raise CresceptronError(f"will not write results over {path}, which names a photo or a video")

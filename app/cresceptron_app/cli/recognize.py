@@ -1,0 +1,92 @@
+"""`cresceptron recognize`."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import fields
+
+from cresceptron.formats.batch import Outcome, recognize_all
+from cresceptron.formats.export import Outputs
+from cresceptron.formats.measures import measures
+from cresceptron.formats.photos import Photo, list_photos
+from cresceptron.formats.wording import counted
+from cresceptron.state import State
+from cresceptron_app.cli.projects import check_output, searching
+from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
+
+_FORMATS = {"x": ".0f", "y": ".0f", "angle": "z.0f", "scale": ".2f", "area": ".0f", "pose": "z.1f"}
+
+
+def recognize(arguments: Namespace) -> int:
+    outputs = Outputs(**{option.name: getattr(arguments, option.name) for option in fields(Outputs)})
+    for file in (outputs.coco, outputs.csv):
+        check_output(file, arguments.project)
+    with progress_bar() as progress, searching(arguments.project, progress) as project:
+        listing = list_photos(arguments.paths)
+        for line in listing.notes + listing.problems:
+            warn(line)
+        if not listing.photos:
+            return 1
+        report = Report(project.state, listing.photos, arguments.count)
+        outcomes = recognize_all(
+            project,
+            listing.photos,
+            outputs,
+            min_confidence=arguments.min_confidence,
+            any_angle=arguments.any_angle,
+            min_size=arguments.min_size,
+            progress=progress,
+        )
+        try:
+            with closing(outcomes):
+                for outcome in outcomes:
+                    report.add(outcome)
+        except KeyboardInterrupt:
+            report.sum_up()
+            raise
+    report.sum_up()
+    return 1 if listing.problems or report.skipped or report.unwritten else 0
+
+
+class Report:
+    """Prints each photo's objects, or its counts, as they come, and the totals at the end."""
+
+    def __init__(self, state: State, photos: Sequence[Photo], counts_only: bool) -> None:
+        labels = [*state.classes, *state.eigenspaces.names]
+        self._measures = [name for name in _FORMATS if name != "pose" or state.eigenspaces.names]
+        self._counts_only = counts_only
+        header = ["photo", "label", *(["count"] if counts_only else ["confidence", *self._measures])]
+        samples = [[photo.name for photo in photos], [*labels, "-"], *[["000000"]] * (len(header) - 2)]
+        self._table = Table(header, samples, text=(0, 1))
+        self._totals = Counter[str]()
+        self._listed = len(photos)
+        self._done = self.skipped = self.unwritten = self._kept = 0
+
+    def add(self, outcome: Outcome) -> None:
+        for problem in outcome.problems:
+            warn(problem)
+        if outcome.size is None:
+            self.skipped += 1
+            return
+        self._done += 1
+        self.unwritten += len(outcome.problems)
+        self._kept += sum(problem.startswith("kept ") for problem in outcome.problems)
+        counts = Counter(finding.label for finding in outcome.findings)
+        self._totals += counts
+        if self._counts_only:
+            for label, number in sorted(counts.items()) or [("-", 0)]:
+                self._table.print([outcome.photo.name, label, str(number)])
+            return
+        for finding in outcome.findings:
+            known = measures(finding)
+            cells = [format(known[name], _FORMATS[name]) if name in known else "" for name in self._measures]
+            self._table.print([outcome.photo.name, finding.label, f"{finding.confidence:.2f}", *cells])
+
+    def sum_up(self) -> None:
+        photos = counted(self._listed, "photo")
+        photos = photos if self._done == self._listed else f"{self._done:,} of {photos}"
+        classes = ", ".join(f"{label} {number:,}" for label, number in self._totals.most_common())
+        say(f"Found {counted(self._totals.total(), 'object')} in {photos}{': ' * bool(classes)}{classes}.")
+        if self._kept:
+            warn(f"kept {counted(self._kept, 'file')} of yours; --overwrite replaces such files")

@@ -1,0 +1,75 @@
+"""Whole folders through the engine: decode, recognize, apply the reviews, export."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from cresceptron.arrays import Image
+from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.export import Exporter, Outputs
+from cresceptron.formats.photos import Photo
+from cresceptron.progress import Progress, silent
+from cresceptron.project import Project
+from cresceptron.reviews import Finding, apply_reviews
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one photo."""
+
+    photo: Photo
+    size: tuple[int, int] | None = None
+    """Its rows and columns, or None if it could not be read."""
+    detections: list[Detection] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """The detections with the project's reviews applied: what was exported."""
+    problems: list[str] = field(default_factory=list)
+
+
+def recognize_all(
+    project: Project,
+    photos: Sequence[Photo],
+    outputs: Outputs = Outputs(),  # noqa: B008 (it is immutable)
+    *,
+    min_confidence: float = REPORT_ABOVE,
+    any_angle: bool = False,
+    min_size: float | None = None,
+    progress: Progress = silent,
+) -> Generator[Outcome, None, None]:
+    """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished."""
+    labels = dict.fromkeys([*project.state.classes, *project.state.eigenspaces.names])
+    with Exporter(outputs, labels) as exporter:
+        for done, decoding in enumerate(decoded_ahead([photo.read for photo in photos])):
+            photo = photos[done]
+            progress(done, len(photos), "Recognizing")
+            try:
+                image = decoding.result()
+            except CresceptronError as error:
+                yield Outcome(photo, problems=[str(error)])
+                continue
+            detections = project.recognize(
+                image,
+                min_confidence=min_confidence,
+                any_angle=any_angle,
+                min_size=min_size,
+                progress=within_step(progress, done, len(photos)),
+            )
+            findings = apply_reviews(detections, project.state.reviews.get(photo.key, ()))
+            problems = exporter.add(photo, image, findings)
+            yield Outcome(photo, image.shape[:2], detections, findings, problems)
+
+
+def decoded_ahead(readers: Sequence[Callable[[], Image]]) -> Iterator[Future[Image]]:
+    """Each picture in turn, with the next one being decoded while the caller works."""
+    with ThreadPoolExecutor(1, "decoder") as decoder:
+        coming = [decoder.submit(read) for read in readers[:1]]
+        for read in readers[1:]:
+            coming.append(decoder.submit(read))
+            yield coming.pop(0)
+        yield from coming
+
+
+def within_step(progress: Progress, done: int, total: int) -> Progress:
+    """For the work on one photo: it can be cancelled, and it says what it does, but the bar stays put."""
+    return lambda _done, _total, doing: progress(done, total, doing)

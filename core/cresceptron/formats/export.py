@@ -1,0 +1,112 @@
+"""Writing the objects found in many photos to every output that was asked for."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from cresceptron.arrays import Image
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.coco import coco_writer
+from cresceptron.formats.export_folder import ExportFolder, route
+from cresceptron.formats.labelme import labelme_file
+from cresceptron.formats.masks import mask_file
+from cresceptron.formats.measures import measures, rounded
+from cresceptron.formats.overlays import overlay_file
+from cresceptron.formats.photos import Photo
+from cresceptron.formats.spreadsheet import csv_writer
+from cresceptron.reviews import Finding
+
+CSV_COLUMNS = (
+    *("photo", "label", "confidence", "x", "y", "angle", "scale", "area", "pose", "light", "tilt"),
+    *("mirrored", "left", "top", "width", "height", "number", "review"),
+)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where results go: two files, which are replaced, and three folders with a file for each photo."""
+
+    coco: Path | None = None
+    csv: Path | None = None
+    labelme: Path | None = None
+    masks: Path | None = None
+    overlays: Path | None = None
+    overwrite: bool = False
+    """Whether to replace files in those folders that we did not write, or that were edited since."""
+
+
+class Exporter:
+    """Leaving its block in any way completes the COCO and CSV files with the photos added so far."""
+
+    def __init__(self, outputs: Outputs, labels: Iterable[str]) -> None:
+        self._outputs = outputs
+        self._labels = list(labels)
+        self._whole = False
+        """Whether the files hold at least one photo, and no half of one."""
+
+    def __enter__(self) -> Self:
+        outputs = self._outputs
+        if outputs.coco and outputs.csv and Path(outputs.coco).resolve() == Path(outputs.csv).resolve():
+            raise CresceptronError(f"{outputs.coco} cannot be both the COCO file and the CSV file")
+        endings = {".json": outputs.labelme, "_mask.png": outputs.masks, "_overlay.jpg": outputs.overlays}
+        with ExitStack() as files:
+            self._add_coco = outputs.coco and files.enter_context(
+                coco_writer(Path(outputs.coco), self._labels)
+            )
+            self._add_row = outputs.csv and files.enter_context(csv_writer(Path(outputs.csv), CSV_COLUMNS))
+            self._folders = {
+                ending: ExportFolder(Path(root), outputs.overwrite)
+                for ending, root in endings.items()
+                if root
+            }
+            self._files = files.pop_all()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if self._whole:
+            self._files.close()
+        else:
+            self._files.__exit__(kind, error, trace)
+
+    def add(self, photo: Photo, image: Image, findings: Sequence[Finding]) -> list[str]:
+        """Write one photo's results. Returns a line for each of its own files that was not written."""
+        height, width = image.shape[:2]
+        self._whole = False
+        if self._add_coco:
+            self._add_coco(photo, height, width, findings)
+        if self._add_row:
+            for number, finding in enumerate(findings, 1):
+                self._add_row(_row(photo, number, finding))
+        self._whole = True
+
+        problems = []
+        for ending, folder in self._folders.items():
+            name = folder.name_for(photo, ending)
+            if ending == ".json":
+                content = labelme_file(route((folder.root / name).parent, photo), photo, image, findings)
+            elif ending == "_mask.png":
+                content = mask_file(findings, height, width)
+            else:
+                content = overlay_file(image, findings, self._labels)
+            try:
+                folder.write(name, photo, content)
+            except CresceptronError as error:
+                problems.append(str(error))
+        return problems
+
+
+def _row(photo: Photo, number: int, finding: Finding) -> list[object]:
+    cells = {
+        "photo": photo.name,
+        "label": finding.label,
+        "confidence": rounded(finding.confidence, 4),
+        "number": number,
+        **dict(zip(("left", "top", "width", "height"), map(rounded, finding.outline.box))),
+        **measures(finding),
+    }
+    return [cells.get(column) for column in CSV_COLUMNS]

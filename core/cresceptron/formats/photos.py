@@ -1,0 +1,107 @@
+"""The photos that a user's files, folders and videos stand for."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
+
+from cresceptron.arrays import Image
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.folders import walk
+from cresceptron.formats.images import IMAGE_SUFFIXES, read_image, read_thumbnail, shrunk
+from cresceptron.formats.reading import is_folder
+from cresceptron.formats.video import VIDEO_SUFFIXES, open_video
+from cresceptron.formats.wording import counted
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """A picture file, or one frame of a video. It holds no pixels."""
+
+    path: Path
+    frame: int | None = None
+    name: str = field(default="", compare=False)
+    """Short, and unique in its listing: `monday/a.jpg`, or `clip.mp4#000012` for a frame."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", absolute(self.path))
+        object.__setattr__(self, "name", self.name or self.path.name + _frame_mark(self.frame))
+
+    @property
+    def key(self) -> str:
+        """What a project knows the photo by, in its reviews and as the source of its examples."""
+        return f"{self.path}{_frame_mark(self.frame)}"
+
+    @classmethod
+    def from_key(cls, key: str) -> "Photo":
+        path, _, frame = key.rpartition("#")
+        return cls(Path(path), int(frame)) if frame.isdecimal() and _is_video(Path(path)) else cls(Path(key))
+
+    def read(self) -> Image:
+        return read_image(self.path) if self.frame is None else open_video(self.path).read(self.frame)
+
+    def thumbnail(self, size: int) -> Image:
+        return read_thumbnail(self.path, size) if self.frame is None else shrunk(self.read(), size)
+
+
+@dataclass
+class Listing:
+    photos: list[Photo] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """One line for each path that gave no photo."""
+    notes: list[str] = field(default_factory=list)
+    """What was left out on purpose."""
+
+
+def list_photos(paths: Iterable[str | Path]) -> Listing:
+    """The photos in these files, videos and folders, each once, named from the folder that they share."""
+    listing = Listing()
+    files: list[Path] = []
+    places = []
+    for path in paths:
+        place = absolute(path)
+        if is_folder(place):
+            files += _in_folder(place, listing)
+            places.append(place.parts)
+        elif os.path.lexists(place):
+            files.append(place)
+            places.append(place.parent.parts)
+        else:
+            listing.problems.append(f"cannot read {path}: no such file or directory")
+    shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*places)))))
+    for file in dict.fromkeys(files):
+        name = "/".join(file.parts[shared:])
+        try:
+            frames = range(len(open_video(file))) if _is_video(file) else [None]
+            listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
+        except CresceptronError as error:
+            listing.problems.append(str(error))
+    return listing
+
+
+def absolute(path: str | Path) -> Path:
+    """Without `..`, but otherwise with its links, so that a photo keeps the name that the user knows."""
+    path = (path if isinstance(path, Path) else Path(path)).absolute()
+    return Path(os.path.realpath(path)) if ".." in path.parts else path
+
+
+def _in_folder(folder: Path, listing: Listing) -> list[Path]:
+    """Its pictures or, if it has none, its videos: a phone's clips would bury its photos in frames."""
+    problems = len(listing.problems)
+    files = list(walk(folder, listing.problems, skip_exports=True))
+    pictures = [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]
+    videos = list(filter(_is_video, files))
+    if pictures and videos:
+        listing.notes.append(f"left out {counted(len(videos), 'video')} in {folder}: name one to open it")
+    elif not pictures and not videos and len(listing.problems) == problems:
+        listing.problems.append(f"{folder} holds no photos")
+    return pictures or videos
+
+
+def _is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES
+
+
+def _frame_mark(frame: int | None) -> str:
+    return "" if frame is None else f"#{frame:06d}"

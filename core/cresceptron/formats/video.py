@@ -1,0 +1,90 @@
+"""A video file as its frames, numbered from 0."""
+
+import os
+import threading
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+
+from cresceptron.arrays import Image
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.images import check_size
+from cresceptron.formats.reading import opened
+
+VIDEO_SUFFIXES = frozenset(
+    {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".wmv", ".ogv"}
+)
+
+_NEAR = 30
+"""Decoding this many frames takes about as long as a seek."""
+
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # Failures are reported below, in one line.
+
+
+class Video:
+    """An open video. Any thread may read any frame; reading them in order is fastest."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        # The header's frame count is an estimate, so count the packets, which needs no decoding.
+        packets = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
+        check_size(
+            path, *(int(packets.get(p)) for p in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+        )
+        times = []
+        while packets.grab():
+            times.append(packets.get(cv2.CAP_PROP_POS_MSEC))
+        self._times = sorted(time for time in times if time >= 0)  # A trimmed clip keeps hidden frames.
+        if not self._times or not self._rewind():
+            raise CresceptronError(f"{path} is not a video, or is damaged")
+        self._frame_at = {time: frame for frame, time in enumerate(self._times)}
+        self._can_seek = len(self._frame_at) == len(self) and self._clock() == self._times[0]
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def read(self, frame: int) -> Image:
+        if not 0 <= frame < len(self):
+            raise CresceptronError(f"{self._path} has no frame {frame}")
+        with self._lock:
+            if frame < self._frame or (self._can_seek and frame > self._frame + _NEAR):
+                self._seek_before(frame)
+            while self._frame < frame and self._capture.grab():
+                self._frame += 1
+            found, image = self._capture.retrieve()
+            if self._frame != frame or not found:
+                raise CresceptronError(f"frame {frame} of {self._path} is damaged")
+        return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+
+    def _seek_before(self, frame: int) -> None:
+        """OpenCV's seek can overshoot where the frame rate varies, so the clock says where it landed."""
+        margin = 0
+        while self._can_seek and margin < frame:
+            self._capture.set(cv2.CAP_PROP_POS_MSEC, self._times[frame - margin])
+            self._frame = self._frame_at.get(self._clock(), len(self)) if self._capture.grab() else len(self)
+            if self._frame <= frame:
+                return
+            margin = 4 * margin + _NEAR
+        self._rewind()
+
+    def _rewind(self) -> bool:
+        self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
+        self._frame = 0
+        return self._capture.grab()
+
+    def _clock(self) -> float:
+        return self._capture.get(cv2.CAP_PROP_POS_MSEC)
+
+
+def open_video(path: Path) -> Video:
+    """The video at an absolute path. The last few stay open, until their files change."""
+    with opened(path) as file:
+        status = os.fstat(file.fileno())
+    return _open_video(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=3)
+def _open_video(path: Path, *version: int) -> Video:
+    return Video(path)
