@@ -27,19 +27,19 @@ class History(QObject):
         super().__init__(parent)
         self.past: deque[Step] = deque(maxlen=MOST_STEPS)
         self.future: list[Step] = []
-        self._open: Step | None = None
+        self.open_step: Step | None = None
 
     @contextmanager
     def step(self, title: str) -> Iterator[Step]:
         """Make one step of all that is recorded inside."""
-        if self._open:
-            yield self._open
+        if self.open_step:
+            yield self.open_step
             return
-        step = self._open = Step(title)
+        step = self.open_step = Step(title)
         try:
             yield step
         finally:
-            self._open = None
+            self.open_step = None
             if step.swaps:
                 self.past.append(step)
                 self.future.clear()

@@ -1,34 +1,27 @@
 """A photo made ready, on the worker, for the engine and for the screen."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
-from cresceptron.vision.retina import Retina
 from PySide6.QtGui import QImage
 
 from cresceptron.arrays import Image
+from cresceptron.formats.photos import Photo
 from cresceptron.geometry import Window
-
-
-@dataclass(frozen=True)
-class Source:
-    path: Path
-    frame: int | None = None
+from cresceptron.vision.retina import Retina
 
 
 @dataclass(frozen=True, eq=False)
-class Photo:
+class OpenPhoto:
     name: str
-    source: Source | None
-    """None for a pasted picture."""
+    source: Photo | None
     retina: Retina
     levels: tuple[QImage, ...]
     """The photo at full size, then halved again and again, so that any zoom paints few pixels."""
 
     @classmethod
-    def of(cls, image: Image, name: str, source: Source | None = None) -> "Photo":
+    def of(cls, image: Image, name: str, source: Photo | None = None) -> "OpenPhoto":
         retina = Retina(image)
         # The widest gaze builds the retina's pyramid, which leaves every later fovea quick.
         retina.fovea(Window(0, 0, 2 * max(image.shape)).gaze)
@@ -37,6 +30,11 @@ class Photo:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             levels.append(_for_painting(image))
         return cls(name, source, retina, tuple(levels))
+
+    @property
+    def key(self) -> str:
+        """What reviews, results and lessons know this photo by."""
+        return self.source.key if self.source else self.name
 
     @property
     def image(self) -> Image:

@@ -1,21 +1,21 @@
 """What every widget observes: the project's state, the photo, and where attention is."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cresceptron.project import Project
 from PySide6.QtCore import QObject, Signal
 
 from cresceptron.arrays import Affine
 from cresceptron.detection import Detection
 from cresceptron.geometry import Window
 from cresceptron.progress import Progress
+from cresceptron.project import Project
 from cresceptron.state import State
 from cresceptron_app.console.history import History
 from cresceptron_app.console.marks import Mark
-from cresceptron_app.console.photos import Photo
+from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.worker import Worker
 
 T = TypeVar("T")
@@ -29,6 +29,8 @@ class Message:
     text: str = ""
     error: bool = False
     offers: tuple[Offer, ...] = ()
+    details: Sequence[str] = ()
+    """Every problem, where the text has room for only the first."""
 
 
 class Session(QObject):
@@ -46,7 +48,7 @@ class Session(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.project = Project()
-        self.photo: Photo | None = None
+        self.photo: OpenPhoto | None = None
         self.window: Window | None = None
         self.detection: Detection | None = None
         self.marks: dict[str, tuple[Mark, ...]] = {}
@@ -97,6 +99,16 @@ class Session(QObject):
 
         self.worker.submit(work, adopt, title=title, writes=True)
 
+    def amend(self, title: str, edit: Callable[[State], State]) -> None:
+        """Make a change that needs no computing, and so need not wait for the worker."""
+
+        def act() -> None:
+            before, after = self.state, edit(self.state)
+            self.history.record(title, self.set_state, before, after)
+            self.set_state(after)
+
+        self.worker.after_writes(act)
+
     def undo(self) -> None:
         self.worker.after_writes(self.history.undo)
 
@@ -111,7 +123,7 @@ class Session(QObject):
         looking = self.detection or self.window
         return looking.gaze if looking else None
 
-    def show_photo(self, photo: Photo | None, window: Window | None = None) -> None:
+    def show_photo(self, photo: OpenPhoto | None, window: Window | None = None) -> None:
         self.photo, self.window, self.detection, self.marks = photo, window, None, {}
         self.photo_changed.emit()
         self.window_changed.emit()
@@ -144,6 +156,6 @@ class Session(QObject):
         self.message = Message(text, False, offers)
         self.said.emit(self.message)
 
-    def complain(self, text: str, *offers: Offer) -> None:
-        self.message = Message(text, True, offers)
+    def complain(self, text: str, *offers: Offer, details: Sequence[str] = ()) -> None:
+        self.message = Message(text, True, offers, details)
         self.said.emit(self.message)

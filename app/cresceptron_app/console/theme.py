@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QWidget
 
+from cresceptron.formats import palette
 from cresceptron.state import State
 
 Role = QPalette.ColorRole
@@ -37,9 +38,6 @@ def _colors(dark: bool, names: str) -> Colors:
 LIGHT = _colors(False, "#f2f3f5 #ffffff #1c2026 #5d6673 #cdd2d9 #1f6fd6 #1a7f45 #c62f2f #dde0e5")
 DARK = _colors(True, "#26292e #1c1e22 #e7e9ec #9ba3ae #41464e #3d84e6 #52c987 #ff7b72 #141518")
 
-CLASS_COLORS = "#ffb000 #22c3e6 #ff5fa2 #5fd35f #b48cff #ff7a45 #2fd6b0 #e6e04a #6fa0ff #d9a679"
-"""Bright enough to stand out on a photo, and to carry black text."""
-
 
 class _Current(QObject):
     changed = Signal()
@@ -59,7 +57,7 @@ def use(scheme: str) -> None:
     """Color the application: "light", "dark", or anything else to match the system."""
     system = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     new = DARK if {"light": False, "dark": True}.get(scheme, system) else LIGHT
-    palette = QPalette(new.window.lighter(125 if new.dark else 102), new.window)
+    shades = QPalette(new.window.lighter(125 if new.dark else 102), new.window)
     for color, roles in [
         (new.text, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText)),
         (new.base, (Role.Base, Role.ToolTipBase)),
@@ -70,11 +68,11 @@ def use(scheme: str) -> None:
         (QColor("white"), (Role.HighlightedText,)),
     ]:
         for role in roles:
-            palette.setColor(role, color)
+            shades.setColor(role, color)
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, faded(new.text, 0.38))
+        shades.setColor(QPalette.ColorGroup.Disabled, role, faded(new.text, 0.38))
     _current().colors = new
-    QApplication.setPalette(palette)
+    QApplication.setPalette(shades)
     _current().changed.emit()
 
 
@@ -102,9 +100,9 @@ def faded(color: QColor | str, opacity: float) -> QColor:
 
 
 def class_color(state: State, label: str) -> QColor:
-    names = CLASS_COLORS.split()
-    known = label in state.classes
-    return QColor(names[list(state.classes).index(label) % len(names)] if known else "#b8bec7")
+    if label not in state.classes:
+        return QColor("#b8bec7")
+    return QColor(*palette.class_color(list(state.classes).index(label)))
 
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:

@@ -60,6 +60,8 @@ class Worker(QObject):
     """A job was added, started or ended."""
     progressed = Signal(int, int, str)
     failed = Signal(str)
+    stopped = Signal()
+    """The user pressed Cancel."""
     _ended = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -78,6 +80,14 @@ class Worker(QObject):
     def title(self) -> str:
         """What the user is waiting for, if anything."""
         return next((job.title for job in self._live() if job.title), "")
+
+    @property
+    def writing(self) -> bool:
+        return any(job.writes for job in self._live())
+
+    @property
+    def can_cancel(self) -> bool:
+        return any(job.title and job.cancellable for job in self._live())
 
     def has(self, key: Hashable) -> bool:
         return any(job.key == key for job in self._live())
@@ -112,7 +122,7 @@ class Worker(QObject):
 
     def after_writes(self, act: Callable[[], object]) -> None:
         """Act at once or, if a job is about to replace the project's state, in turn after it."""
-        if any(job.writes for job in self._live()):
+        if self.writing:
             self.submit(lambda _: None, lambda _: act(), writes=True)
         else:
             act()
@@ -120,6 +130,8 @@ class Worker(QObject):
     def cancel(self, key: Hashable = None) -> None:
         """Stop the jobs of that key or, with none, all that the user is waiting for."""
         self._drop(lambda job: bool(job.title) and job.cancellable if key is None else job.key == key)
+        if key is None:
+            self.stopped.emit()
         self.changed.emit()
 
     def close(self) -> None:

@@ -1,0 +1,1 @@
+"""The photo and the fovea on the screen, and what the mouse does on them."""

@@ -1,0 +1,194 @@
+"""What is drawn over the photo. Lines keep their width on the screen at any zoom."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from cresceptron.arrays import Array, Points
+from cresceptron.detection import Detection
+from cresceptron.geometry import Box, transform
+from cresceptron.reviews import Finding
+from cresceptron_app.console import theme, wording
+from cresceptron_app.console.canvas.surface import Surface
+from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.results import Style
+
+WHITE, BLACK, SHADOW = QColor("white"), QColor("#101214"), QColor(0, 0, 0, 130)
+DRAFT, WINDOW, FAILED = QColor("#3dff8b"), QColor("#ffd84a"), QColor("#ff3b30")
+
+FAILED_LEVEL = 3
+"""A near miss shows its failed parts at this level, where each is about a sixth of the object."""
+
+
+class Overlay:
+    def __init__(self, painter: QPainter, surface: Surface) -> None:
+        self.painter, self.surface, self.to_view = painter, surface, surface.to_view
+        self.desk, self.session = surface.desk, surface.session
+        self._captions: list[QRectF] = []
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def window(self, strong: bool) -> None:
+        """The attention window: a full frame while it matters, and only its corners otherwise."""
+        if (window := self.session.window) is None:
+            return
+        frame = self._rect((window.x - window.size / 2, window.y - window.size / 2, window.size, window.size))
+        path, corners = QPainterPath(), QPainterPath()
+        path.addRect(frame)
+        arm = min(12.0, frame.width() / 3)
+        for x, inward in ((frame.left(), arm), (frame.right(), -arm)):
+            for y, downward in ((frame.top(), arm), (frame.bottom(), -arm)):
+                corners.addPolygon(
+                    QPolygonF([QPointF(x + inward, y), QPointF(x, y), QPointF(x, y + downward)])
+                )
+        if strong:
+            self._stroke(path, WINDOW, 1.2)
+        else:
+            self.painter.strokePath(path, QPen(theme.faded(WINDOW, 0.45), 1, Qt.PenStyle.DotLine))
+        self._stroke(corners, WINDOW, 3 if strong else 1.6)
+
+    def results(self) -> None:
+        results, draft = self.desk.results, self.desk.drawing.draft
+        # The result that is being corrected makes way for its new outline.
+        shown = [f for f in results.findings if not (draft.corrects and f.outline is draft.corrects.outline)]
+        colors = {label: theme.class_color(self.session.state, label) for label in {f.label for f in shown}}
+        for finding in shown:
+            self._finding(finding, colors[finding.label], results.style, finding is results.selected)
+        if results.miss and not draft:
+            self._miss(results.miss)
+        for finding in sorted(shown, key=lambda finding: finding is not results.selected):
+            if not self._caption(_words(finding), finding.outline.box, colors[finding.label]):
+                self._caption(f"{finding.confidence:.2f}", finding.outline.box, colors[finding.label])
+
+    def selected_outline(self) -> None:
+        if (detection := self.session.detection) and not self.desk.drawing.draft:
+            color = theme.class_color(self.session.state, detection.label)
+            self._stroke(self._path(detection.outline.rings), color, 1.5)
+
+    def marks(self) -> None:
+        for marks in self.session.marks.values():
+            for mark in marks:
+                self._mark(mark)
+
+    def draft(self) -> None:
+        draft, surface = self.desk.drawing.draft, self.surface
+        if draft.outline:
+            path = self._path(draft.rings)
+            self.painter.fillPath(path, theme.faded(DRAFT, 0.12))
+            self._stroke(path, DRAFT, 1.6)
+        if draft.path:
+            tip = [surface.prospect.vertex or surface.pointer.point] if surface.pointer else []
+            self._stroke(self._path([np.array([*draft.path, *tip])], closed=False), DRAFT, 1.6)
+        if box := surface.gestures.box:
+            path = QPainterPath()
+            path.addRect(self._rect(box))
+            self._stroke(path, DRAFT, 1.6, dashed=True)
+        radius = 2.2 if surface.gestures.in_fovea else 3.4
+        for ring in draft.rings if surface.gestures.tool is Tool.EDIT else ():
+            self._dots(ring, radius, WHITE)
+        if draft.path:
+            self._dots(np.array(draft.path), radius, WHITE)
+        if surface.pointer and surface.prospect.vertex and not surface.dragging:
+            self._dots(np.array([surface.prospect.vertex]), 6, DRAFT)
+
+    def _finding(self, finding: Finding, color: QColor, style: Style, selected: bool) -> None:
+        if style is Style.EDGES and finding.detection:
+            edges = self._path(finding.detection.trace.edges.reshape(-1, 2, 2), closed=False)
+            self._stroke(edges, color, 2.5 if selected else 1.8)
+            return
+        path = QPainterPath()
+        if style is Style.BOX:
+            path.addRect(self._rect(finding.outline.box))
+        else:
+            path = self._path(finding.outline.rings)
+        if style is Style.MASK:
+            # A mask would hide what the plane browser is drawing on the object.
+            faint = selected and bool(self.session.marks)
+            self.painter.fillPath(path, theme.faded(color, 0.08 if faint else 0.33))
+        self._stroke(path, color, 2.6 if selected else 1.8, halo=WHITE if selected else SHADOW)
+
+    def _miss(self, miss: Detection) -> None:
+        parts = miss.trace.parts(FAILED_LEVEL)
+        self._mark(Mark(parts.corners[parts.failed], FAILED, 1.2, fill=0.25))
+        self._stroke(self._path(miss.outline.rings), WHITE, 1.6, dashed=True)
+        self._caption(
+            f"unknown (nearest: {wording.short(miss.label, 24)} {miss.confidence:.2f})", miss.box, WHITE
+        )
+
+    def _mark(self, mark: Mark) -> None:
+        if not len(mark.lines):
+            return
+        color, pen = QColor(mark.color), _pen(QColor(mark.color), mark.width, mark.dashed)
+        self.painter.setPen(pen)
+        self.painter.setBrush(theme.faded(color, mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
+        lines = transform(self.to_view, mark.lines)
+        if lines.shape[1] == 2:
+            self.painter.drawLines([QLineF(*line) for line in lines.reshape(-1, 4).tolist()])
+        else:
+            for polygon in lines:
+                self.painter.drawPolygon(_polygon(polygon))
+
+    def _caption(self, text: str, box: Box, color: QColor) -> bool:
+        """Write above the box, or else below it, unless other captions have taken both places."""
+        frame, view, metrics = self._rect(box), QRectF(self.surface.rect()), self.painter.fontMetrics()
+        if not frame.intersects(view):
+            return True
+        width, height = metrics.horizontalAdvance(text) + 12, metrics.height() + 2
+        left = max(min(frame.center().x() - width / 2, view.right() - width), 0)
+        for top in (max(frame.top() - height - 3, 0), min(frame.bottom() + 3, view.bottom() - height)):
+            place = QRectF(left, top, width, height)
+            if not any(map(place.intersects, self._captions)):
+                self._captions.append(place)
+                self.painter.setPen(Qt.PenStyle.NoPen)
+                self.painter.setBrush(color)
+                self.painter.drawRoundedRect(place, 4, 4)
+                self.painter.setPen(BLACK if color.lightnessF() > 0.3 else WHITE)
+                self.painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+                return True
+        return False
+
+    def _dots(self, points: Points, radius: float, color: QColor) -> None:
+        self.painter.setPen(QPen(BLACK, 1))
+        self.painter.setBrush(color)
+        for x, y in transform(self.to_view, points).tolist():
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _stroke(
+        self, path: QPainterPath, color: QColor, width: float, dashed: bool = False, halo: QColor = SHADOW
+    ) -> None:
+        """A line with a halo, so that it shows on any photo."""
+        self.painter.strokePath(path, _pen(halo, width + 2))
+        self.painter.strokePath(path, _pen(color, width, dashed))
+
+    def _path(self, rings: Iterable[Points], closed: bool = True) -> QPainterPath:
+        path = QPainterPath()
+        for ring in rings:
+            path.addPolygon(_polygon(transform(self.to_view, ring)))
+            if closed:
+                path.closeSubpath()
+        return path
+
+    def _rect(self, box: Box) -> QRectF:
+        left, top, width, height = box
+        return QRectF(self.surface.place_of(left, top), self.surface.place_of(left + width, top + height))
+
+
+def _polygon(points: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def _pen(color: QColor, width: float, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(color, width, style, Qt.PenCapStyle.SquareCap, Qt.PenJoinStyle.BevelJoin)
+
+
+def _words(finding: Finding) -> str:
+    words = [
+        ("✓ " if finding.verdict else "") + wording.short(finding.label, 24),
+        f"{finding.confidence:.2f}",
+    ]
+    if finding.detection and finding.detection.pose is not None:
+        words.append(f"· pose {round(finding.detection.pose)}°")
+    return " ".join(words)

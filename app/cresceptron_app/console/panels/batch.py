@@ -1,0 +1,89 @@
+"""The question before Recognize all: what to write, and where."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cresceptron.formats.export import Outputs
+from cresceptron_app.console import dialogs, theme, wording
+from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.widgets import row
+
+EXPORTS = {
+    "csv": ("A table, one row an object", "results.csv"),
+    "coco": ("A COCO dataset file", "coco.json"),
+    "labelme": ("LabelMe files", "labelme/"),
+    "masks": ("Masks", "masks/"),
+    "overlays": ("The photos with the results drawn on", "overlays/"),
+}
+"""By field of `Outputs`: what it is, and its name in the chosen folder."""
+
+
+class BatchDialog(QDialog):
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.desk = desk
+        self.setWindowTitle("Recognize all")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.exports = {name: QCheckBox(f"{what}  ({file})") for name, (what, file) in EXPORTS.items()}
+        self.folder = QLineEdit(
+            str(QSettings().value("exports", "")), placeholderText="The folder to write to"
+        )
+        self.browse = QPushButton("Choose…", autoDefault=False)
+        self.browse.clicked.connect(self._choose)
+        self.overwrite = QCheckBox("Also replace annotations and pictures that Cresceptron did not write")
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.start = self.buttons.addButton("Recognize all", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.start.setDefault(True)
+        self.buttons.accepted.connect(self._start)
+        self.buttons.rejected.connect(self.reject)
+        photos = wording.count(len(desk.album.photos), "photo")
+        layout = QVBoxLayout(self)
+        layout.addWidget(theme.label(f"Recognize {photos}", bold=True))
+        words = (
+            "You can browse and review while it runs. Exports follow your reviews, and hold the results "
+            f"with a confidence of {desk.results.threshold:.2f} or more."
+        )
+        layout.addWidget(theme.label(words, muted=True, wrap=True))
+        layout.addSpacing(6)
+        layout.addWidget(theme.label("Also write:"))
+        for box in self.exports.values():
+            layout.addWidget(box)
+            box.toggled.connect(self._check)
+        layout.addLayout(row(self.folder, self.browse, stretch=self.folder))
+        layout.addWidget(self.overwrite)
+        layout.addSpacing(6)
+        layout.addWidget(self.buttons)
+        self.folder.textChanged.connect(self._check)
+        self._check()
+
+    def _check(self) -> None:
+        writes = any(box.isChecked() for box in self.exports.values())
+        for widget in (self.folder, self.browse, self.overwrite):
+            widget.setEnabled(writes)
+        self.start.setEnabled(not writes or bool(self.folder.text().strip()))
+
+    def _choose(self) -> None:
+        if folder := dialogs.open_folder(self, "Write the results to"):
+            self.folder.setText(str(folder))
+
+    def _start(self) -> None:
+        folder = Path(self.folder.text().strip()).expanduser().absolute()
+        paths = {name: folder / EXPORTS[name][1] for name, box in self.exports.items() if box.isChecked()}
+        # The user named the folder and not these files, so they may hold something else.
+        taken = " and ".join(path.name for path in paths.values() if path.is_file())
+        if taken and not dialogs.ask(self, f"{folder} already has {taken}.", "Replace"):
+            return
+        if paths:
+            QSettings().setValue("exports", str(folder))
+        self.desk.batch.start(Outputs(**paths, overwrite=self.overwrite.isChecked()))
+        self.accept()

@@ -1,0 +1,202 @@
+"""The classes, each with its color and examples; and the selected one's examples and switches."""
+
+from pathlib import PurePath
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStackedLayout,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cresceptron.examples import Example
+from cresceptron_app.console import theme, wording
+from cresceptron_app.console.panels.miniatures import Miniatures
+from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.widgets import row
+
+Index = QModelIndex | QPersistentModelIndex
+
+ROW = 44
+
+
+class ClassesPanel(QWidget):
+    named = Signal()
+    """The user has finished typing a name."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.teaching = desk, desk.teaching
+        self.miniatures = Miniatures(desk.session)
+        self.examples: dict[str, list[Example]] = {}
+        self.list = QListWidget(uniformItemSizes=True)
+        self.list.setItemDelegate(delegate := ClassRow(self))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.list.setMinimumHeight(ROW + 4)
+        self.list.itemSelectionChanged.connect(self._choose)
+        delegate.closeEditor.connect(self.named)
+        self.mirror = QCheckBox("Mirrored", toolTip="Also find this class's mirror image.")
+        self.any_angle = QCheckBox("Any angle", toolTip="Also find this class turned to any angle. Slower.")
+        self.mirror.clicked.connect(lambda on: self._switch(mirror=on))
+        self.any_angle.clicked.connect(lambda on: self._switch(any_angle=on))
+        self.rename = _button("rename-box", "Rename the class (F2)")
+        self.rename.clicked.connect(self.edit_name)
+        self.merge = _button("merge", "Merge the class into another", menu=True)
+        self.merge.menu().aboutToShow.connect(self._list_merges)
+        self.forget = _button("delete-outline", "Forget the class, or one of its examples", menu=True)
+        self.forget.menu().aboutToShow.connect(self._list_examples)
+        self.controls = QWidget()
+        controls = row(
+            self.mirror, self.any_angle, self.rename, self.merge, self.forget, stretch=self.any_angle
+        )
+        controls.setContentsMargins(2, 0, 0, 0)
+        controls.setSpacing(3)
+        self.controls.setLayout(controls)
+
+        self.empty = theme.hint("No classes yet. Draw a polygon around an object, then press Learn.")
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.list)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 0)
+        layout.setSpacing(4)
+        layout.addLayout(self._pages, 1)
+        layout.addWidget(self.controls)
+
+        desk.session.state_changed.connect(self._list_classes)
+        self.teaching.changed.connect(self._show_selected)
+        self.teaching.class_made.connect(self.edit_name)
+        self.miniatures.changed.connect(self.list.viewport().update)
+        self._list_classes()
+
+    def edit_name(self) -> None:
+        if items := self.list.selectedItems():
+            theme.reveal(self)
+            self.list.editItem(items[0])
+
+    def _list_classes(self) -> None:
+        state = self.desk.session.state
+        self.examples = {label: [] for label in state.classes}
+        for example in state.examples:
+            self.examples[example.label].append(example)
+        # The rows are kept if they can be, since a name may be half typed in one.
+        if [self.list.item(place).text() for place in range(self.list.count())] != list(state.classes):
+            self.list.blockSignals(True)
+            self.list.clear()
+            for label in state.classes:
+                item = QListWidgetItem(label, self.list)
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                item.setToolTip(theme.tip(label))
+            self.list.blockSignals(False)
+        self._pages.setCurrentWidget(self.list if state.classes else self.empty)
+        self.list.viewport().update()
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        label, state = self.teaching.selected, self.desk.session.state
+        switches = state.classes.get(label) if label is not None else None
+        self.list.blockSignals(True)
+        self.list.setCurrentRow(list(state.classes).index(label) if switches and label else -1)
+        self.list.blockSignals(False)
+        self.controls.setEnabled(switches is not None)
+        self.merge.setEnabled(len(state.classes) > 1)
+        self.mirror.setChecked(bool(switches and switches.mirror))
+        self.any_angle.setChecked(bool(switches and switches.any_angle))
+
+    def _choose(self) -> None:
+        self.teaching.select(next((item.text() for item in self.list.selectedItems()), None))
+
+    def _switch(self, **switch: bool) -> None:
+        if self.teaching.selected:
+            self.teaching.set_switch(self.teaching.selected, **switch)
+
+    def _list_merges(self) -> None:
+        label, menu = self.teaching.selected or "", self.merge.menu()
+        menu.clear()
+        for other, examples in self.examples.items():
+            if other != label:
+                text = theme.literal(f"Merge into “{wording.short(other)}”")
+                action = menu.addAction(self.miniatures.icon(examples[0]) if examples else QIcon(), text)
+                action.triggered.connect(lambda _=False, other=other: self.teaching.rename(label, other))
+
+    def _list_examples(self) -> None:
+        label, menu = self.teaching.selected or "", self.forget.menu()
+        menu.clear()
+        whole = menu.addAction(theme.literal(f"Forget “{wording.short(label)}”"))
+        whole.triggered.connect(lambda: self.teaching.forget_class(label))
+        menu.addSeparator()
+        for number, example in enumerate(self.examples.get(label, ()), 1):
+            kind = "counter-example" if example.counter else "example"
+            source = f", from {wording.short(PurePath(example.source).name)}" * bool(example.source)
+            action = menu.addAction(
+                self.miniatures.icon(example), theme.literal(f"Forget {kind} {number}{source}")
+            )
+            action.triggered.connect(lambda _=False, id=example.id: self.teaching.forget_example(id))
+
+
+class ClassRow(QStyledItemDelegate):
+    """A bar of the class's color, its name, and its latest examples."""
+
+    def __init__(self, panel: ClassesPanel) -> None:
+        super().__init__(panel)
+        self.panel = panel
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, max(ROW, 2 * option.fontMetrics.height() + 6))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        label, area, colors = str(index.data()), option.rect, theme.colors()
+        examples = self.panel.examples.get(label, [])
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, theme.faded(colors.accent, 0.25))
+        color = theme.class_color(self.panel.desk.session.state, label)
+        painter.fillRect(area.left() + 3, area.top() + 4, 6, area.height() - 8, color)
+        side = area.height() - 6
+        shown = examples[-max(min((area.width() - 140) // (side + 2), 8), 1) :]
+        left = area.right() - len(shown) * (side + 2)
+        for place, example in enumerate(shown):
+            self.panel.miniatures.paint(
+                painter, QRect(left + place * (side + 2), area.top() + 3, side, side), example
+            )
+        words = QRect(area.left() + 16, area.top() + 3, left - area.left() - 20, side)
+        counters = sum(example.counter for example in examples)
+        amount = wording.count(len(examples) - counters, "example") + f", {counters} not" * bool(counters)
+        for text, ink, where in (
+            (label, colors.text, Qt.AlignmentFlag.AlignTop),
+            (amount, colors.muted, Qt.AlignmentFlag.AlignBottom),
+        ):
+            painter.setPen(ink)
+            painter.drawText(
+                words, where, option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, words.width())
+            )
+        painter.restore()
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setGeometry(option.rect.adjusted(12, 6, -option.rect.height(), -6))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        """Ask for the new name. The row shows it once the project has it."""
+        if isinstance(editor, QLineEdit):
+            self.panel.teaching.rename(str(index.data()), editor.text())
+
+
+def _button(icon: str, tip: str, menu: bool = False) -> QToolButton:
+    button = QToolButton(icon=theme.icon(f"mdi6.{icon}"), toolTip=tip, iconSize=QSize(20, 20))
+    button.setAccessibleName(tip)
+    if menu:
+        button.setMenu(QMenu(button))
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button

@@ -1,0 +1,127 @@
+"""The Results panel: counts, the table, the review buttons, and what filters and bounds a search."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QSlider,
+    QSpinBox,
+    QStackedLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cresceptron_app.console import theme, wording
+from cresceptron_app.console.panels.result_table import ResultTable
+from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.results import Style
+from cresceptron_app.console.tasks.search import WEAKEST
+from cresceptron_app.console.widgets import action_button, row
+
+MOST_COUNTED = 8
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, desk: Desk, actions: Actions) -> None:
+        super().__init__()
+        self.desk, self.results = desk, desk.results
+        self.summary = theme.label(bold=True)
+        self.counts = theme.label(muted=True, wrap=True)
+        self.table = ResultTable(desk)
+        self.empty = theme.hint("")
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.table)
+
+        self.slider = QSlider(
+            Qt.Orientation.Horizontal, minimum=round(100 * WEAKEST), maximum=100, pageStep=5
+        )
+        self.slider.setToolTip("Show and export only the results that are at least this confident.")
+        self.slider.setValue(round(100 * self.results.threshold))
+        self.slider.valueChanged.connect(lambda value: self.results.set_threshold(value / 100))
+        self.threshold = theme.label()
+        self.styles = QComboBox(toolTip="Marked edges are the paper's segmentation. M steps through these.")
+        self.styles.addItems([style.value for style in Style])
+        self.styles.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.styles.textActivated.connect(lambda text: self.results.set_style(Style(text)))
+        self.smallest = QSpinBox(minimum=8, maximum=99_999, singleStep=4, keyboardTracking=False)
+        self.smallest.setToolTip("The smallest object that a search looks for. A click ignores it.")
+        self.smallest.valueChanged.connect(lambda size: desk.search.set_min_size(size))
+        self.largest = theme.label()
+        self.automatic = QToolButton(text="Auto", toolTip="Let the taught sizes and the photo set the range.")
+        self.automatic.clicked.connect(lambda: desk.search.set_min_size(None))
+
+        controls = QGridLayout()
+        controls.setSpacing(6)
+        for place, (name, line) in enumerate(
+            {
+                "Confidence": row(self.slider, self.threshold, stretch=self.slider),
+                "Draw as": row(self.styles),
+                "Sizes": row(self.smallest, self.largest, self.automatic, stretch=self.largest),
+            }.items()
+        ):
+            controls.addWidget(theme.label(name), place, 0)
+            controls.addLayout(line, place, 1)
+        controls.setColumnStretch(1, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 4, 4, 2)
+        layout.setSpacing(5)
+        layout.addWidget(self.summary)
+        layout.addWidget(self.counts)
+        layout.addLayout(self._pages, 1)
+        for names in (("accept", "reject", "correct"), ("not_this", "least_certain")):
+            layout.addLayout(row(*(action_button(actions[name]) for name in names)))
+        layout.addLayout(controls)
+
+        self.results.changed.connect(self._show)
+        for signal in (desk.session.photo_changed, self.results.outdated):
+            signal.connect(self._show_range)
+        self._show()
+        self._show_range()
+
+    def _show(self) -> None:
+        results, session = self.results, self.desk.session
+        counts = Counter(finding.label for finding in results.findings).most_common()
+        listed = [
+            f"{wording.short(label, 20)}\u00a0×\u00a0{number}" for label, number in counts[:MOST_COUNTED]
+        ]
+        self.counts.setText(",  ".join(listed) + ", …" * (len(counts) > MOST_COUNTED))
+        self.counts.setVisible(bool(counts))
+        self.summary.setText(wording.count(len(results.findings), "object") if counts else "Unknown")
+        self.summary.setVisible(bool(counts) or results.unknown)
+        self.threshold.setText(f"{results.threshold:.2f}")
+        self.styles.setCurrentText(results.style.value)
+        self._pages.setCurrentWidget(self.table if counts else self.empty)
+        if results.miss:
+            self.empty.setText(
+                f"Nothing passes {results.threshold:.2f}. The nearest miss is "
+                f"“{wording.short(results.miss.label, 24)}” at {results.miss.confidence:.2f}, with the parts that "
+                "failed to match in red.\n\nIf it is right, press E and then C to teach it."
+            )
+        elif results.current.queries:
+            self.empty.setText("Nothing was found. To teach what is here, draw a polygon around it.")
+        elif not self.desk.search.possible:
+            self.empty.setText("What is recognized will be listed here. Teach an object first.")
+        else:
+            self.empty.setText(
+                "Click an object, or press Recognize." if session.photo else "Open a photo to search."
+            )
+
+    def _show_range(self) -> None:
+        photo, search = self.desk.session.photo, self.desk.search
+        known = bool(photo and self.desk.session.state.classes)
+        self.smallest.setEnabled(known)
+        self.automatic.setEnabled(search.min_size is not None)
+        self.largest.setText("pixels and up")
+        if photo and known:
+            smallest, largest = self.desk.session.project.search_range(
+                photo.height, photo.width, search.min_size
+            )
+            self.smallest.blockSignals(True)
+            self.smallest.setValue(round(smallest))
+            self.smallest.blockSignals(False)
+            self.largest.setText(f"to {largest:.0f} px")

@@ -1,0 +1,84 @@
+"""The paper's console: the fovea, the window's size, and Learn, Class and Recognize."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from cresceptron_app.console import pictures, theme
+from cresceptron_app.console.canvas.fovea import Fovea
+from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.widgets import action_button, row
+
+
+class TeachPanel(QWidget):
+    def __init__(self, desk: Desk, actions: Actions) -> None:
+        super().__init__()
+        self.desk = desk
+        self.fovea = Fovea(desk)
+        pictures.offer_saving(self.fovea, desk.session, "fovea")
+        self.buttons = {
+            name: action_button(actions[name], 26, True) for name in ("learn", "class", "recognize")
+        }
+        self.sizes = QComboBox(toolTip="The attention window's side. Each legal size is 4/5 of the next.")
+        self.sizes.activated.connect(self._choose_size)
+        self.scope = QComboBox(toolTip="Automatic attention scans the photo. Manual attention looks once.")
+        self.scope.addItems(["the whole photo", "the attention window"])
+        self.scope.activated.connect(lambda index: desk.search.set_in_window(index == 1))
+        fit = QToolButton()
+        fit.setDefaultAction(actions["fit_window"])
+
+        column = QVBoxLayout()
+        column.setSpacing(4)
+        for button in self.buttons.values():
+            font = button.font()
+            font.setBold(True)
+            button.setFont(font)
+            button.setMinimumWidth(88)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+            column.addWidget(button)
+        top = row(self.fovea)
+        top.addLayout(column, 1)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(4, 4, 4, 4)
+        grid.setSpacing(5)
+        grid.addLayout(top, 0, 0, 1, 2)
+        grid.addWidget(theme.label("Window size"), 1, 0)
+        grid.addLayout(row(self.sizes, fit, stretch=self.sizes), 1, 1)
+        grid.addWidget(theme.label("Recognize in"), 2, 0)
+        grid.addWidget(self.scope, 2, 1)
+        grid.setColumnStretch(1, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        for box in (self.sizes, self.scope):
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+        desk.session.photo_changed.connect(self._list_sizes)
+        desk.session.window_changed.connect(self._show_size)
+        theme.follow(self, self._restyle)
+        self._list_sizes()
+
+    def _restyle(self) -> None:
+        accent = theme.colors().accent
+        style = f"""
+            QToolButton {{ border: 1px solid {accent.name()}; border-radius: 6px; padding-top: 3px;
+                           background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 40); }}
+            QToolButton:hover {{ background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 80); }}
+            QToolButton:pressed {{ background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 130); }}
+            QToolButton:disabled {{ border-color: {theme.colors().line.name()}; background: transparent; }}
+        """
+        for button in self.buttons.values():
+            button.setStyleSheet(style)
+
+    def _list_sizes(self) -> None:
+        self.sizes.clear()
+        self.sizes.setEnabled(self.desk.session.photo is not None)
+        for size in self.desk.drawing.window_sizes() if self.desk.session.photo else ():
+            self.sizes.addItem(f"{size:.0f} pixels", size)
+        self._show_size()
+
+    def _show_size(self) -> None:
+        if window := self.desk.session.window:
+            self.sizes.setCurrentIndex(self.sizes.findText(f"{window.size:.0f} pixels"))
+
+    def _choose_size(self) -> None:
+        if window := self.desk.session.window:
+            self.desk.drawing.place_window(window.x, window.y, self.sizes.currentData())

@@ -1,0 +1,1 @@
+"""The main window: its menus, bars and docks."""

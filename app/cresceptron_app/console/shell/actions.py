@@ -1,0 +1,199 @@
+"""Every command of the console, in one table: its menu, name, icon, keys, effect, and when it applies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from cresceptron_app.console import pictures, theme
+from cresceptron_app.console.tasks.drawing import Tool
+
+if TYPE_CHECKING:
+    from cresceptron_app.console.shell.window import MainWindow
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    icon: str
+    keys: str
+    """Shortcuts, with spaces between them."""
+    run: Callable[[], object]
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+    tip: str = ""
+
+
+def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
+    """The commands of each menu, with None for a separator."""
+    desk, session, opening = window.desk, window.desk.session, window.opening
+    saving, album, drawing, search = desk.saving, desk.album, desk.drawing, desk.search
+    teaching, reviewing, results = desk.teaching, desk.reviewing, desk.results
+
+    def here() -> bool:
+        """Whether the Cresceptron's workspace is the one in front."""
+        return window.shows_cresceptron
+
+    def photo() -> bool:
+        return here() and session.photo is not None
+
+    def drawn() -> bool:
+        return photo() and (drawing.draft.outline is not None or len(drawing.draft.path) >= 3)
+
+    def taught() -> bool:
+        return photo() and search.possible
+
+    def chosen() -> bool:
+        return photo() and reviewing.subject is not None
+
+    def tool(which: Tool, text: str, icon: str, keys: str, enabled: Callable[[], bool], tip: str) -> Command:
+        use = window.use_tool
+        name = f"{which.name.lower()}_tool"
+        return Command(
+            name, text, icon, keys, lambda: use(which), enabled, lambda: drawing.tool is which, tip
+        )
+
+    def scheme(name: str, text: str) -> Command:
+        return Command(
+            name, text, "", "", lambda: window.set_scheme(name), checked=lambda: window.scheme == name
+        )
+
+    def correct() -> None:
+        teaching.select(reviewing.subject.label if reviewing.subject else None)
+        reviewing.edit()
+
+    C = Command
+    # fmt: off
+    return {
+        "&File": [
+            C("open_photos", "Open &photos…", "image-plus-outline", "Ctrl+O", opening.choose_photos,
+              tip="Open photos or a video. You can also drop or paste them."),
+            C("open_folder", "Open &folder…", "folder-image", "Ctrl+U", opening.choose_folder,
+              tip="Open every photo in a folder and its subfolders."),
+            C("import", "&Import LabelMe or COCO…", "import", "Ctrl+I", opening.choose_lessons),
+            C("import_folder", "Import a folder of &LabelMe files…", "", "", opening.choose_lesson_folder),
+            None,
+            C("new", "&New project", "file-outline", "Ctrl+Shift+N", saving.new),
+            C("open_project", "&Open project…", "folder-open-outline", "Ctrl+Shift+O", opening.choose_project),
+            C("demo", "Open the &demo", "play-circle-outline", "", opening.open_demo),
+            C("save", "&Save project", "content-save-outline", "Ctrl+S", saving.save),
+            C("save_as", "Save project &as…", "", "Ctrl+Shift+S", lambda: saving.save(ask=True)),
+            C("save_picture", "Save the &view as a picture…", "camera-outline", "",
+              lambda: pictures.save_picture(window.canvas, session, "view"), photo),
+            None,
+            C("quit", "&Quit", "", "Ctrl+Q", window.close),
+        ],
+        "&Edit": [
+            C("undo", "&Undo", "undo", "Ctrl+Z", session.undo,
+              lambda: session.history.past or session.worker.writing),
+            C("redo", "&Redo", "redo", "Ctrl+Shift+Z Ctrl+Y", session.redo, lambda: session.history.future),
+            C("paste", "&Paste a photo", "content-paste", "Ctrl+V", opening.paste, here),
+            C("cancel", "&Cancel", "", "Esc", window.cancel),
+            None,
+            tool(Tool.CLICK, "Click to recognize", "cursor-default-click-outline", "Q", taught,
+                 "Click an object to have it named and outlined."),
+            tool(Tool.DRAW, "Draw", "vector-polygon", "Ctrl+N P", photo,
+                 "Click around an object to draw its polygon, or drag a box to have one proposed."),
+            tool(Tool.EDIT, "Edit", "vector-polyline-edit", "Ctrl+J", drawn,
+                 "Move, insert and remove the outline's vertices."),
+            tool(Tool.HOLE, "Hole", "circle-double", "H", drawn,
+                 "Cut a hole in the outline, as for a washer or a cup's handle."),
+            tool(Tool.WINDOW, "Window", "crop-free", "W", photo,
+                 "Move the attention window: the square that is scaled to the fovea."),
+        ],
+        "&Teach": [
+            C("learn", "&Learn", "school-outline", "L", teaching.learn, photo,
+              tip="Teach the outlined object as a new class."),
+            C("class", "&Class", "shape-plus-outline", "C", teaching.add_to_class,
+              lambda: photo() and session.state.classes,
+              tip="Teach the outlined object as another exemplar of the selected class."),
+            C("not_this", "&Not this", "cancel", "N", teaching.not_this, lambda: photo() and session.detection,
+              tip="Teach the selected result as a counter-example, to suppress its like from now on."),
+            None,
+            C("larger", "Larger window", "", "]", lambda: drawing.step_window(1), photo),
+            C("smaller", "Smaller window", "", "[", lambda: drawing.step_window(-1), photo),
+            C("fit_window", "&Fit the window", "fit-to-screen-outline", "F", drawing.fit_window, drawn,
+              tip="Fit the attention window to the outline."),
+            None,
+            C("settings", "Project &settings…", "tune-variant", "Ctrl+,", window.show_settings,
+              tip="The preset and the vigilance."),
+        ],
+        "&Recognize": [
+            C("recognize", "&Recognize", "eye-outline", "R", search.recognize, taught,
+              tip="Find every taught object, in the whole photo or in the attention window."),
+            C("recognize_window", "Recognize in the &window", "", "Shift+R",
+              lambda: search.recognize(in_window=True), taught),
+            C("recognize_all", "Recognize &all…", "image-multiple-outline", "Ctrl+R", window.show_batch,
+              lambda: here() and search.possible and album.photos and not desk.batch.run,
+              tip="Recognize every photo in the strip, and export the results."),
+            None,
+            C("accept", "Acce&pt", "check", "Y", lambda: reviewing.accept(teaching.selected),
+              lambda: chosen() or (drawn() and drawing.draft.corrects), tip="Mark the selected result as right."),
+            C("reject", "Re&ject", "close", "X", reviewing.reject, chosen,
+              tip="Mark the selected result as wrong, and leave it out of exports."),
+            C("correct", "&Correct", "pencil-outline", "E", correct, chosen,
+              tip="Turn the selected result into a polygon, to be corrected and taught."),
+            C("least_certain", "&Least certain photo", "help-circle-outline", "U", reviewing.go_to_least_certain,
+              lambda: here() and album.photos, tip="Go to the least certain photo that is not yet reviewed."),
+            C("clear_reviews", "Clear this photo's reviews", "", "", reviewing.clear,
+              lambda: photo() and session.photo and session.photo.key in session.state.reviews),
+        ],
+        "&View": [
+            C("previous", "&Previous photo", "chevron-left", "A", lambda: album.go(album.index - 1),
+              lambda: here() and album.index > 0),
+            C("next", "&Next photo", "chevron-right", "D", lambda: album.go(album.index + 1),
+              lambda: here() and album.index < len(album.photos) - 1),
+            None,
+            C("zoom_in", "Zoom &in", "magnify-plus-outline", "Ctrl++ Ctrl+=",
+              lambda: window.canvas.zoom(1.25), photo),
+            C("zoom_out", "Zoom &out", "magnify-minus-outline", "Ctrl+-", lambda: window.canvas.zoom(0.8), photo),
+            C("fit", "&Fit the photo", "fit-to-page-outline", "Ctrl+F", lambda: window.canvas.fit(), photo),
+            C("actual_size", "100%", "numeric-1-box-outline", "Ctrl+0",
+              lambda: window.canvas.actual_size(), photo),
+            C("next_style", "Next result &style", "", "M", results.next_style, photo),
+            None,
+            C("inside", "&Look inside", "layers-search-outline", "I", lambda: window.workspace.toggle_inside(),
+              here, lambda: window.workspace.shows_inside, "Show the network's planes as they respond."),
+            C("reset_layout", "&Reset the layout", "", "", lambda: window.workspace.reset_layout()),
+            None,
+            scheme("system", "System colors"), scheme("light", "Light"), scheme("dark", "Dark"),
+        ],
+        "&Help": [
+            C("keys", "&Keys and gestures", "keyboard-outline", "F1", window.show_keys),
+            C("about", "&About Cresceptron", "information-outline", "", window.show_about),
+        ],
+    }
+    # fmt: on
+
+
+class Actions(QObject):
+    """The table as Qt's actions, by name."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self.menus = menus(window)
+        self._commands = [command for commands in self.menus.values() for command in commands if command]
+        self._actions = {command.name: self._action(command) for command in self._commands}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def refresh(self) -> None:
+        for command in self._commands:
+            self[command.name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[command.name].setChecked(command.checked())
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self, checkable=command.checked is not None)
+        if command.icon:
+            action.setIcon(theme.icon(f"mdi6.{command.icon}"))
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(theme.tip(f"{action.iconText()}{f' ({keys})' * bool(keys)}\n{command.tip}".strip()))
+        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(self.refresh)
+        return action

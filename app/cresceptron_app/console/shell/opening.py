@@ -1,0 +1,101 @@
+"""Files as they arrive, from a menu, a drop, a paste or the command line: each goes where it belongs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from cresceptron.formats.images import IMAGE_SUFFIXES
+from cresceptron.formats.project_file import SUFFIX
+from cresceptron.formats.video import VIDEO_SUFFIXES
+from cresceptron_app.console import dialogs
+from cresceptron_app.console.tasks.results import WHOLE_PHOTO
+from cresceptron_app.console.tasks.saving import FILTER
+from cresceptron_resources.demo_project import PHOTOS
+
+if TYPE_CHECKING:
+    from cresceptron_app.console.shell.window import MainWindow
+
+
+def local_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class Opening:
+    def __init__(self, window: "MainWindow") -> None:
+        self.window, self.desk = window, window.desk
+
+    def start(self, paths: Sequence[Path]) -> None:
+        """Offer back any work that a crash left, then open what the command line named."""
+        restored = self.desk.recovery.offer()
+        self.open([path for path in paths if not (restored and path.suffix.lower() == SUFFIX)])
+
+    def open(self, paths: Sequence[Path]) -> None:
+        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
+        lessons = [path for path in paths if path.suffix.lower() == ".json"]
+        tables = [path for path in paths if path.suffix.lower() == ".csv"]
+        photos = [path for path in paths if path not in {*projects, *lessons, *tables}]
+        if projects:
+            self.desk.saving.open(projects[0])
+        if lessons:
+            self.desk.teaching.import_files(lessons)
+        if photos:
+            self._open_photos(photos)
+        if tables:
+            self.window.open_in_eigenspace(tables[0])
+
+    def receive(self, data: QMimeData) -> None:
+        """Take what was dropped or pasted."""
+        paths = local_files(data)
+        if paths and not self.window.shows_cresceptron and paths[0].suffix.lower() != SUFFIX:
+            self.window.open_in_eigenspace(paths[0])
+        elif paths:
+            self.open(paths)
+        elif data.hasImage():
+            self.window.show_cresceptron()
+            self.desk.album.paste(QImage(data.imageData()))
+        else:
+            self.desk.session.say("There is no picture on the clipboard. Copy one, or a photo's file, first.")
+
+    def paste(self) -> None:
+        self.receive(QApplication.clipboard().mimeData() or QMimeData())
+
+    def open_demo(self) -> None:
+        def show() -> None:
+            self._open_photos([PHOTOS])
+            self.desk.album.when_open(lambda: self.desk.search.ask(WHOLE_PHOTO, quietly=True))
+            self.desk.session.say(
+                "Each class on the left was taught from one polygon. "
+                "Press D for the next photo, and click an object in it."
+            )
+
+        self.desk.saving.open_demo(show)
+
+    def choose_photos(self) -> None:
+        suffixes = sorted({*IMAGE_SUFFIXES, *VIDEO_SUFFIXES})
+        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+        kinds = f"Photos and videos ({patterns});;All files (*)"
+        self.open(dialogs.open_files(self.window, "Open photos", kinds))
+
+    def choose_folder(self) -> None:
+        if folder := dialogs.open_folder(self.window, "Open a folder of photos"):
+            self._open_photos([folder])
+
+    def choose_project(self) -> None:
+        for path in dialogs.open_files(self.window, "Open a project", f"{FILTER};;All files (*)")[:1]:
+            self.desk.saving.open(path)
+
+    def choose_lessons(self) -> None:
+        if paths := dialogs.open_files(self.window, "Import lessons", "LabelMe or COCO files (*.json)"):
+            self.desk.teaching.import_files(paths)
+
+    def choose_lesson_folder(self) -> None:
+        if folder := dialogs.open_folder(self.window, "Import a folder of LabelMe files"):
+            self.desk.teaching.import_files([folder])
+
+    def _open_photos(self, paths: Sequence[Path]) -> None:
+        self.window.show_cresceptron()
+        self.desk.album.open(paths)

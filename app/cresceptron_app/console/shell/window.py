@@ -1,0 +1,201 @@
+"""The main window: menus, bars, and the two workspaces."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QMainWindow,
+    QMenu,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cresceptron.formats.images import IMAGE_SUFFIXES
+from cresceptron_app.console import theme
+from cresceptron_app.console.canvas.photo import Canvas
+from cresceptron_app.console.panels.batch import BatchDialog
+from cresceptron_app.console.panels.help import show_about, show_keys
+from cresceptron_app.console.panels.settings import SettingsDialog
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.shell.bars import MessageBar, StatusBar
+from cresceptron_app.console.shell.lazy import LazyPanel
+from cresceptron_app.console.shell.opening import Opening, local_files
+from cresceptron_app.console.shell.workspace import Workspace
+from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.saving import recent_projects
+
+TOOLBAR = "open_photos open_folder save | undo redo | click_tool draw_tool edit_tool hole_tool window_tool | "
+TOOLBAR += "previous next fit actual_size | recognize_all inside | settings"
+WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "inside")
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.desk = desk = Desk(session, self)
+        self.opening = Opening(self)
+        self.scheme = str(QSettings().value("scheme", "system"))
+        self.commands = Actions(self)
+        self.workspace = Workspace(desk, self.commands)
+        self.canvas: Canvas = self.workspace.canvas
+        self.eigenspace = LazyPanel(session, "cresceptron_app.console.eigenspace", "EigenspaceWorkspace")
+        self.messages = MessageBar(session)
+        self.status = StatusBar(desk, self.workspace)
+        self._closing = False
+        self._build_center()
+        self._build_menus()
+        self._build_toolbar()
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        for signal in (
+            *(session.state_changed, session.photo_changed, session.detection_changed, session.said),
+            *(session.history.changed, desk.drawing.changed, desk.results.selection_changed),
+            *(desk.album.moved, desk.saving.changed, self.workspace.rearranged, self.tabs.currentChanged),
+            session.worker.changed,
+        ):
+            signal.connect(self._refresh)
+        QApplication.styleHints().colorSchemeChanged.connect(self._recolor)
+        if not self.restoreGeometry(QByteArray(QSettings().value("geometry", b""))):  # type: ignore[call-overload]
+            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+        self._refresh()
+
+    @property
+    def shows_cresceptron(self) -> bool:
+        return self.tabs.currentIndex() == 0
+
+    def show_cresceptron(self) -> None:
+        self.tabs.setCurrentIndex(0)
+
+    def open_in_eigenspace(self, path: Path) -> None:
+        self.tabs.setCurrentIndex(1)
+        is_picture = path.suffix.lower() in IMAGE_SUFFIXES
+        self.eigenspace.when_built(
+            lambda panel: (panel.open_query if is_picture else panel.open_source)(path)
+        )
+
+    def use_tool(self, tool: Tool) -> None:
+        self.desk.drawing.use(tool)
+        self.canvas.setFocus()
+
+    def cancel(self) -> None:
+        """Esc: drop the polygon that is being drawn, or else stop the work, or else the selection."""
+        desk = self.desk
+        if desk.session.worker.title and not desk.drawing.draft.path and not desk.batch.run:
+            self.status.cancel()
+        elif self.shows_cresceptron and desk.drawing.draft:
+            desk.drawing.cancel()
+        elif self.shows_cresceptron:
+            desk.results.select(None)
+
+    def set_scheme(self, scheme: str) -> None:
+        self.scheme = scheme
+        QSettings().setValue("scheme", scheme)
+        self._recolor()
+
+    def show_settings(self) -> None:
+        SettingsDialog(self.desk, self).open()
+
+    def show_batch(self) -> None:
+        BatchDialog(self.desk, self).open()
+
+    def show_keys(self) -> None:
+        show_keys(self, self.commands)
+
+    def show_about(self) -> None:
+        show_about(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_files(event.mimeData())) or event.mimeData().hasImage())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opening.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing:
+            self.desk.saving.confirm(self._shut_down)
+        event.setAccepted(self._closing)
+
+    def _shut_down(self) -> None:
+        self._closing = True
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.workspace.remember_layout()
+        self.desk.close()
+        QTimer.singleShot(0, self, self.close)
+
+    def _build_center(self) -> None:
+        self.tabs = QTabBar(drawBase=False, expanding=False, documentMode=True)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        pages, center, top = QStackedWidget(), QWidget(), QHBoxLayout()
+        for page, icon, name in (
+            (self.workspace, "mdi6.vector-polygon", "Cresceptron"),
+            (self.eigenspace, "mdi6.rotate-3d-variant", "Eigenspace"),
+        ):
+            pages.addWidget(page)
+            self.tabs.addTab(theme.icon(icon), name)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(lambda: self.status.show_photo_items(self.shows_cresceptron))
+        top.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
+        top.addWidget(self.messages, 1)
+        layout = QVBoxLayout(center)
+        layout.setContentsMargins(4, 2, 4, 0)
+        layout.setSpacing(2)
+        layout.addLayout(top)
+        layout.addWidget(pages, 1)
+        self.setCentralWidget(center)
+
+    def _build_menus(self) -> None:
+        self.recent = QMenu("Open &recent", self)
+        self.recent.aboutToShow.connect(self._list_recent)
+        before = {"demo": self.recent, "reset_layout": self.workspace.panels_menu()}
+        for title, commands in self.commands.menus.items():
+            menu = self.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                    continue
+                if command.name in before:
+                    menu.addMenu(before[command.name])
+                menu.addAction(self.commands[command.name])
+
+    def _build_toolbar(self) -> None:
+        toolbar = self.addToolBar("Tools")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(QSize(22, 22))
+        for name in TOOLBAR.split():
+            if name == "|":
+                toolbar.addSeparator()
+                continue
+            toolbar.addAction(self.commands[name])
+            button = toolbar.widgetForAction(self.commands[name])
+            if name in WITH_TEXT and isinstance(button, QToolButton):
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_projects():
+            action = self.recent.addAction(theme.literal(str(path)))
+            action.triggered.connect(lambda _=False, path=path: self.desk.saving.open(path))
+        if self.recent.isEmpty():
+            self.recent.addAction("No projects yet").setEnabled(False)
+
+    def _recolor(self) -> None:
+        theme.use(self.scheme)
+
+    def _refresh(self) -> None:
+        self.commands.refresh()
+        history, saving = self.desk.session.history, self.desk.saving
+        self.commands["undo"].setText(f"&Undo {history.past[-1].title}" if history.past else "&Undo")
+        self.commands["redo"].setText(f"&Redo {history.future[-1].title}" if history.future else "&Redo")
+        self.setWindowTitle(f"{saving.name.replace('[*]', '[*][*]')}[*] – Cresceptron")
+        self.setWindowModified(saving.unsaved)

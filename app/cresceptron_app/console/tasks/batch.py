@@ -1,0 +1,120 @@
+"""Recognize all: one background job a photo, so that the user can browse and review meanwhile."""
+
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.export import Exporter, Outputs
+from cresceptron.formats.photos import Photo
+from cresceptron.progress import Progress
+from cresceptron.reviews import Finding, apply_reviews
+from cresceptron.vision.retina import Retina
+from cresceptron_app.console import wording
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
+from cresceptron_app.console.tasks.search import Answer, Search
+
+
+@dataclass
+class Run:
+    photos: list[Photo]
+    threshold: float
+    files: ExitStack = field(default_factory=ExitStack)
+    """Closing it completes the exports with the photos done so far."""
+    exporter: Exporter | None = None
+    done: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+    ending: bool = False
+
+
+class Batch:
+    def __init__(self, session: Session, search: Search) -> None:
+        self.session, self.search = session, search
+        self.run: Run | None = None
+        session.worker.stopped.connect(self._finish)
+        session.project_replaced.connect(self._finish)
+
+    def start(self, outputs: Outputs) -> None:
+        run = self.run = Run(list(self.search.album.photos), self.search.results.threshold)
+        state = self.session.state
+        labels = list(dict.fromkeys([*state.classes, *state.eigenspaces.names]))
+
+        def prepare(_: Progress) -> None:
+            run.exporter = run.files.enter_context(Exporter(outputs, labels=labels))
+
+        self.session.worker.submit(
+            prepare, lambda _: self._next(run), key="batch", title="Recognize all", failed=self._fail
+        )
+
+    def close(self) -> None:
+        """Complete the exports of a run that the console's closing cut short."""
+        if self.run:
+            self.run.files.close()
+
+    def _next(self, run: Run) -> None:
+        if run.done == len(run.photos):
+            self._finish()
+            return
+        photo = run.photos[run.done]
+        earlier = self.search.results.of(photo.key)
+
+        def work(progress: Progress) -> Answer | None:
+            def step(*_: object) -> None:
+                progress(run.done, len(run.photos), f"{run.done + 1:,} of {len(run.photos):,}: {photo.name}")
+
+            step()
+            try:
+                image = photo.read()
+            except CresceptronError as error:
+                run.problems.append(str(error))
+                return None
+            # Results that are up to date are exported as they stand, with whatever clicks added to them.
+            searched = WHOLE_PHOTO in earlier.queries
+            base, queries = (earlier, []) if searched else (Result(), [WHOLE_PHOTO])
+            answer = self.search.compute(Retina(image), base, queries, step)
+            passing = [found for found in answer.result.detections if found.confidence >= run.threshold]
+            findings: list[Finding] = apply_reviews(passing, answer.after.reviews.get(photo.key, ()))
+            assert run.exporter
+            run.problems += run.exporter.add(photo, image, findings)
+            run.counts.update(finding.label for finding in findings)
+            return answer
+
+        def done(answer: Answer | None) -> None:
+            run.done += 1
+            if answer:
+                self.search.adopt(photo.key, answer)
+            self._next(run)
+
+        self.session.worker.submit(
+            work, done, key="batch", title="Recognize all", failed=self._fail, background=True
+        )
+
+    def _fail(self, problem: str) -> None:
+        if self.run:
+            self.run.problems.insert(0, problem)
+            self._finish()
+
+    def _finish(self) -> None:
+        if (run := self.run) is None or run.ending:
+            return
+        run.ending = True
+        self.session.worker.cancel("batch")
+        self.session.worker.submit(
+            lambda _: run.files.close(),
+            lambda _: self._report(run),
+            title="Completing the exports",
+            failed=lambda problem: self._report(run, problem),
+            cancellable=False,
+        )
+
+    def _report(self, run: Run, *problems: str) -> None:
+        self.run = None
+        photos = wording.count(len(run.photos), "photo")
+        where = photos if run.done == len(run.photos) else f"{run.done:,} of {photos}, then stopped"
+        text = f"Found {wording.count(run.counts.total(), 'object')} in {where}."
+        if everything := [*problems, *run.problems]:
+            self.session.complain(f"{text} {wording.first_of(everything)}", details=everything)
+        else:
+            self.session.say(f"{text} Press U to review the least certain photo.")

@@ -1,0 +1,165 @@
+"""What was recognized in each photo, and which of it is shown and selected."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from PySide6.QtCore import QObject, Signal
+
+from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.geometry import Window
+from cresceptron.reviews import Finding, apply_reviews, review_of
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.draft import Point
+
+
+class Style(Enum):
+    MASK = "Mask"
+    OUTLINE = "Outline"
+    BOX = "Box"
+    EDGES = "Marked edges"
+
+
+@dataclass(frozen=True)
+class Query:
+    """Where attention is sent: to a window, to a click, or with neither, over the whole photo."""
+
+    window: Window | None = None
+    point: Point | None = None
+
+
+WHOLE_PHOTO = Query()
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    queries: tuple[Query, ...] = ()
+    detections: tuple[Detection, ...] = ()
+    """The answers to all of the queries, near misses among them."""
+    latest: tuple[Detection, ...] = ()
+    """The answers to the last query."""
+    edition: int = -1
+    """The `Results.edition` that it was computed in."""
+
+
+class Results(QObject):
+    changed = Signal()
+    selection_changed = Signal()
+    outdated = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.threshold = REPORT_ABOVE
+        self.style = Style.MASK
+        self.edition = 0
+        """Goes up whenever a search could give another answer."""
+        self.findings: list[Finding] = []
+        """What the open photo shows."""
+        self.selected: Finding | None = None
+        self.unknown = False
+        """True if the last query found nothing that passes the threshold."""
+        self.miss: Detection | None = None
+        """What came nearest, if so."""
+        self._by_photo: dict[str, Result] = {}
+        self._seen = session.state
+        self._labels: dict[str, str] = {}
+        session.project_replaced.connect(self._start_afresh)
+        session.state_changed.connect(self._follow_state)
+        session.photo_changed.connect(self._derive)
+        session.detection_changed.connect(self._follow_detection)
+
+    @property
+    def current(self) -> Result:
+        return self.of(self.session.photo.key) if self.session.photo else Result()
+
+    def of(self, key: str) -> Result:
+        return self._by_photo.get(key, Result())
+
+    def keep(self, key: str, result: Result) -> None:
+        self._by_photo[key] = result
+        if self.session.photo and self.session.photo.key == key:
+            self._derive()
+        else:
+            self.changed.emit()
+
+    def detections_in(self, key: str) -> list[Detection]:
+        return self._relabeled(self.of(key).detections)
+
+    def findings_in(self, key: str) -> list[Finding]:
+        passing = [found for found in self.detections_in(key) if found.confidence >= self.threshold]
+        return apply_reviews(passing, self.session.state.reviews.get(key, ()))
+
+    def set_threshold(self, threshold: float) -> None:
+        self.threshold = threshold
+        self._derive()
+
+    def set_style(self, style: Style) -> None:
+        self.style = style
+        self.changed.emit()
+
+    def next_style(self) -> None:
+        styles = list(Style)
+        self.set_style(styles[(styles.index(self.style) + 1) % len(styles)])
+
+    def outdate(self) -> None:
+        self.edition += 1
+        self.outdated.emit()
+
+    def select(self, finding: Finding | None) -> None:
+        self.selected = finding
+        self.session.select(finding.detection if finding else None)
+        self.selection_changed.emit()
+
+    def finding_at(self, point: Point) -> Finding | None:
+        """The smallest shown object that holds the point."""
+        holding = [finding for finding in self.findings if finding.outline.contains(*point)]
+        return min(holding, key=lambda finding: finding.outline.area, default=None)
+
+    def finding_of(self, detection: Detection) -> Finding | None:
+        return next(
+            (f for f in self.findings if f.detection and f.detection.outline is detection.outline), None
+        )
+
+    def _relabeled(self, detections: tuple[Detection, ...]) -> list[Detection]:
+        """Older results under today's names, less those whose example was forgotten."""
+        return [
+            found if found.label == label else replace(found, label=label)
+            for found in detections
+            if (label := self._labels.get(found.example)) is not None
+        ]
+
+    def _derive(self) -> None:
+        photo, result, old_miss = self.session.photo, self.current, self.miss
+        self.findings = self.findings_in(photo.key) if photo else []
+        reviews = self.session.state.reviews.get(photo.key, ()) if photo else ()
+        latest = self._relabeled(result.latest)
+        self.unknown = bool(result.queries) and all(found.confidence < self.threshold for found in latest)
+        if self.unknown and (point := result.queries[-1].point):
+            self.unknown = self.finding_at(point) is None
+        elif self.unknown and result.queries[-1] == WHOLE_PHOTO:
+            self.unknown = not self.findings
+        misses = [found for found in latest if self.unknown and not review_of(found, reviews)]
+        self.miss = misses[0] if misses else None
+        was = self.selected
+        self.selected = next((f for f in self.findings if was and f.outline is was.outline), None)
+        self.changed.emit()
+        if was or (old_miss and self.session.detection is old_miss and old_miss is not self.miss):
+            self.select(self.selected)
+
+    def _follow_state(self) -> None:
+        state, seen, self._seen = self.session.state, self._seen, self.session.state
+        self._labels = {example.id: example.label for example in state.examples}
+        self._derive()
+        if any(
+            getattr(state, part) is not getattr(seen, part) for part in ("network", "classes", "eigenspaces")
+        ):
+            self.outdate()
+
+    def _follow_detection(self) -> None:
+        detection = self.session.detection
+        if detection is not (self.selected.detection if self.selected else None):
+            self.selected = self.finding_of(detection) if detection else None
+            self.selection_changed.emit()
+
+    def _start_afresh(self) -> None:
+        self._by_photo.clear()

@@ -1,0 +1,117 @@
+"""Accepting, rejecting and correcting results, and finding the photo that most needs it."""
+
+from dataclasses import replace
+
+from cresceptron.detection import REPORT_ABOVE
+from cresceptron.geometry import Outline
+from cresceptron.reviews import Finding, Review, Verdict, review_of, with_verdict
+from cresceptron.state import State
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.draft import Draft
+from cresceptron_app.console.tasks.drawing import Drawing, Tool
+from cresceptron_app.console.tasks.results import Results
+
+
+def reviewed(state: State, key: str, reviews: tuple[Review, ...]) -> State:
+    """The state with one photo's reviews replaced."""
+    others = {photo: old for photo, old in state.reviews.items() if photo != key}
+    return replace(state, reviews={**others, key: reviews} if reviews else others)
+
+
+class Reviewing:
+    def __init__(self, session: Session, drawing: Drawing, results: Results) -> None:
+        self.session, self.drawing, self.results, self.album = session, drawing, results, drawing.album
+        self._visited: set[str] = set()
+
+    @property
+    def subject(self) -> Finding | None:
+        """What the review keys act on: the selected result, or the selected near miss."""
+        if miss := not self.results.selected and self.session.detection:
+            return Finding(miss.label, miss.outline, miss.confidence, miss)
+        return self.results.selected
+
+    def accept(self, label: str | None = None) -> None:
+        """Accept the selected result or, if one is being corrected, its new outline and `label`."""
+        draft = self.drawing.draft
+        if draft.corrects and draft.outline:
+            with self.session.history.step("Correct"):
+                self.drawing.commit("Correct", Draft(), Tool.CLICK)
+                self._judge("Correct", draft.corrects, "corrected", label, draft.outline)
+        elif finding := self.subject:
+            self._judge("Accept", finding, "corrected" if finding.verdict == "corrected" else "accepted")
+
+    def reject(self) -> None:
+        if finding := self.subject:
+            self._judge("Reject", finding, "rejected")
+
+    def edit(self) -> None:
+        """Turn the selected result into a polygon, to be corrected, and perhaps taught."""
+        if finding := self.subject:
+            self.drawing.pinned = False
+            self.drawing.commit("Edit result", Draft(finding.outline, corrects=finding))
+            self.session.say(
+                "Correct the outline, and select another class if the label is wrong. "
+                "Then Accept (Y) keeps the correction, and Class (C) also teaches it."
+            )
+
+    def clear(self) -> None:
+        """Take back every verdict on the open photo."""
+        if photo := self.session.photo:
+            self.session.amend("Clear reviews", lambda state: reviewed(state, photo.key, ()))
+
+    def go_to_least_certain(self) -> None:
+        """Open the photo whose unreviewed detection is nearest to 0.5, where the network is least sure.
+
+        A photo that was passed over comes up again only after all the others.
+        """
+        doubts = {photo.key: doubt for photo in self.album.photos if (doubt := self._doubt(photo.key))}
+        if not doubts:
+            searched = any(self.results.of(photo.key).queries for photo in self.album.photos)
+            self.session.say("Every result has been reviewed." if searched else "Press Recognize all first.")
+            return
+        if self._visited >= doubts.keys():
+            self._visited.clear()
+        key = max(doubts.keys() - self._visited, key=lambda key: (doubts[key], key))
+        self._visited.add(key)
+        self.album.go_to(key)
+        self.album.when_open(self._select_next)
+        self.session.say(f"Photos left to review: {len(doubts):,}. Y accepts, X rejects and E corrects.")
+
+    def _doubt(self, key: str) -> float:
+        """From 1 for a detection at 0.5, down toward 0; and 0 if nothing is left to review."""
+        reviews, threshold = self.session.state.reviews.get(key, ()), self.results.threshold
+        found = self.results.detections_in(key)
+        passing = [detection for detection in found if detection.confidence >= threshold]
+        # A photo with only a near miss is worth one look, since an object may have been missed in it.
+        doubtful = [d for d in passing if not review_of(d, reviews)] if passing or reviews else found[:1]
+        return max((1 - abs(detection.confidence - REPORT_ABOVE) for detection in doubtful), default=0)
+
+    def _judge(
+        self,
+        title: str,
+        finding: Finding,
+        verdict: Verdict,
+        label: str | None = None,
+        outline: Outline | None = None,
+    ) -> None:
+        assert self.session.photo
+        key = self.session.photo.key
+
+        def edit(state: State) -> State:
+            return reviewed(
+                state, key, with_verdict(state.reviews.get(key, ()), finding, verdict, label, outline)
+            )
+
+        self.session.amend(title, edit)
+        self._select_next(but=finding)
+        done = f"{verdict.capitalize()} “{label or finding.label}”."
+        self.session.say(
+            done if self.subject else f"{done} This photo is done: U goes to the least certain one."
+        )
+
+    def _select_next(self, but: Finding | None = None) -> None:
+        """Select the weakest result that has no verdict yet."""
+        left = [f for f in self.results.findings if not f.verdict and not (but and f.outline is but.outline)]
+        self.results.select(left[-1] if left else None)
+        if not left and not but:
+            self.session.select(self.results.miss)

@@ -1,0 +1,131 @@
+"""New, Open and Save, and the question that guards unsaved work."""
+
+import copy
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from cresceptron.formats.project_file import SUFFIX
+from cresceptron.pose import teach_turntables
+from cresceptron.progress import Progress
+from cresceptron.project import Project
+from cresceptron.state import State
+from cresceptron_app.console import dialogs, wording
+from cresceptron_app.console.session import Session
+from cresceptron_resources.demo_project import teach_demo
+
+FILTER = f"Cresceptron projects (*{SUFFIX})"
+MOST_RECENT = 8
+
+
+def recent_projects() -> list[Path]:
+    return [Path(name) for name in str(QSettings().value("recent", "")).splitlines()]
+
+
+def _remember(path: Path) -> None:
+    paths = list(dict.fromkeys([path.absolute(), *recent_projects()]))[:MOST_RECENT]
+    QSettings().setValue("recent", "\n".join(map(str, paths)))
+
+
+class Saving(QObject):
+    changed = Signal()
+    """The project was saved, or a save failed."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session)
+        self.session, self.parent_widget = session, parent
+        self.failure = ""
+        """Why the last save failed, until one succeeds."""
+        self._untouched: State | None = session.state
+        """An untitled project in this state has nothing to lose."""
+
+    @property
+    def name(self) -> str:
+        return self.session.project.path.stem if self.session.project.path else "Untitled"
+
+    @property
+    def unsaved(self) -> bool:
+        return self.session.project.unsaved and self.session.state is not self._untouched
+
+    def confirm(self, then: Callable[[], object]) -> None:
+        """Go on to something that drops the project, once its unsaved work is saved or given up."""
+        if not (self.unsaved or self.session.worker.writing):
+            then()
+            return
+        answer = dialogs.ask(self.parent_widget, f"Save the changes to “{self.name}”?", "Save", "Discard")
+        if answer == "Save":
+            self.save(then=then)
+        elif answer == "Discard":
+            self.session.worker.cancel()
+            then()
+
+    def load(
+        self,
+        title: str,
+        read: Callable[[Progress], Project],
+        then: Callable[[], object],
+        recovered: bool = False,
+    ) -> None:
+        """Replace the project with one read on the worker. If that fails, the old one stays."""
+
+        def show(project: Project) -> None:
+            self.failure, self._untouched = "", None if recovered else project.state
+            if project.path:
+                _remember(project.path)
+            self.session.replace_project(project)
+            then()
+
+        self.session.worker.submit(read, show, title=title, writes=True)
+
+    def new(self) -> None:
+        self.confirm(lambda: self.load("New project", lambda _: Project(), lambda: self.session.say("")))
+
+    def open(self, path: Path) -> None:
+        def report() -> None:
+            state = self.session.state
+            classes, examples = wording.count(len(state.classes), "class"), len(state.examples)
+            self.session.say(f"Opened “{self.name}”: {classes}, {wording.count(examples, 'example')}.")
+
+        self.confirm(lambda: self.load(f"Opening {path.name}", lambda p: Project.load(path, p), report))
+
+    def open_demo(self, then: Callable[[], object]) -> None:
+        def teach(progress: Progress) -> Project:
+            project = teach_demo(progress)
+            project.state = teach_turntables(project.state, progress)
+            return project
+
+        self.confirm(lambda: self.load("Teaching the demo", teach, then))
+
+    def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
+        path = self.session.project.path
+        if ask or path is None:
+            path = dialogs.save_file(self.parent_widget, "Save the project", self.name + SUFFIX, FILTER)
+        if path is None:
+            return
+
+        def write(_: Progress) -> Project:
+            project = copy.copy(self.session.project)
+            project.save(path)
+            return project
+
+        def done(project: Project) -> None:
+            merged = project.state is not self.session.state
+            self.session.project, self.failure, self._untouched = project, "", None
+            _remember(path)
+            self.session.say(f"Saved {path}." + " Another program's lessons were merged in." * merged)
+            if merged:
+                # Undoing to an older state, and saving that, would forget the other program's lessons.
+                self.session.history.clear()
+                self.session.state_changed.emit()
+            self.changed.emit()
+            if then:
+                then()
+
+        def fail(problem: str) -> None:
+            self.failure = problem
+            self.session.complain(f"Not saved: {problem}", ("Save as…", lambda: self.save(ask=True)))
+            self.changed.emit()
+
+        self.session.worker.submit(write, done, title="Saving", failed=fail, writes=True, cancellable=False)

@@ -1,0 +1,167 @@
+"""Recognition in the open photo: by a click, in the attention window, or all over."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.geometry import box_iou
+from cresceptron.progress import Progress
+from cresceptron.reviews import SAME_OBJECT
+from cresceptron.state import State
+from cresceptron.vision.retina import Retina
+from cresceptron_app.console import wording
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.album import Album
+from cresceptron_app.console.tasks.draft import Point
+from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Results
+
+WEAKEST = 0.2
+"""Detections are kept down to this confidence, so that the slider needs no new search."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a search brings back from the worker."""
+
+    result: Result
+    before: State
+    after: State
+    """Another state than `before` if turntable objects had first to be taught."""
+
+
+class Search(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, album: Album, results: Results) -> None:
+        super().__init__(session)
+        self.session, self.album, self.results = session, album, results
+        self.in_window = False
+        """Whether the Recognize button looks in the attention window alone."""
+        self.min_size: float | None = None
+        session.photo_changed.connect(self._follow_photo)
+        results.outdated.connect(self._refresh)
+
+    @property
+    def possible(self) -> bool:
+        return bool(self.session.state.classes or self.session.state.eigenspaces.names)
+
+    def set_in_window(self, in_window: bool) -> None:
+        self.in_window = in_window
+        self.changed.emit()
+
+    def set_min_size(self, min_size: float | None) -> None:
+        if min_size != self.min_size:
+            self.min_size = min_size
+            self.changed.emit()
+            self.results.outdate()
+
+    def recognize(self, in_window: bool | None = None) -> None:
+        in_window = self.in_window if in_window is None else in_window
+        self.album.when_open(lambda: self.ask(Query(self.session.window) if in_window else WHOLE_PHOTO))
+
+    def click(self, point: Point) -> None:
+        self.results.select(self.results.finding_at(point))
+        self.ask(Query(point=point))
+
+    def ask(self, query: Query, quietly: bool = False) -> None:
+        """Look in the open photo. A window or a click adds to what was found there before."""
+        if not self.possible:
+            self.session.say("Nothing is taught yet. Draw a polygon around an object, then press Learn.")
+            return
+        earlier = Result() if query == WHOLE_PHOTO else self.results.current
+        self._run(earlier, [query], None if quietly else lambda: self._report(query))
+
+    def compute(
+        self, retina: Retina, earlier: Result, queries: Sequence[Query], progress: Progress
+    ) -> Answer:
+        """On the worker: add the answers to `queries` to an earlier result, redoing it if it is outdated."""
+        edition, project = self.results.edition, copy.copy(self.session.project)
+        before = project.state
+        if earlier.edition != edition:
+            earlier, queries = Result(), [*earlier.queries, *queries]
+        result = earlier
+        for query in queries:
+            found = project.recognize(
+                retina,
+                window=query.window,
+                point=query.point,
+                min_confidence=WEAKEST,
+                min_size=self.min_size,
+                progress=progress,
+            )
+            asked = (*(old for old in result.queries if old != query), query)
+            result = Result(asked, _joined(result.detections, found), tuple(found), edition)
+        return Answer(result, before, project.state)
+
+    def adopt(self, key: str, answer: Answer) -> None:
+        result = answer.result
+        if self.session.state is answer.before is not answer.after:
+            self.session.set_state(answer.after)
+            result = replace(result, edition=self.results.edition)
+        self.results.keep(key, result)
+
+    def _run(self, earlier: Result, queries: Sequence[Query], report: Callable[[], None] | None) -> None:
+        photo = self.session.photo
+        assert photo
+
+        def done(answer: Answer) -> None:
+            self.adopt(photo.key, answer)
+            if report:
+                report()
+            self.session.worker.cancel("recognize")
+            self._refresh()
+
+        self.session.worker.submit(
+            lambda progress: self.compute(photo.retina, earlier, queries, progress),
+            done,
+            key="recognize",
+            title="Recognizing",
+        )
+
+    def _follow_photo(self) -> None:
+        self.session.worker.cancel("recognize")
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Bring the open photo's results up to date with the latest lessons."""
+        result = self.results.current
+        is_outdated = result.queries and result.edition != self.results.edition
+        if is_outdated and self.possible and not self.session.worker.has("recognize"):
+            self._run(result, [], None)
+
+    def _report(self, query: Query) -> None:
+        results = self.results
+        shown = [finding for found in results.current.latest if (finding := results.finding_of(found))]
+        if results.unknown:
+            results.select(None)
+            self.session.select(miss := results.miss)
+            self.session.say(
+                f"Unknown. The nearest miss is “{miss.label}” at {miss.confidence:.2f}; "
+                "the parts that failed to match are marked in red."
+                if miss
+                else "Unknown. Nothing here is like anything that was taught."
+            )
+        elif query == WHOLE_PHOTO:
+            classes = len({finding.label for finding in results.findings})
+            found = wording.count(len(results.findings), "object")
+            self.session.say(f"Found {found}" + (f" of {classes} classes." if classes > 1 else "."))
+        elif finding := shown[0] if shown else results.selected:
+            results.select(finding)
+            self.session.say(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")
+        else:
+            self.session.say("What was found there has been rejected or corrected in review.")
+
+
+def _joined(old: Sequence[Detection], new: Sequence[Detection]) -> tuple[Detection, ...]:
+    """The new detections, and the old ones of other objects. A near miss replaces nothing better."""
+
+    def replaces(found: Detection, other: Detection) -> bool:
+        is_better = found.confidence >= min(other.confidence, REPORT_ABOVE)
+        return is_better and box_iou(other.box, found.box) >= SAME_OBJECT
+
+    kept = [other for other in old if not any(replaces(found, other) for found in new)]
+    added = [found for found in new if not any(replaces(other, found) for other in kept)]
+    return (*kept, *added)
