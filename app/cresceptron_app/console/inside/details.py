@@ -1,0 +1,157 @@
+"""One plane: what it stands for, how it responds, where it came from, and what feeds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout
+
+from cresceptron import inspection
+from cresceptron.arrays import Array
+from cresceptron.examples import Example
+from cresceptron.geometry import scaling, warp
+from cresceptron.state import State
+from cresceptron_app.console import pictures, theme
+from cresceptron_app.console.inside import lore
+from cresceptron_app.console.inside.grid import TileGrid
+from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.painting import HIGHLIGHT
+from cresceptron_app.console.inside.squares import ResponseMap, Square
+from cresceptron_app.console.inside.tiles import Tile, draw_pattern, make_tile
+from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.wording import count
+
+PICTURE_SIDE = 320
+MOST_CLASSES_NAMED = 8
+ARROWS = dict(zip([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], "↖↑↗← →↙↓↘"))
+
+
+@dataclass(frozen=True, eq=False)
+class Details:
+    info: inspection.PlaneInfo
+    pattern: QImage
+    creator: QImage | None
+    inputs: dict[int, Tile]
+    response: Array | None
+    field: Array | None
+
+
+def examine(sight: Sight, layer: int, plane: int, wanted: range) -> Details:
+    info, activity = inspection.describe(sight.state, layer, plane), sight.activity
+    taps = enumerate(info.inputs[wanted.start : wanted.stop], wanted.start)
+    return Details(
+        info=info,
+        pattern=draw_pattern(sight.state, layer, plane, PICTURE_SIDE),
+        creator=portrait(info.creator) if info.creator else None,
+        inputs={place: input_tile(sight, layer, tap) for place, tap in taps},
+        response=activity.response(layer, plane) if activity else None,
+        field=activity.field(layer, plane) if activity else None,
+    )
+
+
+def input_tile(sight: Sight, layer: int, tap: inspection.Input) -> Tile:
+    if tap.layer is None:
+        return Tile(None, 0, tap.name, tap.weight)
+    tile = make_tile(sight, tap.layer, tap.plane)
+    arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
+    caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
+    return replace(tile, caption=caption, value=tap.weight)
+
+
+def portrait(example: Example) -> QImage:
+    """The example through its attention window, dimmed outside its outline."""
+    window = example.window
+    to_crop = scaling(window.size / PICTURE_SIDE, window.x - window.size / 2, window.y - window.size / 2)
+    picture = warp(example.image, to_crop, PICTURE_SIDE, PICTURE_SIDE)
+    inside = example.outline.transformed(np.linalg.inv(to_crop)).mask(PICTURE_SIDE, PICTURE_SIDE)
+    return pictures.to_qimage(cv2.copyTo(picture, inside.view(np.uint8), picture // 3))
+
+
+def keeps_planes(old: State, new: State) -> bool:
+    """Whether each plane still has its number. Teaching only adds planes; most other changes renumber."""
+    return (
+        old.settings == new.settings
+        and old.network.exemplars == new.network.exemplars[: len(old.examples)]
+        and len(old.classes) <= len(new.classes)
+    )
+
+
+def users(classes: list[str]) -> str:
+    if len(classes) < 2:
+        return f"Used by {classes[0]} alone." if classes else "No class uses it yet."
+    more = len(classes) - MOST_CLASSES_NAMED
+    names = ", ".join(classes[:MOST_CLASSES_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return f"Shared by {len(classes)} classes: {names}."
+
+
+class PlaneView(LiveView[Details]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "plane")
+        self.trail: list[tuple[int, int]] = []
+        """The layer and number of each plane on the way here, the one on show last."""
+        self._numbered_in = session.state
+        self.back = QToolButton()
+        self.back.setText("Back")
+        self.back.setToolTip("Back to where you came from")
+        self.title, self.about = theme.label(bold=True), theme.label(muted=True, wrap=True)
+        self.pattern, self.response, self.creator = Square("Pattern"), ResponseMap(), Square("Learned from")
+        self.classes, self.heading = theme.label(wrap=True), theme.label(bold=True)
+        self.inputs = TileGrid()
+        self.inputs.moved.connect(self.refresh)
+        self.inputs.plane_chosen.connect(self.descend)
+        for label in (self.title, self.classes, self.heading):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+        header, squares, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self.body)
+        header.addWidget(self.back)
+        header.addWidget(self.title, 1)
+        for square in (self.pattern, self.response, self.creator):
+            squares.addWidget(square, 1)
+        layout.addLayout(header)
+        layout.addWidget(self.about)
+        layout.addLayout(squares)
+        layout.addWidget(self.classes)
+        layout.addWidget(self.heading)
+        layout.addWidget(self.inputs, 1)
+
+    def follow(self, trail: list[tuple[int, int]]) -> None:
+        self.trail, self._numbered_in = trail, self.session.state
+        self.inputs.rewind()
+        self.refresh()
+
+    def descend(self, layer: int, plane: int) -> None:
+        self.follow([*self.trail, (layer, plane)])
+
+    def job(self, sight: Sight) -> Callable[[], Details] | str:
+        if not keeps_planes(self._numbered_in, sight.state):
+            self.trail = []
+        self._numbered_in = sight.state
+        if not self.trail:
+            return "Click a plane under Overview or Layer to see what it stands for."
+        (layer, plane), wanted = self.trail[-1], self.inputs.wanted
+        return lambda: examine(sight, layer, plane, wanted)
+
+    def present(self, result: Details) -> None:
+        info = result.info
+        named = info.layer in (0, inspection.TOP)
+        self.title.setText(
+            f"{info.name if named else f'Plane #{info.plane}'}  ·  {lore.layer_title(info.layer)}"
+        )
+        self.about.setText(lore.meaning(info.layer))
+        outlined = "\nOutlined on the photo" if result.field is not None else ""
+        self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
+        self.response.show_response(result.response)
+        if info.creator:
+            lesson = self.session.state.examples.index(info.creator) + 1
+            label = f"not {info.creator.label}" if info.creator.counter else info.creator.label
+            self.creator.show_picture(result.creator, f"Lesson {lesson}\n{label}")
+        else:
+            self.creator.show_picture(None, "Built in,\nnot learned")
+        self.classes.setText(users(info.classes))
+        feeds = f"{count(len(info.inputs), 'input')}, with weights. Click one to go down."
+        self.heading.setText(feeds if info.inputs else "Its input is the fovea itself.")
+        self.inputs.show_tiles(len(info.inputs), result.inputs)
+        self.mark([] if result.field is None else [Mark(result.field[None], HIGHLIGHT, 3, fill=0.2)])

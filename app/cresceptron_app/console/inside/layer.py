@@ -1,0 +1,71 @@
+"""Every plane of one layer."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout
+
+from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
+from cresceptron_app.console import theme
+from cresceptron_app.console.inside import lore
+from cresceptron_app.console.inside.grid import TileGrid
+from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.tiles import Tile, make_tile, ranking
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.wording import count
+
+Page = tuple[int, int, dict[int, Tile]]
+"""The layer, the number of its planes, and the tiles in view by their places in the grid."""
+
+
+class LayerView(LiveView[Page]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "layer")
+        self.layers, self.order, self.grid = QComboBox(), QComboBox(), TileGrid()
+        self.about = theme.label(muted=True, wrap=True)
+        for layer in reversed(LAYERS):
+            self.layers.addItem(lore.layer_title(layer.number), layer.number)
+        self.layers.setMaxVisibleItems(len(LAYERS))
+        self.layers.setMinimumWidth(160)
+        self.layers.setToolTip("The layer to show, numbered as in the paper")
+        self.order.addItems(["Strongest first", "Oldest first"])
+        self.order.setToolTip("Sort by the best response in the fovea, or by when the plane was learned")
+        self.choose(OUTPUT_LAYER[4])
+        for box in (self.layers, self.order):
+            box.currentIndexChanged.connect(self._start_over)
+        self.grid.moved.connect(self.refresh)
+        self.grid.plane_chosen.connect(self.plane_chosen)
+
+        choices = QHBoxLayout()
+        choices.addWidget(self.layers, 1)
+        choices.addWidget(self.order)
+        layout = QVBoxLayout(self.body)
+        layout.addLayout(choices)
+        layout.addWidget(self.about)
+        layout.addWidget(self.grid, 1)
+
+    def choose(self, layer: int) -> None:
+        self.layers.setCurrentIndex(self.layers.findData(layer))
+
+    def job(self, sight: Sight) -> Callable[[], Page]:
+        layer, by_response, wanted = (
+            self.layers.currentData(),
+            not self.order.currentIndex(),
+            self.grid.wanted,
+        )
+
+        def work() -> Page:
+            planes = ranking(sight, layer, by_response)
+            in_view = enumerate(planes[wanted.start : wanted.stop].tolist(), wanted.start)
+            return layer, len(planes), {place: make_tile(sight, layer, plane) for place, plane in in_view}
+
+        return work
+
+    def present(self, result: Page) -> None:
+        layer, planes, tiles = result
+        size = f"{count(planes, 'plane')}." if planes else "No planes yet: teach an object to grow some."
+        self.about.setText(f"{size} {lore.meaning(layer)}")
+        self.grid.show_tiles(planes, tiles)
+
+    def _start_over(self) -> None:
+        self.grid.rewind()
+        self.refresh()

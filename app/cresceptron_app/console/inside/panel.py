@@ -1,0 +1,63 @@
+"""The views of the network's inside, one to a tab, and the ways from one to another."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QTabWidget, QToolButton
+
+from cresceptron_app.console import pictures, theme
+from cresceptron_app.console.inside.backtracking import BacktrackingView
+from cresceptron_app.console.inside.details import PlaneView
+from cresceptron_app.console.inside.growth import GrowthView
+from cresceptron_app.console.inside.layer import LayerView
+from cresceptron_app.console.inside.live import LiveView
+from cresceptron_app.console.inside.overview import Overview
+from cresceptron_app.console.session import Session
+
+
+class InsidePanel(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.overview, self.layer, self.plane = Overview(session), LayerView(session), PlaneView(session)
+        self.backtracking, self.growth = BacktrackingView(session), GrowthView(session)
+        self._came_from = 0
+        self.views: list[LiveView[Any]] = []
+        for view, title, tip in (
+            (self.overview, "Overview", "The strongest planes of every level"),
+            (self.layer, "Layer", "All the planes of one layer"),
+            (self.plane, "Plane", "The plane that you last clicked"),
+            (self.backtracking, "Backtracking", "The selected object, from its top node down to its edges"),
+            (self.growth, "Growth", "Planes per level against lessons"),
+        ):
+            self.views.append(view)
+            self.setTabToolTip(self.addTab(view, title), tip)
+            view.plane_chosen.connect(self.open_plane)
+        self.overview.figure.layer_chosen.connect(self.open_layer)
+        self.plane.back.clicked.connect(self._go_back)
+
+        self.save = QToolButton()
+        self.save.setIcon(theme.icon("mdi6.camera-outline"))
+        self.save.setAutoRaise(True)
+        self.save.setToolTip("Save this view as a picture")
+        self.save.clicked.connect(self._save_picture)
+        self.setCornerWidget(self.save)
+        self.setDocumentMode(True)
+
+    def open_plane(self, layer: int, plane: int) -> None:
+        self._came_from = self.currentIndex()
+        self.plane.follow([(layer, plane)])
+        self.setCurrentWidget(self.plane)
+
+    def open_layer(self, layer: int) -> None:
+        self.layer.choose(layer)
+        self.setCurrentWidget(self.layer)
+
+    def _go_back(self) -> None:
+        if len(self.plane.trail) > 1:
+            self.plane.follow(self.plane.trail[:-1])
+        else:
+            self.setCurrentIndex(self._came_from)
+
+    def _save_picture(self) -> None:
+        view = self.views[self.currentIndex()]
+        pictures.save_picture(view, self.session, view.name)
