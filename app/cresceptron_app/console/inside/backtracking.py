@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QVBoxLayout, QWidget
 
 from cresceptron.arrays import Array
 from cresceptron.detection import Detection
+from cresceptron.formats.wording import counted
 from cresceptron.geometry import FOVEA, transform
 from cresceptron.network.layers import CORNERS, OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
@@ -17,7 +18,7 @@ from cresceptron_app.console.inside.live import LiveView, Sight
 from cresceptron_app.console.inside.painting import HIGHLIGHT, draw_picture
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.wording import count, short
+from cresceptron_app.console.wording import short
 
 TOP_LEVEL = 7
 STOPS = ("Top", "6", "5", "4", "3", "2", "1", "Edges")
@@ -47,12 +48,12 @@ def trace_back(sight: Sight, detection: Detection, level: int) -> Step:
         return Step(level, story, [Mark(square[None], HIGHLIGHT, 3)], square.mean(0)[None], planes)
     if level == 0:
         edges = detection.trace.edges.reshape(-1, 2, 2)
-        story = f"The paths end at {count(len(edges), 'edge')}. Marking them is the paper's segmentation."
+        story = f"The paths end at {counted(len(edges), 'edge')}. Marking them is the paper's segmentation."
         return Step(level, story, [Mark(edges, EDGE, 2.5)], np.zeros((0, 2)), np.zeros(0))
     parts = detection.trace.parts(level)
     failed, width = int(parts.failed.sum()), min(0.5 + level / 2, 3)
     story = (
-        f"Level {level}: {count(len(parts.planes), 'part')}, each drawn where it was found. "
+        f"Level {level}: {counted(len(parts.planes), 'part')}, each drawn where it was found. "
         f"{len(parts.planes) - failed:,} matched (green) and {failed:,} did not (magenta). "
         "Click one for its plane."
     )

@@ -22,7 +22,6 @@ from cresceptron_app.console.inside.squares import ResponseMap, Square
 from cresceptron_app.console.inside.tiles import Tile, draw_pattern, make_tile
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.wording import count
 
 PICTURE_SIDE = 320
 MOST_CLASSES_NAMED = 8
@@ -129,7 +128,8 @@ class PlaneView(LiveView[Details]):
         if not keeps_planes(self._numbered_in, sight.state):
             self.trail = []
         self._numbered_in = sight.state
-        if not self.trail:
+        # A detection from before a change can name a plane that has gone since.
+        if not self.trail or self.trail[-1][1] >= inspection.layer_size(sight.state, self.trail[-1][0]):
             return "Click a plane under Overview or Layer to see what it stands for."
         (layer, plane), wanted = self.trail[-1], self.inputs.wanted
         return lambda: examine(sight, layer, plane, wanted)
@@ -151,7 +151,6 @@ class PlaneView(LiveView[Details]):
         else:
             self.creator.show_picture(None, "Built in,\nnot learned")
         self.classes.setText(users(info.classes))
-        feeds = f"{count(len(info.inputs), 'input')}, with weights. Click one to go down."
-        self.heading.setText(feeds if info.inputs else "Its input is the fovea itself.")
+        self.heading.setText(lore.about_inputs(info.layer, len(info.inputs)))
         self.inputs.show_tiles(len(info.inputs), result.inputs)
         self.mark([] if result.field is None else [Mark(result.field[None], HIGHLIGHT, 3, fill=0.2)])

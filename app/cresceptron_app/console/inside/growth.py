@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from cresceptron import inspection
 from cresceptron.arrays import Array
+from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.inside.live import LiveView, Sight
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.wording import count
 
 NAMES = (*(f"Level {level}" for level in range(1, 7)), "Classes")
 COLORS = ("#2f8fe0", "#e69f00", "#00a878", "#e0561f", "#cc79a7", "#8a6fe8", "#8a929c")
@@ -53,7 +53,7 @@ class GrowthView(LiveView[Array]):
             else ""
         )
         self.summary.setText(
-            f"{count(totals[-1], 'plane')} after {count(lessons, 'lesson')}.{added} "
+            f"{counted(totals[-1], 'plane')} after {counted(lessons, 'lesson')}.{added} "
             "A curve flattens as new objects reuse the planes of old ones."
         )
 

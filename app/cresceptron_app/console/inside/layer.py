@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout
 
+from cresceptron.formats.wording import counted
 from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
 from cresceptron_app.console import theme
 from cresceptron_app.console.inside import lore
 from cresceptron_app.console.inside.grid import TileGrid
 from cresceptron_app.console.inside.live import LiveView, Sight
-from cresceptron_app.console.inside.tiles import Tile, make_tile, ranking
+from cresceptron_app.console.inside.tiles import Tile, make_tile
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.wording import count
 
 Page = tuple[int, int, dict[int, Tile]]
 """The layer, the number of its planes, and the tiles in view by their places in the grid."""
@@ -54,7 +55,8 @@ class LayerView(LiveView[Page]):
         )
 
         def work() -> Page:
-            planes = ranking(sight, layer, by_response)
+            planes = sight.ranking(layer)
+            planes = planes if by_response else np.sort(planes)
             in_view = enumerate(planes[wanted.start : wanted.stop].tolist(), wanted.start)
             return layer, len(planes), {place: make_tile(sight, layer, plane) for place, plane in in_view}
 
@@ -62,7 +64,7 @@ class LayerView(LiveView[Page]):
 
     def present(self, result: Page) -> None:
         layer, planes, tiles = result
-        size = f"{count(planes, 'plane')}." if planes else "No planes yet: teach an object to grow some."
+        size = f"{counted(planes, 'plane')}." if planes else "No planes yet: teach an object to grow some."
         self.about.setText(f"{size} {lore.meaning(layer)}")
         self.grid.show_tiles(planes, tiles)
 

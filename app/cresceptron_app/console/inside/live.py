@@ -1,16 +1,17 @@
 """Views that follow the session: what they show is computed on the worker, and only while they are seen."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from cresceptron.arrays import Affine
-from cresceptron.inspection import Activity
+from cresceptron.arrays import Affine, Array
+from cresceptron.inspection import Activity, layer_size
 from cresceptron.state import State
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.marks import Mark
@@ -27,6 +28,7 @@ class Sight:
     state: State
     photo: OpenPhoto | None
     gaze: Affine | None
+    _rankings: dict[int, Array] = field(default_factory=dict)
 
     @cached_property
     def activity(self) -> Activity | None:
@@ -34,6 +36,15 @@ class Sight:
         if self.photo is None or self.gaze is None:
             return None
         return Activity(self.state, self.photo.retina, self.gaze)
+
+    def ranking(self, layer: int) -> Array:
+        """The layer's planes, the strongest first. With nothing to respond to, the oldest first."""
+        size = layer_size(self.state, layer)
+        if self.activity is None or not size:
+            return np.arange(size)
+        if layer not in self._rankings:
+            self._rankings[layer] = np.argsort(-self.activity.peaks(layer), kind="stable")
+        return self._rankings[layer]
 
 
 class LiveView(QWidget, Generic[T]):

@@ -1,5 +1,6 @@
 """What each layer is called, and what it does, in words for someone who is learning the network."""
 
+from cresceptron.formats.wording import counted
 from cresceptron.network.layers import LAYERS
 
 MEANINGS = {
@@ -19,3 +20,11 @@ def layer_title(layer: int) -> str:
 
 def meaning(layer: int) -> str:
     return MEANINGS[LAYERS[layer].kind]
+
+
+def about_inputs(layer: int, inputs: int) -> str:
+    return {
+        "input": "Its input is the fovea itself.",
+        "node reduction": "Its input, before the reduction. Click it to go down.",
+        "blurring": "Its input, before the blur. Click it to go down.",
+    }.get(LAYERS[layer].kind, f"{counted(inputs, 'input')}, with weights. Click one to go down.")

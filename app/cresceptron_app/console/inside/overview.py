@@ -8,16 +8,23 @@ from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from cresceptron import inspection
+from cresceptron.formats.wording import counted
 from cresceptron.network.layers import OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.inside.live import LiveView, Sight
-from cresceptron_app.console.inside.painting import GAP, draw_card, draw_picture, draw_text
-from cresceptron_app.console.inside.tiles import Tile, make_tile, ranking
+from cresceptron_app.console.inside.painting import (
+    GAP,
+    draw_card,
+    draw_inset,
+    draw_meter,
+    draw_picture,
+    draw_text,
+)
+from cresceptron_app.console.inside.tiles import Tile, make_tile
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.wording import count
 
 LEVELS = range(7, 0, -1)
-ROWS = len(LEVELS) + 2
+EDGES_IN_A_ROW = 8
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,14 @@ def make_rows(sight: Sight, columns: int) -> list[Row]:
     rows = []
     for level in LEVELS:
         layer = OUTPUT_LAYER[level]
-        planes = ranking(sight, layer)
+        planes = sight.ranking(layer)
         tiles = [make_tile(sight, layer, int(plane)) for plane in planes[:columns]]
         title = "Classes" if layer == inspection.TOP else f"Level {level}"
-        rows.append(Row(layer, title, count(len(planes), "plane"), tiles))
+        rows.append(Row(layer, title, counted(len(planes), "plane"), tiles))
     edges = [make_tile(sight, 0, plane) for plane in range(inspection.layer_size(sight.state, 0))]
-    half = len(edges) // 2
-    return [*rows, Row(0, "Edges", count(len(edges), "plane"), edges[:half]), Row(0, "", "", edges[half:])]
+    for first in range(0, len(edges), EDGES_IN_A_ROW):
+        rows.append(Row(0, "" if first else "Edges", "", edges[first : first + EDGES_IN_A_ROW]))
+    return rows
 
 
 class Figure(QWidget):
@@ -50,7 +58,7 @@ class Figure(QWidget):
         super().__init__()
         self.rows: list[Row] = []
         self.fovea: QImage | None = None
-        self.setMinimumSize(300, ROWS * 2 * self.fontMetrics().height())
+        self.setMinimumSize(300, 18 * self.fontMetrics().height())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     @property
@@ -59,14 +67,24 @@ class Figure(QWidget):
         return self.fontMetrics().horizontalAdvance("00,000 planes") + 2 * GAP
 
     @property
+    def row_height(self) -> float:
+        return (self.height() - self.fontMetrics().height()) / max(len(self.rows), len(LEVELS) + 1)
+
+    @property
     def columns(self) -> int:
-        side = self.height() / ROWS - self.fontMetrics().height() - GAP
-        return max(4, round((self.width() - self.margin) / (2 * side + 2 * GAP)))
+        """How many pairs of pictures make a row. It is reckoned for a figure with one row of edges."""
+        return max(4, round((self.width() - self.margin) / (2 * self.height() / (len(LEVELS) + 1))))
+
+    def band(self, row: int) -> QRectF:
+        """The whole of a row. The first is taller, to hold the names of the classes."""
+        line = self.fontMetrics().height()
+        band = QRectF(0, line + row * self.row_height, self.width(), self.row_height)
+        return band if row else band.adjusted(0, -line, 0, 0)
 
     def cell(self, row: int, column: int) -> QRectF:
-        width = (self.width() - self.margin) / max(self.columns, len(self.rows[row].tiles))
-        height = self.height() / ROWS
-        return QRectF(self.margin + column * width, row * height, width - 2 * GAP, height - GAP)
+        across, gap = (self.columns, 2 * GAP) if self.rows[row].layer else (EDGES_IN_A_ROW, GAP)
+        width, band = (self.width() - self.margin + gap) / across, self.band(row)
+        return QRectF(self.margin + column * width, band.top(), width - gap, band.height() - GAP)
 
     def tile_at(self, point: QPointF) -> Tile | None:
         for number, row in enumerate(self.rows):
@@ -76,39 +94,43 @@ class Figure(QWidget):
         return None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colors, line, height = theme.colors(), self.fontMetrics().height(), self.height() / ROWS
+        colors, line = theme.colors(), self.fontMetrics().height()
         bold = self.font()
         bold.setBold(True)
         with QPainter(self) as painter:
             for number, row in enumerate(self.rows):
-                heading = QRectF(0, number * height, self.margin, line)
+                heading = QRectF(0, self.band(number).top(), self.margin, line)
                 painter.setFont(bold)
                 draw_text(painter, heading, row.title, colors.text)
                 painter.setFont(self.font())
                 draw_text(painter, heading.translated(0, line), row.note, colors.muted)
+                draw = {0: draw_inset, inspection.TOP: draw_card}.get(row.layer, draw_meter)
                 for column, tile in enumerate(row.tiles):
-                    draw_card(painter, self.cell(number, column), tile)
+                    draw(painter, self.cell(number, column), tile)
             if self.fovea:
-                side = min(self.margin - 3 * GAP, 2 * height - 3 * line - 2 * GAP)
-                square = QRectF(0, self.height() - GAP - line - side, side, side)
-                draw_picture(painter, square, self.fovea, smooth=True)
-                draw_text(painter, QRectF(0, square.bottom(), self.margin, line), "fovea", colors.muted)
+                top = self.band(len(LEVELS)).top() + line + 2
+                side = min(self.margin - 3 * GAP, self.height() - top - GAP)
+                draw_picture(painter, QRectF(0, top, side, side), self.fovea, smooth=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or not self.rows:
+        if event.button() != Qt.MouseButton.LeftButton:
             return
         if tile := self.tile_at(event.position()):
             self.plane_chosen.emit(tile.layer, tile.plane)
-        elif event.position().x() < self.margin:
-            self.layer_chosen.emit(self.rows[int(event.position().y()) * ROWS // self.height()].layer)
+        for number, row in enumerate(self.rows):
+            if event.position().x() < self.margin and self.band(number).contains(event.position()):
+                self.layer_chosen.emit(row.layer)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             tile = self.tile_at(QPointF(event.pos()))
-            tip = f"{tile.caption}\nClick for details." if tile else "Click a heading for all of its planes."
+            tip = "Click a heading for all of its planes."
+            if tile:
+                best = "" if tile.value is None else f", best response {tile.value:.2f}"
+                tip = f"{tile.caption}{best}\nClick for details."
             QToolTip.showText(event.globalPos(), theme.tip(tip), self)
             return True
         return super().event(event)
@@ -141,6 +163,6 @@ class Overview(LiveView[tuple[list[Row], QImage | None]]):
         if not self.session.state.examples:
             self.legend.setText("Only the edges exist so far. Teach an object, and the levels grow planes.")
         elif self.figure.fovea:
-            self.legend.setText("Left: what a plane looks for. Right: where in the fovea it finds it.")
+            self.legend.setText("Each pair: what a plane looks for, and where in the fovea it finds it.")
         else:
             self.legend.setText("Put the attention window on a photo to see these planes respond.")

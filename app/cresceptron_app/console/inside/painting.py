@@ -1,4 +1,4 @@
-"""How a tile is drawn: its pattern and its responses side by side, over a caption."""
+"""The ways to draw a tile."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
@@ -12,26 +12,55 @@ HIGHLIGHT = "#00e5ff"
 
 
 def draw_card(painter: QPainter, cell: QRectF, tile: Tile | None) -> None:
-    """A cell too narrow for both pictures gets the responses alone. With no tile yet, it is left blank."""
-    side = min(cell.height() - painter.fontMetrics().height(), cell.width())
-    both = cell.width() > 1.6 * side
-    side = int(min(side, cell.width() / 2) if both else side)
-    left = QRectF(int(cell.left()), int(cell.top()), side, side)
-    whole = left.adjusted(0, 0, side * both, 0)
-    painter.fillRect(whole, theme.colors().backdrop)
+    """Both pictures over a caption. With no tile yet, it is left blank."""
+    line = painter.fontMetrics().height()
+    pair = draw_pair(painter, cell.adjusted(0, 0, 0, -line), tile)
     if tile is None:
         return
-    if tile.pattern and (both or not tile.response):
-        draw_picture(painter, left, tile.pattern, smooth=True)
-    if tile.response:
-        draw_picture(painter, left.translated(side * both, 0), tile.response)
     if tile.layer is None:
-        draw_text(painter, whole, "not a plane", theme.colors().muted, Qt.AlignmentFlag.AlignCenter)
-    line = QRectF(whole.left(), whole.bottom(), whole.width(), painter.fontMetrics().height())
-    value = f" {tile.value:.2f}" if tile.value is not None else ""
-    draw_text(painter, line, value, theme.colors().text, Qt.AlignmentFlag.AlignRight)
-    line.setWidth(line.width() - painter.fontMetrics().horizontalAdvance(value))
-    draw_text(painter, line, tile.caption, theme.colors().muted)
+        draw_text(painter, pair, "not a plane", theme.colors().muted, Qt.AlignmentFlag.AlignCenter)
+    caption = QRectF(pair.left(), pair.bottom(), pair.width(), line)
+    value = "" if tile.value is None else f" {tile.value:.2f}"
+    draw_text(painter, caption, value, theme.colors().text, Qt.AlignmentFlag.AlignRight)
+    caption.setWidth(caption.width() - painter.fontMetrics().horizontalAdvance(value))
+    draw_text(painter, caption, tile.caption, theme.colors().muted)
+
+
+def draw_meter(painter: QPainter, cell: QRectF, tile: Tile) -> None:
+    """Both pictures over a bar as long as the best response."""
+    pair = draw_pair(painter, cell.adjusted(0, 0, 0, -GAP - 1), tile)
+    if tile.value is not None:
+        bar = QRectF(pair.left(), pair.bottom() + 1, pair.width(), GAP)
+        painter.fillRect(bar, theme.colors().line)
+        bar.setWidth(bar.width() * tile.value)
+        painter.fillRect(bar, theme.colors().accent)
+
+
+def draw_inset(painter: QPainter, cell: QRectF, tile: Tile) -> None:
+    """The responses, with the pattern in their corner."""
+    square = _first_square(cell, 1)
+    if tile.response:
+        draw_picture(painter, square, tile.response)
+        square.setSize(square.size() / 3)
+    if tile.pattern:
+        draw_picture(painter, square, tile.pattern, smooth=True)
+
+
+def draw_pair(painter: QPainter, cell: QRectF, tile: Tile | None) -> QRectF:
+    """The pattern beside the responses. Returns the box that they fill."""
+    left = _first_square(cell, 2)
+    right = left.translated(left.width(), 0)
+    painter.fillRect(left.united(right), theme.colors().backdrop)
+    if tile and tile.pattern:
+        draw_picture(painter, left, tile.pattern, smooth=True)
+    if tile and tile.response:
+        draw_picture(painter, right, tile.response)
+    return left.united(right)
+
+
+def _first_square(cell: QRectF, across: int) -> QRectF:
+    side = int(min(cell.height(), cell.width() / across))
+    return QRectF(int(cell.left()), int(cell.top()), side, side)
 
 
 def draw_picture(painter: QPainter, square: QRectF, picture: QImage, smooth: bool = False) -> None:

@@ -14,7 +14,7 @@ from cresceptron.state import State
 from cresceptron_app.console.inside.live import Sight
 from cresceptron_app.console.pictures import to_qimage
 
-PATTERN_SIDE = 128
+PATTERN_SIDE = 96
 
 _RAMP = np.arange(256, dtype=np.uint8)
 _EXCITED = cv2.applyColorMap(_RAMP[None], cv2.COLORMAP_INFERNO)[0, :, ::-1]
@@ -45,13 +45,6 @@ def make_tile(sight: Sight, layer: int, plane: int) -> Tile:
     return Tile(layer, plane, caption, best, pattern, heat_map(response))
 
 
-def ranking(sight: Sight, layer: int, by_response: bool = True) -> Array:
-    """The layer's planes, the strongest first. With nothing to respond to, the oldest first."""
-    if by_response and sight.activity is not None:
-        return np.argsort(-sight.activity.peaks(layer), kind="stable")
-    return np.arange(inspection.layer_size(sight.state, layer))
-
-
 def heat_map(response: Array) -> QImage:
     """All planes share one scale: black is 0, and yellow 1 or more. Blue is below 0."""
     return to_qimage(_COLORS[np.rint((response.clip(-1, 1) + 1) * 255).astype(int)])
@@ -62,12 +55,13 @@ def draw_pattern(state: State, layer: int, plane: int, side: int = PATTERN_SIDE)
     strokes = inspection.strokes(state, layer, plane)
     field = inspection.field_size(state, layer)
     ends = (strokes[:, :4].reshape(-1, 2, 2) / (field + 1) + 0.5) * side
-    picture = np.full((side, side), 34, np.uint8)
-    thickness = max(1, round(side * min(0.07, max(0.4 / field, 1.6 / PATTERN_SIDE))))
+    picture = np.full((side, side), 56, np.uint8)
+    length = np.hypot(*(ends[:, 1] - ends[:, 0]).T).max(initial=0)
+    thickness = max(1, round(min(length / 5, side / 14)))
     shades = np.ceil(strokes[:, 4] * 4)
     for shade in np.unique(shades):
         lines = list((ends[shades == shade] * 16).astype(np.int32))
-        cv2.polylines(picture, lines, False, 55 + 50 * shade, thickness, cv2.LINE_AA, shift=4)
+        cv2.polylines(picture, lines, False, 75 + 45 * shade, thickness, cv2.LINE_AA, shift=4)
     return to_qimage(picture)
 
 

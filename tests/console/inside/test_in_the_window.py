@@ -1,0 +1,17 @@
+import numpy as np
+
+
+def test_the_planes_follow_a_clicked_object_and_then_the_dragged_window(teacher, album):
+    def answers():
+        return {tile.caption: tile.value for tile in panel.overview.figure.rows[0].tiles}
+
+    teacher.press("I")
+    panel, fox = teacher.workspace.inside.panel, album.outlines[1][0]
+    teacher.click(fox.center)
+    assert answers()["fox"] > 0.5 > answers()["owl"]
+
+    teacher.press("W")
+    window, before = teacher.session.window, answers()
+    teacher.drag((window.x, window.y), np.add((window.x, window.y), (-40, 50)))
+    assert teacher.session.detection is None
+    assert answers()["fox"] < before["fox"]
