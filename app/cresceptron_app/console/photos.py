@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage
 
 from cresceptron.arrays import Image
 from cresceptron.formats.photos import Photo
-from cresceptron.geometry import Window
 from cresceptron.vision.retina import Retina
 
 
@@ -23,8 +22,6 @@ class OpenPhoto:
     @classmethod
     def of(cls, image: Image, name: str, source: Photo | None = None) -> "OpenPhoto":
         retina = Retina(image)
-        # The widest gaze builds the retina's pyramid, which leaves every later fovea quick.
-        retina.fovea(Window(0, 0, 2 * max(image.shape)).gaze)
         levels = [_for_painting(image)]
         while max(image.shape) > 512 and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

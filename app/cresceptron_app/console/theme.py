@@ -53,10 +53,13 @@ def colors() -> Colors:
     return _current().colors
 
 
+def system_is_dark() -> bool:
+    return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+
+
 def use(scheme: str) -> None:
     """Color the application: "light", "dark", or anything else to match the system."""
-    system = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    new = DARK if {"light": False, "dark": True}.get(scheme, system) else LIGHT
+    new = DARK if {"light": False, "dark": True}.get(scheme, system_is_dark()) else LIGHT
     shades = QPalette(new.window.lighter(125 if new.dark else 102), new.window)
     for color, roles in [
         (new.text, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText)),

@@ -1,10 +1,14 @@
 """Small widgets that several panels use."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
 from cresceptron_app.console import theme
+
+W = TypeVar("W", bound=QWidget)
 
 
 class ElidedLabel(QLabel):
@@ -37,6 +41,21 @@ def action_button(action: QAction, icon_size: int = 16, text_below: bool = False
     button.setToolButtonStyle(style.ToolButtonTextUnderIcon if text_below else style.ToolButtonTextBesideIcon)
     button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return button
+
+
+def tool_button(tip: str, icon: str = "", text: str = "") -> QToolButton:
+    button = with_tip(QToolButton(), tip)
+    button.setText(text)
+    if icon:
+        button.setIcon(theme.icon(icon))
+        button.setIconSize(QSize(20, 20))
+    return button
+
+
+def with_tip(widget: W, tip: str) -> W:
+    widget.setToolTip(theme.tip(tip))
+    widget.setAccessibleDescription(tip)
+    return widget
 
 
 def row(*widgets: QWidget, stretch: QWidget | None = None) -> QHBoxLayout:

@@ -1,11 +1,8 @@
-"""Numbers and messages as the window words them."""
+"""Messages and names as the window words them."""
 
 from collections.abc import Sequence
 
-
-def count(number: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
+from cresceptron.formats.wording import counted
 
 
 def sentence(text: str) -> str:
@@ -16,7 +13,7 @@ def sentence(text: str) -> str:
 
 
 def first_of(problems: Sequence[str]) -> str:
-    more = f" ({count(len(problems) - 1, 'more problem')}.)" if len(problems) > 1 else ""
+    more = f" ({counted(len(problems) - 1, 'more problem')}.)" if len(problems) > 1 else ""
     return sentence(problems[0]) + more
 
 

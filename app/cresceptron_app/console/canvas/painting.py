@@ -1,6 +1,7 @@
 """What is drawn over the photo. Lines keep their width on the screen at any zoom."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 from cresceptron.arrays import Array, Points
 from cresceptron.detection import Detection
 from cresceptron.geometry import Box, transform
+from cresceptron.network.backtracking import Trace
 from cresceptron.reviews import Finding
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.canvas.surface import Surface
@@ -95,7 +97,7 @@ class Overlay:
 
     def _finding(self, finding: Finding, color: QColor, style: Style, selected: bool) -> None:
         if style is Style.EDGES and finding.detection:
-            edges = self._path(finding.detection.trace.edges.reshape(-1, 2, 2), closed=False)
+            edges = self._path(_edges(finding.detection.trace), closed=False)
             self._stroke(edges, color, 2.5 if selected else 1.8)
             return
         path = QPainterPath()
@@ -173,6 +175,11 @@ class Overlay:
     def _rect(self, box: Box) -> QRectF:
         left, top, width, height = box
         return QRectF(self.surface.place_of(left, top), self.surface.place_of(left + width, top + height))
+
+
+@lru_cache(maxsize=1024)
+def _edges(trace: Trace) -> Array:
+    return trace.edges.reshape(-1, 2, 2)
 
 
 def _polygon(points: Array) -> QPolygonF:

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron.formats.export import Outputs
-from cresceptron_app.console import dialogs, theme, wording
+from cresceptron.formats.wording import counted
+from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.widgets import row
 
@@ -43,10 +44,9 @@ class BatchDialog(QDialog):
         self.overwrite = QCheckBox("Also replace annotations and pictures that Cresceptron did not write")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.start = self.buttons.addButton("Recognize all", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.start.setDefault(True)
         self.buttons.accepted.connect(self._start)
         self.buttons.rejected.connect(self.reject)
-        photos = wording.count(len(desk.album.photos), "photo")
+        photos = counted(len(desk.album.photos), "photo")
         layout = QVBoxLayout(self)
         layout.addWidget(theme.label(f"Recognize {photos}", bold=True))
         words = (
@@ -64,6 +64,7 @@ class BatchDialog(QDialog):
         layout.addSpacing(6)
         layout.addWidget(self.buttons)
         self.folder.textChanged.connect(self._check)
+        self.start.setDefault(True)
         self._check()
 
     def _check(self) -> None:

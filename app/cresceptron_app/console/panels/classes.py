@@ -21,10 +21,11 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron.examples import Example
+from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.miniatures import Miniatures
 from cresceptron_app.console.tasks.desk import Desk
-from cresceptron_app.console.widgets import row
+from cresceptron_app.console.widgets import row, tool_button, with_tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -40,15 +41,15 @@ class ClassesPanel(QWidget):
         self.desk, self.teaching = desk, desk.teaching
         self.miniatures = Miniatures(desk.session)
         self.examples: dict[str, list[Example]] = {}
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
         self.list.setItemDelegate(delegate := ClassRow(self))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.list.setMinimumHeight(ROW + 4)
         self.list.itemSelectionChanged.connect(self._choose)
         delegate.closeEditor.connect(self.named)
-        self.mirror = QCheckBox("Mirrored", toolTip="Also find this class's mirror image.")
-        self.any_angle = QCheckBox("Any angle", toolTip="Also find this class turned to any angle. Slower.")
+        self.mirror = with_tip(QCheckBox("Mirrored"), "Also find this class's mirror image.")
+        self.any_angle = with_tip(QCheckBox("Any angle"), "Also find this class turned to any angle. Slower.")
         self.mirror.clicked.connect(lambda on: self._switch(mirror=on))
         self.any_angle.clicked.connect(lambda on: self._switch(any_angle=on))
         self.rename = _button("rename-box", "Rename the class (F2)")
@@ -173,7 +174,7 @@ class ClassRow(QStyledItemDelegate):
             )
         words = QRect(area.left() + 16, area.top() + 3, left - area.left() - 20, side)
         counters = sum(example.counter for example in examples)
-        amount = wording.count(len(examples) - counters, "example") + f", {counters} not" * bool(counters)
+        amount = counted(len(examples) - counters, "example") + f", {counters} not" * bool(counters)
         for text, ink, where in (
             (label, colors.text, Qt.AlignmentFlag.AlignTop),
             (amount, colors.muted, Qt.AlignmentFlag.AlignBottom),
@@ -194,8 +195,7 @@ class ClassRow(QStyledItemDelegate):
 
 
 def _button(icon: str, tip: str, menu: bool = False) -> QToolButton:
-    button = QToolButton(icon=theme.icon(f"mdi6.{icon}"), toolTip=tip, iconSize=QSize(20, 20))
-    button.setAccessibleName(tip)
+    button = tool_button(tip, f"mdi6.{icon}")
     if menu:
         button.setMenu(QMenu(button))
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

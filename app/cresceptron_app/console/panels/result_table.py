@@ -86,7 +86,9 @@ class ResultModel(QAbstractTableModel):
 
 class ResultTable(QTableView):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(showGrid=False, wordWrap=False, alternatingRowColors=True, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.results = desk.results
         self.table = ResultModel(desk, self)
         self.setModel(self.table)

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStackedLayout,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.result_table import ResultTable
 from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.results import Style
 from cresceptron_app.console.tasks.search import WEAKEST
-from cresceptron_app.console.widgets import action_button, row
+from cresceptron_app.console.widgets import action_button, row, tool_button, with_tip
 
 MOST_COUNTED = 8
 
@@ -37,22 +37,24 @@ class ResultsPanel(QWidget):
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.table)
 
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=round(100 * WEAKEST), maximum=100, pageStep=5
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(round(100 * WEAKEST), 100)
         self.slider.setToolTip("Show and export only the results that are at least this confident.")
         self.slider.setValue(round(100 * self.results.threshold))
         self.slider.valueChanged.connect(lambda value: self.results.set_threshold(value / 100))
         self.threshold = theme.label()
-        self.styles = QComboBox(toolTip="Marked edges are the paper's segmentation. M steps through these.")
+        self.styles = with_tip(
+            QComboBox(), "Marked edges are the paper's segmentation. M steps through these."
+        )
         self.styles.addItems([style.value for style in Style])
         self.styles.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.styles.textActivated.connect(lambda text: self.results.set_style(Style(text)))
-        self.smallest = QSpinBox(minimum=8, maximum=99_999, singleStep=4, keyboardTracking=False)
+        self.smallest = QSpinBox(minimum=8, maximum=99_999, singleStep=4)
+        self.smallest.setKeyboardTracking(False)
         self.smallest.setToolTip("The smallest object that a search looks for. A click ignores it.")
         self.smallest.valueChanged.connect(lambda size: desk.search.set_min_size(size))
         self.largest = theme.label()
-        self.automatic = QToolButton(text="Auto", toolTip="Let the taught sizes and the photo set the range.")
+        self.automatic = tool_button("Let the taught sizes and the photo set the range.", text="Auto")
         self.automatic.clicked.connect(lambda: desk.search.set_min_size(None))
 
         controls = QGridLayout()
@@ -91,7 +93,7 @@ class ResultsPanel(QWidget):
         ]
         self.counts.setText(",  ".join(listed) + ", …" * (len(counts) > MOST_COUNTED))
         self.counts.setVisible(bool(counts))
-        self.summary.setText(wording.count(len(results.findings), "object") if counts else "Unknown")
+        self.summary.setText(counted(len(results.findings), "object") if counts else "Unknown")
         self.summary.setVisible(bool(counts) or results.unknown)
         self.threshold.setText(f"{results.threshold:.2f}")
         self.styles.setCurrentText(results.style.value)
@@ -99,8 +101,8 @@ class ResultsPanel(QWidget):
         if results.miss:
             self.empty.setText(
                 f"Nothing passes {results.threshold:.2f}. The nearest miss is "
-                f"“{wording.short(results.miss.label, 24)}” at {results.miss.confidence:.2f}, with the parts that "
-                "failed to match in red.\n\nIf it is right, press E and then C to teach it."
+                f"“{wording.short(results.miss.label, 24)}” at {results.miss.confidence:.2f}, "
+                "with the parts that failed to match in red.\n\nIf it is right, press E and then C to teach it."
             )
         elif results.current.queries:
             self.empty.setText("Nothing was found. To teach what is here, draw a polygon around it.")

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron.formats.photos import Photo
-from cresceptron_app.console import theme, wording
+from cresceptron.formats.wording import counted
+from cresceptron_app.console import theme
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.tasks.desk import Desk
 
@@ -48,7 +49,7 @@ class Strip(QListView):
         if photo.key in self.taught:
             facts.append("Taught from")
         if self.desk.results.of(photo.key).queries:
-            facts.append(wording.count(len(self.desk.results.findings_in(photo.key)), "object"))
+            facts.append(counted(len(self.desk.results.findings_in(photo.key)), "object"))
         if photo.key in self.desk.session.state.reviews:
             facts.append("Has reviews")
         return "\n".join(facts)

@@ -7,7 +7,7 @@ from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.canvas.fovea import Fovea
 from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
-from cresceptron_app.console.widgets import action_button, row
+from cresceptron_app.console.widgets import action_button, row, with_tip
 
 
 class TeachPanel(QWidget):
@@ -19,9 +19,11 @@ class TeachPanel(QWidget):
         self.buttons = {
             name: action_button(actions[name], 26, True) for name in ("learn", "class", "recognize")
         }
-        self.sizes = QComboBox(toolTip="The attention window's side. Each legal size is 4/5 of the next.")
+        self.sizes = with_tip(QComboBox(), "The attention window's side. Each legal size is 4/5 of the next.")
         self.sizes.activated.connect(self._choose_size)
-        self.scope = QComboBox(toolTip="Automatic attention scans the photo. Manual attention looks once.")
+        self.scope = with_tip(
+            QComboBox(), "Automatic attention scans the photo. Manual attention looks once."
+        )
         self.scope.addItems(["the whole photo", "the attention window"])
         self.scope.activated.connect(lambda index: desk.search.set_in_window(index == 1))
         fit = QToolButton()
@@ -57,13 +59,13 @@ class TeachPanel(QWidget):
         self._list_sizes()
 
     def _restyle(self) -> None:
-        accent = theme.colors().accent
+        accent, line = theme.colors().accent.name()[1:], theme.colors().line.name()
         style = f"""
-            QToolButton {{ border: 1px solid {accent.name()}; border-radius: 6px; padding-top: 3px;
-                           background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 40); }}
-            QToolButton:hover {{ background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 80); }}
-            QToolButton:pressed {{ background: rgba({accent.red()}, {accent.green()}, {accent.blue()}, 130); }}
-            QToolButton:disabled {{ border-color: {theme.colors().line.name()}; background: transparent; }}
+            QToolButton {{ border: 1px solid #{accent}; border-radius: 6px; padding-top: 3px; }}
+            QToolButton:enabled {{ background: #28{accent}; }}
+            QToolButton:hover {{ background: #50{accent}; }}
+            QToolButton:pressed {{ background: #80{accent}; }}
+            QToolButton:disabled {{ border-color: {line}; }}
         """
         for button in self.buttons.values():
             button.setStyleSheet(style)

@@ -47,8 +47,8 @@ class Welcome(QWidget):
             button.setMinimumHeight(36)
             button.clicked.connect(actions[name].trigger)
         self.buttons["demo"].setStyleSheet(
-            "QPushButton { background: #1f6fd6; color: white; font-weight: bold; border: none; border-radius: 4px;"
-            "padding: 0 16px; } QPushButton:hover { background: #3d84e6; }"
+            "QPushButton { background: #1f6fd6; color: white; font-weight: bold; border: none;"
+            "border-radius: 4px; padding: 0 16px; } QPushButton:hover { background: #3d84e6; }"
         )
 
         card = QVBoxLayout()

@@ -1,15 +1,17 @@
 """The message bar, which says what happened, and the status bar, which says what is happening."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.help import show_text
 from cresceptron_app.console.session import Message, Offer, Session
 from cresceptron_app.console.shell.workspace import Workspace
 from cresceptron_app.console.tasks.desk import Desk
-from cresceptron_app.console.widgets import ElidedLabel
+from cresceptron_app.console.widgets import ElidedLabel, tool_button
 
 PATIENCE = 200
 """Milliseconds of work before its progress is shown."""
@@ -23,7 +25,8 @@ class MessageBar(QWidget):
         self.session = session
         self.text = ElidedLabel()
         self.buttons: list[QPushButton] = []
-        self._dismiss = QToolButton(autoRaise=True, icon=theme.icon("mdi6.close"), toolTip="Dismiss")
+        self._dismiss = tool_button("Dismiss", "mdi6.close")
+        self._dismiss.setAutoRaise(True)
         self._dismiss.clicked.connect(lambda: session.say(""))
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(32, 1, 2, 1)
@@ -64,8 +67,12 @@ class MessageBar(QWidget):
             button.deleteLater()
         self.buttons = [QPushButton(theme.literal(text)) for text, _ in offers]
         for button, (_, act) in zip(self.buttons, offers):
-            button.clicked.connect(lambda _=False, act=act: (self.session.say(""), act()))
+            button.clicked.connect(lambda _=False, act=act: self._take(act))
             self._row.insertWidget(self._row.count() - 1, button)
+
+    def _take(self, act: Callable[[], object]) -> None:
+        self.session.say("")
+        act()
 
     def _withdraw_offers(self) -> None:
         """After any further step, an offer such as Undo would no longer be about its message."""
@@ -82,7 +89,7 @@ class StatusBar(QStatusBar):
         self.doing = theme.label(muted=True)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 12)
-        self.cancel_button = QToolButton(text="Cancel")
+        self.cancel_button = tool_button("Stop this work. What is finished is kept.", text="Cancel")
         self.cancel_button.clicked.connect(self.cancel)
         self.photo = theme.label(muted=True)
         self.saved = theme.label(bold=True)

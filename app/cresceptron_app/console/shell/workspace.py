@@ -53,6 +53,7 @@ class Workspace(QMainWindow):
                 ("Look inside", self.inside),
             ]
         }
+        self.inside.hide()
         self._pages, self._photos = QStackedWidget(), QWidget()
         layout = QVBoxLayout(self._photos)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -125,6 +126,8 @@ class Workspace(QMainWindow):
         inside, results = self.docks["Look inside"], self.docks["Results"]
         if self.isVisible() and visible != self.shows_inside:
             self.shows_inside = visible
+            # Qt only moves a dock out of sight when it is tabbed behind; hidden, the planes stop computing.
+            self.inside.setVisible(visible)
             if results in self.tabifiedDockWidgets(inside):
                 wide = max(inside.width(), int(0.4 * self.width()))
                 front, width = (inside, wide) if visible else (results, RESULTS_WIDTH)

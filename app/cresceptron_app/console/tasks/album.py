@@ -12,7 +12,7 @@ from cresceptron.formats.photos import Listing, Photo, list_photos
 from cresceptron.geometry import Window, legal_size
 from cresceptron_app.console import wording
 from cresceptron_app.console.photos import OpenPhoto
-from cresceptron_app.console.session import Session
+from cresceptron_app.console.session import Message, Session
 
 
 class Album(QObject):
@@ -26,6 +26,7 @@ class Album(QObject):
         self.index = -1
         """The photo that is open, or on its way."""
         self._places: dict[str, int] = {}
+        self._complaint: Message | None = None
         self._pasted: tempfile.TemporaryDirectory[str] | None = None
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -70,11 +71,14 @@ class Album(QObject):
 
         def show(opened: OpenPhoto) -> None:
             size = legal_size(max(min(opened.width, opened.height) / 2.5, 16))
+            if self.session.message is self._complaint:
+                self.session.say("")
             self.session.show_photo(opened, Window(opened.width / 2, opened.height / 2, size))
 
         def fail(problem: str) -> None:
             self.session.show_photo(None)
             self.session.complain(problem)
+            self._complaint = self.session.message
 
         self.session.worker.submit(
             lambda _: OpenPhoto.of(photo.read(), photo.name, photo),

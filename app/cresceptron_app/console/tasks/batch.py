@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
+from cresceptron.formats.wording import counted
 from cresceptron.progress import Progress
 from cresceptron.reviews import Finding, apply_reviews
 from cresceptron.vision.retina import Retina
@@ -14,6 +15,7 @@ from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
 from cresceptron_app.console.tasks.search import Answer, Search
+from cresceptron_app.console.worker import Cancelled
 
 
 @dataclass
@@ -21,12 +23,18 @@ class Run:
     photos: list[Photo]
     threshold: float
     files: ExitStack = field(default_factory=ExitStack)
-    """Closing it completes the exports with the photos done so far."""
     exporter: Exporter | None = None
     done: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     ending: bool = False
+
+    def close(self) -> None:
+        """Complete the exports. A run stopped before its first photo leaves older files as they were."""
+        if self.done:
+            self.files.close()
+        else:
+            self.files.__exit__(Cancelled, Cancelled(), None)
 
 
 class Batch:
@@ -51,7 +59,7 @@ class Batch:
     def close(self) -> None:
         """Complete the exports of a run that the console's closing cut short."""
         if self.run:
-            self.run.files.close()
+            self.run.close()
 
     def _next(self, run: Run) -> None:
         if run.done == len(run.photos):
@@ -102,7 +110,7 @@ class Batch:
         run.ending = True
         self.session.worker.cancel("batch")
         self.session.worker.submit(
-            lambda _: run.files.close(),
+            lambda _: run.close(),
             lambda _: self._report(run),
             title="Completing the exports",
             failed=lambda problem: self._report(run, problem),
@@ -111,9 +119,9 @@ class Batch:
 
     def _report(self, run: Run, *problems: str) -> None:
         self.run = None
-        photos = wording.count(len(run.photos), "photo")
+        photos = counted(len(run.photos), "photo")
         where = photos if run.done == len(run.photos) else f"{run.done:,} of {photos}, then stopped"
-        text = f"Found {wording.count(run.counts.total(), 'object')} in {where}."
+        text = f"Found {counted(run.counts.total(), 'object')} in {where}."
         if everything := [*problems, *run.problems]:
             self.session.complain(f"{text} {wording.first_of(everything)}", details=everything)
         else:

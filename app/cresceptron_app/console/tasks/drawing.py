@@ -58,7 +58,7 @@ class Drawing(QObject):
 
     def commit(self, title: str, draft: Draft, tool: Tool | None = None, key: str | None = None) -> None:
         """Replace the draft of the open photo, or of the photo with that key."""
-        if key := key or (self.session.photo and self.session.photo.key):
+        if key := key or (self.session.photo.key if self.session.photo else None):
             before = key, self._drafts.get(key, Draft())
             self.session.history.record(title, self._restore, before, (key, draft))
             self._put(key, draft, tool)

@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from cresceptron.formats.project_file import SUFFIX
+from cresceptron.formats.wording import counted
 from cresceptron.pose import teach_turntables
 from cresceptron.progress import Progress
 from cresceptron.project import Project
 from cresceptron.state import State
-from cresceptron_app.console import dialogs, wording
+from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
 from cresceptron_resources.demo_project import teach_demo
 
@@ -85,8 +86,8 @@ class Saving(QObject):
     def open(self, path: Path) -> None:
         def report() -> None:
             state = self.session.state
-            classes, examples = wording.count(len(state.classes), "class"), len(state.examples)
-            self.session.say(f"Opened “{self.name}”: {classes}, {wording.count(examples, 'example')}.")
+            classes, examples = counted(len(state.classes), "class"), len(state.examples)
+            self.session.say(f"Opened “{self.name}”: {classes}, {counted(examples, 'example')}.")
 
         self.confirm(lambda: self.load(f"Opening {path.name}", lambda p: Project.load(path, p), report))
 

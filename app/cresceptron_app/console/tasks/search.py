@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.formats.wording import counted
 from cresceptron.geometry import box_iou
 from cresceptron.progress import Progress
 from cresceptron.reviews import SAME_OBJECT
 from cresceptron.state import State
 from cresceptron.vision.retina import Retina
-from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
@@ -41,6 +41,7 @@ class Search(QObject):
         self.in_window = False
         """Whether the Recognize button looks in the attention window alone."""
         self.min_size: float | None = None
+        album.moved.connect(lambda: session.worker.cancel("recognize"))
         session.photo_changed.connect(self._follow_photo)
         results.outdated.connect(self._refresh)
 
@@ -146,7 +147,7 @@ class Search(QObject):
             )
         elif query == WHOLE_PHOTO:
             classes = len({finding.label for finding in results.findings})
-            found = wording.count(len(results.findings), "object")
+            found = counted(len(results.findings), "object")
             self.session.say(f"Found {found}" + (f" of {classes} classes." if classes > 1 else "."))
         elif finding := shown[0] if shown else results.selected:
             results.select(finding)

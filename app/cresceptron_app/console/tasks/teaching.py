@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from cresceptron.detection import Detection
 from cresceptron.examples import Switches
 from cresceptron.formats.lessons import Imported, import_lessons
+from cresceptron.formats.wording import counted
 from cresceptron.geometry import box_iou
 from cresceptron.progress import Progress
 from cresceptron.project import Lesson, Project
@@ -71,7 +72,7 @@ class Teaching(QObject):
             for found in project.recognize(photo.retina, window=window, progress=progress) if check else ():
                 if box_iou(found.box, outline.box) >= SAME_OBJECT:
                     return found
-            lesson = project.learn(photo.image, outline, label, window=window, source=photo.key)
+            lesson = project.learn(photo.retina, outline, label, window=window, source=photo.key)
             if draft.corrects:
                 old = project.state.reviews.get(photo.key, ())
                 new = with_verdict(old, draft.corrects, "corrected", lesson.example.label, outline)
@@ -112,7 +113,7 @@ class Teaching(QObject):
         self.search.results.select(None)
 
         def edit(project: Project, _: Progress) -> None:
-            project.reject(photo.image, detection, source=photo.key)
+            project.reject(photo.retina, detection, source=photo.key)
             if finding and finding.review:
                 others = [r for r in project.state.reviews.get(photo.key, ()) if r is not finding.review]
                 project.state = reviewed(project.state, photo.key, tuple(others))
@@ -190,4 +191,4 @@ class Teaching(QObject):
 
 
 def _growth(lesson: Lesson) -> str:
-    return f"{wording.count(lesson.new_planes, 'new plane')}, {lesson.reused_planes:,} reused"
+    return f"{counted(lesson.new_planes, 'new plane')}, {lesson.reused_planes:,} reused"

@@ -1,0 +1,159 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from cresceptron import Project
+from cresceptron.geometry import box_iou
+from cresceptron_app.console.tasks.results import Style
+
+
+@pytest.fixture
+def slow_engine(monkeypatch):
+    """Recognition that goes on, reporting progress, until the event is set or it is cancelled."""
+    release, recognize = threading.Event(), Project.recognize
+
+    def slowly(project, *arguments, progress, **keywords):
+        while not release.wait(0.002):
+            progress(1, 2, "Searching")
+        return recognize(project, *arguments, progress=progress, **keywords)
+
+    monkeypatch.setattr(Project, "recognize", slowly)
+    return release
+
+
+def test_click_an_object_to_recognize_it(teacher, album):
+    assert teacher.window.commands["click_tool"].isChecked() and "recognize" in teacher.hint
+    fox, owl = album.outlines[1]
+    teacher.click(owl.center)
+    assert teacher.labels == ["owl"] and "That is “owl”" in teacher.message
+    teacher.click(fox.center)
+    assert sorted(teacher.labels) == ["fox", "owl"]
+    assert box_iou(teacher.session.detection.box, fox.box) > 0.8 and not teacher.desk.drawing.draft
+
+
+def test_recognize_in_the_attention_window_alone(teacher, album):
+    teacher.press("W")
+    teacher.click(album.outlines[1][1].center)
+    teacher.press("]")
+    teacher.workspace.teach.scope.setFocus()
+    teacher.press("Down")
+    teacher.push(teacher.workspace.teach.buttons["recognize"])
+    assert teacher.labels == ["owl"]
+
+
+def test_the_table_sorts_counts_and_is_linked_to_the_canvas_both_ways(teacher, album):
+    panel = teacher.workspace.results
+    teacher.press("R")
+    assert panel.summary.text() == "2 objects" and "fox × 1" in " ".join(panel.counts.text().split())
+    header = panel.table.horizontalHeader()
+    for order in (["fox", "owl"], ["owl", "fox"]):
+        teacher.push(header.viewport(), QPoint(20, 8))
+        assert teacher.labels == order
+    teacher.pick_row(panel.table, 1)
+    assert teacher.session.detection.label == "fox"
+    teacher.click(album.outlines[1][1].center)
+    assert [index.data() for index in panel.table.selectionModel().selectedRows()] == ["owl"]
+
+
+def test_the_slider_filters_without_recomputing(teacher):
+    teacher.press("R")
+    teacher.push(teacher.workspace.results.slider)
+    teacher.press("End", wait=False)
+    assert teacher.labels == [] and teacher.session.worker.idle
+    teacher.press(*["PgDown"] * 5, wait=False)
+    assert len(teacher.labels) == 2 and teacher.session.worker.idle
+
+
+def test_each_style_draws_the_results_differently(teacher):
+    pictures = [teacher.canvas.grab().toImage()]
+    teacher.press("R")
+    for style in Style:
+        assert teacher.workspace.results.styles.currentText() == style.value
+        picture = teacher.canvas.grab().toImage()
+        assert picture not in pictures
+        pictures.append(picture)
+        teacher.press("M")
+
+
+def test_an_untaught_object_is_unknown(teacher):
+    teacher.press("D", "D", "R")
+    assert teacher.labels == [] and teacher.message.startswith("Unknown")
+    assert teacher.workspace.results.summary.text() == "Unknown"
+
+
+def test_unknown_shows_the_nearest_miss_which_can_be_taught(teacher, album):
+    teacher.push(teacher.workspace.results.slider)
+    teacher.press("End")
+    teacher.click(album.outlines[1][0].center)
+    assert "nearest miss is “fox”" in teacher.message
+    assert teacher.session.detection is teacher.desk.results.miss
+    teacher.press("E", "C")
+    assert [example.label for example in teacher.session.state.examples] == ["fox", "owl", "fox"]
+
+
+def test_one_key_turns_a_result_into_a_polygon(teacher, album):
+    teacher.click(album.outlines[1][0].center)
+    teacher.press("E")
+    assert teacher.window.commands["edit_tool"].isChecked()
+    teacher.drag(teacher.outline.parts[0][0], (235, 60))
+    assert teacher.outline.box[1] == pytest.approx(60, abs=1)
+
+
+def test_the_search_range_is_shown_and_can_be_set_and_a_click_ignores_it(teacher, album):
+    panel = teacher.workspace.results
+    smallest, largest = teacher.session.project.search_range(240, 320)
+    assert panel.smallest.value() == round(smallest) and f"{largest:.0f}" in panel.largest.text()
+    teacher.press("R")
+    teacher.push(panel.smallest)
+    teacher.press("Ctrl+A")
+    teacher.type("230")
+    assert teacher.labels == []
+    teacher.click(album.outlines[1][0].center)
+    assert teacher.labels == ["fox"]
+    teacher.push(panel.automatic)
+    assert len(teacher.labels) == 2 and panel.smallest.value() == round(smallest)
+
+
+def test_results_are_kept_while_browsing(teacher):
+    teacher.press("R", "D")
+    assert teacher.labels == []
+    teacher.press("A")
+    assert sorted(teacher.labels) == ["fox", "owl"]
+
+
+def test_a_result_never_lands_on_the_wrong_photo(teacher, slow_engine):
+    teacher.press("R", "D", "D", wait=False)
+    slow_engine.set()
+    teacher.settle()
+    assert teacher.session.photo.name == "4-neither.png"
+    assert teacher.labels == [] and not teacher.desk.results.current.queries
+
+
+def test_recognize_pressed_while_a_photo_opens_is_for_that_photo(teacher):
+    teacher.press("D", "R", wait=False)
+    teacher.settle()
+    assert teacher.labels == ["fox", "fox"]
+
+
+def test_moving_on_does_not_wait_for_a_long_search(teacher, slow_engine):
+    teacher.press("R", wait=False)
+    teacher.press("D")
+    assert teacher.session.photo.name == "3-foxes.png"
+
+
+def test_long_work_shows_progress_and_can_be_cancelled(teacher, slow_engine, qtbot):
+    status = teacher.window.status
+    teacher.press("R", wait=False)
+    qtbot.waitUntil(status.cancel_button.isVisible)
+    assert (status.progress.value(), status.progress.maximum()) == (1, 2)
+    teacher.push(status.cancel_button)
+    assert teacher.labels == [] and not status.progress.isVisible()
+    slow_engine.set()
+    teacher.press("R")
+    assert len(teacher.labels) == 2
+
+
+def test_closing_in_the_middle_of_work(teacher, slow_engine):
+    teacher.press("R", "Ctrl+Q", wait=False)
+    assert not teacher.window.isVisible() and teacher.session.worker.idle

@@ -1,0 +1,149 @@
+import json
+import shutil
+
+from PIL import Image
+
+import scenes
+from console.user import CTRL
+from cresceptron.geometry import box_iou
+from cresceptron_app.console.panels.settings import SettingsDialog
+
+
+def test_teach_with_one_polygon_then_recognize_it_in_another_photo(launch, album, answers):
+    user = launch()
+    answers.append([album.photos[0]])
+    user.press("Ctrl+O")
+    user.draw(album.outlines[0][0].parts[0])
+    user.push(user.workspace.teach.buttons["learn"])
+    assert "new planes" in user.message and "reused" in user.message
+    assert list(user.session.state.classes) == ["object 1"]
+    user.type("a red fox")
+
+    answers.append([album.photos[1]])
+    user.press("Ctrl+O")
+    user.push(user.workspace.teach.buttons["recognize"])
+    assert user.labels == ["a red fox"]
+    assert box_iou(user.desk.results.findings[0].outline.box, album.outlines[1][0].box) > 0.8
+
+
+def test_learn_with_nothing_drawn_says_what_to_do(user):
+    user.press("L")
+    assert "Draw a polygon" in user.message and not user.session.state.examples
+
+
+def test_an_outline_too_small_to_learn_gets_a_plain_message_and_stays(user):
+    user.wheel((100, 100), 8, CTRL)
+    user.draw([(100, 100), (108, 100), (108, 108), (100, 108)])
+    user.press("L")
+    assert user.session.message.error and "too small" in user.message
+    assert user.outline and not user.session.state.examples
+
+
+def test_learn_offers_class_for_an_object_that_is_already_recognized(teacher, album):
+    teacher.press("Ctrl+N")
+    teacher.draw(album.outlines[1][0].parts[0])
+    teacher.press("L")
+    assert "already recognized as “fox”" in teacher.message
+    assert len(teacher.session.state.examples) == 2
+    teacher.take_offer("Class")
+    assert [example.label for example in teacher.session.state.examples] == ["fox", "owl", "fox"]
+
+
+def test_pressing_learn_again_makes_a_new_class_all_the_same(teacher, album):
+    teacher.press("Ctrl+N")
+    teacher.draw(album.outlines[1][0].parts[0])
+    teacher.press("L", "L")
+    assert list(teacher.session.state.classes) == ["fox", "owl", "object 1"]
+
+
+def test_class_adds_an_exemplar_to_the_selected_class(teacher, album):
+    teacher.press("Ctrl+N")
+    teacher.draw(album.outlines[1][1].parts[0])
+    teacher.pick_row(teacher.workspace.classes.list, 1)
+    teacher.press("C", "C", wait=False)
+    teacher.settle()
+    assert [example.label for example in teacher.session.state.examples] == ["fox", "owl", "owl"]
+    assert teacher.session.photo.key in teacher.workspace.strip.taught
+
+
+def test_not_this_suppresses_a_false_detection_and_can_be_undone(teacher, tmp_path):
+    picture, outline = scenes.toy(1)
+    picture[62:98, 62:98] = scenes.toy(5)[0][62:98, 62:98]
+    photo, outline = scenes.paste(scenes.clutter(7), (picture, outline), 160, 120)
+    Image.fromarray(photo).save(tmp_path / "impostor.png")
+    teacher.drop(tmp_path / "impostor.png")
+    teacher.click(outline.center)
+    assert teacher.labels == ["fox"]
+    teacher.press("N")
+    assert teacher.labels == [] and teacher.session.state.examples[-1].counter
+    teacher.take_offer("Undo")
+    assert teacher.labels == ["fox"]
+
+
+def test_rename_merge_and_forget_classes_with_undo_and_redo(teacher):
+    panel = teacher.workspace.classes
+    teacher.press("R")
+    teacher.pick_row(panel.list, 0, double=True)
+    teacher.type("vixen")
+    assert list(teacher.session.state.classes) == ["vixen", "owl"]
+    assert sorted(teacher.labels) == ["owl", "vixen"]
+    teacher.pick(panel.merge.menu(), "owl")
+    assert teacher.labels == ["owl", "owl"]
+    teacher.pick(panel.forget.menu(), "example 1")
+    assert len(teacher.session.state.examples) == 1
+    teacher.pick(panel.forget.menu(), "“owl”")
+    assert panel.empty.isVisible() and not teacher.labels
+
+    teacher.press(*["Ctrl+Z"] * 4)
+    assert sorted(teacher.labels) == list(teacher.session.state.classes) == ["fox", "owl"]
+    assert not teacher.window.isWindowModified()
+    teacher.press("Ctrl+Shift+Z")
+    assert list(teacher.session.state.classes) == ["vixen", "owl"]
+
+
+def test_undoing_a_lesson_brings_its_outline_back(user, album):
+    user.teach(album.outlines[0][0], "fox")
+    assert user.outline is None
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert not user.session.state.classes and len(user.outline.parts[0]) == 11
+    user.press("Ctrl+Y")
+    assert user.outline is None and len(user.session.state.classes) == 1
+
+
+def test_a_class_has_switches_for_mirroring_and_any_angle(teacher):
+    panel = teacher.workspace.classes
+    teacher.pick_row(panel.list, 1)
+    teacher.tick(panel.mirror)
+    teacher.tick(panel.any_angle)
+    fox, owl = teacher.session.state.classes.values()
+    assert (fox.mirror, fox.any_angle, owl.mirror, owl.any_angle) == (True, False, False, True)
+    teacher.press("Ctrl+Z")
+    assert not panel.any_angle.isChecked()
+
+
+def test_changing_the_vigilance_regrows_the_network(teacher):
+    before = teacher.session.state.network
+    teacher.press("Ctrl+,")
+    dialog = teacher.window.findChild(SettingsDialog)
+    teacher.push(dialog.vigilance)
+    teacher.press("Up", "Up", "Return")
+    assert teacher.session.state.settings.vigilance == round(before.settings.vigilance + 0.02, 2)
+    assert teacher.session.state.network is not before and len(teacher.session.state.examples) == 2
+
+
+def test_import_labelme_and_coco_files_and_hear_of_a_bad_one(user, album, answers, tmp_path):
+    shutil.copy(album.photos[0], tmp_path / "a.png")
+    fox, owl = (outline.parts[0] for outline in album.outlines[0])
+    labelme = {"imagePath": "a.png", "imageData": None, "shapes": [{"label": "fox", "points": fox.tolist()}]}
+    coco = {
+        "images": [{"id": 1, "file_name": "a.png", "width": 320, "height": 240}],
+        "categories": [{"id": 1, "name": "owl"}],
+        "annotations": [{"id": 1, "image_id": 1, "category_id": 1, "segmentation": [owl.ravel().tolist()]}],
+    }
+    for name, text in {"a": json.dumps(labelme), "bad": "{", "coco": json.dumps(coco)}.items():
+        (tmp_path / f"{name}.json").write_text(text)
+    answers.append([tmp_path / "a.json", tmp_path / "bad.json"])
+    user.press("Ctrl+I")
+    assert user.session.message.error and "bad.json" in user.message
+    user.drop(tmp_path / "coco.json")
+    assert list(user.session.state.classes) == ["fox", "owl"]

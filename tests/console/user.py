@@ -1,0 +1,150 @@
+"""A person at the console. Every event enters at the window, as the system's do, and Qt routes it."""
+
+import time
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+ALT, CTRL = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ControlModifier
+
+
+def wait_for_rest(session):
+    """Run the event loop until the worker has nothing left to do."""
+    deadline = time.monotonic() + 120
+    for _ in range(3):
+        QApplication.processEvents()
+        while not session.worker.idle:
+            assert time.monotonic() < deadline, "the worker never came to rest"
+            time.sleep(0.001)
+            QApplication.processEvents()
+
+
+class User:
+    def __init__(self, window):
+        self.window = window
+        self.desk, self.session = window.desk, window.desk.session
+        self.workspace, self.canvas = window.workspace, window.canvas
+
+    @property
+    def message(self):
+        return self.window.messages.text.full_text
+
+    @property
+    def hint(self):
+        return self.window.status.hint.full_text
+
+    @property
+    def outline(self):
+        return self.desk.drawing.draft.outline
+
+    @property
+    def labels(self):
+        """The classes in the table of results, from the top."""
+        model = self.workspace.results.table.model()
+        return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+    def settle(self):
+        wait_for_rest(self.session)
+
+    def press(self, *shortcuts, wait=True):
+        for keys in shortcuts:
+            combination = QKeySequence(keys)[0]
+            QTest.keyClick(self._active(), combination.key(), combination.keyboardModifiers())
+            if wait:
+                self.settle()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        self.press("Return")
+
+    def push(self, widget, place=None, double=False):
+        """Click a button, or a place in any widget."""
+        assert widget.isVisible() and widget.isEnabled()
+        top = widget.window()
+        place = widget.mapTo(top, place or widget.rect().center())
+        (QTest.mouseDClick if double else QTest.mouseClick)(top.windowHandle(), LEFT, PLAIN, place)
+        self.settle()
+
+    def tick(self, box):
+        self.push(box, QPoint(8, box.height() // 2))
+
+    def pick_row(self, view, row, double=False):
+        self.push(view.viewport(), view.visualRect(view.model().index(row, 0)).center(), double)
+
+    def pick(self, menu, words):
+        """Open a menu, and click the first item that has these words."""
+        menu.popup(self.window.geometry().center())
+        action = next(action for action in menu.actions() if words in action.text())
+        QApplication.processEvents()
+        QTest.mouseMove(menu.windowHandle(), QPoint(1, 1))
+        QTest.mouseMove(menu.windowHandle(), menu.actionGeometry(action).center())
+        self.push(menu, menu.actionGeometry(action).center())
+        self.window.activateWindow()
+        self.settle()
+
+    def choose(self, title, words):
+        self.pick(next(a for a in self.window.menuBar().actions() if title in a.text()).menu(), words)
+
+    def take_offer(self, words):
+        self.push(next(button for button in self.window.messages.buttons if words in button.text()))
+
+    def drop(self, *paths):
+        data, place = QMimeData(), self.window.rect().center()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(place), Qt.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(place), Qt.CopyAction, data, LEFT, PLAIN))
+        self.settle()
+
+    # On the canvas or the fovea. Points are in the photo's pixels.
+
+    def hover(self, point, on=None):
+        QTest.mouseMove(self._handle, self._place(point, on))
+
+    def click(self, point, held=PLAIN, on=None, wait=True):
+        self.hover(point, on)
+        QTest.mouseClick(self._handle, LEFT, held, self._place(point, on))
+        if wait:
+            self.settle()
+
+    def double_click(self, point):
+        QTest.mouseDClick(self._handle, LEFT, PLAIN, self._place(point))
+        self.settle()
+
+    def drag(self, start, end, button=LEFT, on=None):
+        start, end = self._place(start, on), self._place(end, on)
+        QTest.mouseMove(self._handle, start)
+        QTest.mousePress(self._handle, button, PLAIN, start)
+        for step in range(1, 5):
+            QTest.mouseMove(self._handle, start + (end - start) * (step / 4))
+        QTest.mouseRelease(self._handle, button, PLAIN, end)
+        self.settle()
+
+    def wheel(self, point, notches, held=PLAIN):
+        QTest.wheelEvent(self._handle, QPointF(self._place(point)), QPoint(0, 120 * notches), QPoint(), held)
+        self.settle()
+
+    def draw(self, points, on=None):
+        for point in points:
+            self.click(point, on=on, wait=False)
+        self.press("Return")
+
+    def teach(self, outline, name):
+        self.press("Ctrl+N")
+        self.draw(outline.parts[0])
+        self.press("L")
+        self.type(name)
+
+    @property
+    def _handle(self):
+        return self.window.windowHandle()
+
+    def _active(self):
+        return (QApplication.activeModalWidget() or self.window).windowHandle()
+
+    def _place(self, point, on=None):
+        surface = on or self.canvas
+        return surface.mapTo(self.window, surface.place_of(*point).toPoint())
