@@ -38,33 +38,34 @@ class Finding:
         return self.review.verdict if self.review else None
 
 
-def review_of(detection: Detection, reviews: Iterable[Review]) -> Review | None:
-    """The review that covers a detection. Rejecting an object as one class leaves it free to be another."""
-    overlaps = {
-        review: box_iou(review.outline.box, detection.box)
-        for review in reviews
-        if review.verdict != "rejected" or review.label == detection.label
-    }
-    best = max(overlaps, key=overlaps.__getitem__, default=None)
-    return best if best and overlaps[best] >= SAME_OBJECT else None
+def review_of(detection: Detection, reviews: Sequence[Review]) -> Review | None:
+    """The review that covers a detection."""
+    return _pair([detection], reviews).get(detection)
 
 
-def apply_reviews(detections: Iterable[Detection], reviews: Sequence[Review] = ()) -> list[Finding]:
+def apply_reviews(detections: Sequence[Detection], reviews: Sequence[Review] = ()) -> list[Finding]:
     """A photo's objects, best first. The person's word stands, whatever is detected now."""
-    findings = []
-    covered: dict[Review, Detection] = {}
-    for detection in detections:
-        review = review_of(detection, reviews)
-        if review is None:
-            findings.append(Finding(detection.label, detection.outline, detection.confidence, detection))
-        elif review.label == detection.label:
-            covered.setdefault(review, detection)
-    findings += [
-        Finding(review.label, review.outline, review.confidence, covered.get(review), review)
+    pairs = _pair(detections, reviews)
+    covered = {review: detection for detection, review in pairs.items()}
+    findings = [Finding(d.label, d.outline, d.confidence, d) for d in detections if d not in pairs]
+    findings += [Finding(r.label, r.outline, r.confidence, covered.get(r), r) for r in reviews]
+    return sorted((f for f in findings if f.verdict != "rejected"), key=lambda f: -f.confidence)
+
+
+def _pair(detections: Sequence[Detection], reviews: Sequence[Review]) -> dict[Detection, Review]:
+    """One to one, the closest first. Rejecting an object as one class leaves it free to be another."""
+    candidates = [
+        (overlap, detection, review)
         for review in reviews
-        if review.verdict != "rejected"
+        for detection in detections
+        if (review.verdict != "rejected" or review.label == detection.label)
+        and (overlap := box_iou(review.outline.box, detection.box)) >= SAME_OBJECT
     ]
-    return sorted(findings, key=lambda finding: -finding.confidence)
+    pairs: dict[Detection, Review] = {}
+    for _, detection, review in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if detection not in pairs and review not in pairs.values():
+            pairs[detection] = review
+    return pairs
 
 
 def with_verdict(
@@ -76,7 +77,11 @@ def with_verdict(
 ) -> tuple[Review, ...]:
     """A photo's reviews after one more verdict. A correction gives a new `label`, `outline` or both."""
     kept = [review for review in reviews if review is not finding.review]
-    if outline and box_iou(outline.box, finding.outline.box) < SAME_OBJECT:
-        # The new outline is too far from the old to cover its detection, which would come back.
-        kept.append(Review("rejected", finding.label, finding.outline, finding.confidence))
-    return (*kept, Review(verdict, label or finding.label, outline or finding.outline, finding.confidence))
+    detected = finding.detection or finding
+    outline = outline or finding.outline
+    # A correction that moves too far to cover its detection must also reject it, or it would come back.
+    if verdict == "rejected" or box_iou(outline.box, detected.outline.box) < SAME_OBJECT:
+        kept.append(Review("rejected", detected.label, detected.outline, detected.confidence))
+    if verdict != "rejected":
+        kept.append(Review(verdict, label or finding.label, outline, finding.confidence))
+    return tuple(kept)

@@ -31,7 +31,9 @@ def parse(argv: Sequence[str]) -> Namespace:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", prog="cresceptron")
+    commands = parser.add_subparsers(
+        title="commands", dest="command", metavar="COMMAND ...", prog="cresceptron"
+    )
     for name, summary, add_arguments in (
         ("learn", "teach a project the objects outlined in LabelMe or COCO files", _learn),
         ("recognize", "find a project's objects in photos, folders and videos", _recognize),

@@ -81,8 +81,6 @@ def progress_bar() -> Iterator[Callable[[int, int, str], None]]:
             show(done, total, doing)
 
         yield progress
-        if interrupted.is_set():
-            raise KeyboardInterrupt
 
 
 @contextmanager

@@ -11,9 +11,10 @@ import numpy as np
 
 from cresceptron.arrays import Image, Points
 from cresceptron.errors import CresceptronError
+from cresceptron.examples import MOST_VERTICES
 from cresceptron.formats.photos import Photo
 from cresceptron.formats.reading import FARTHEST, MALFORMED, cause, is_file
-from cresceptron.geometry import Box, Outline
+from cresceptron.geometry import Box, Outline, ring_area
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,8 @@ def parsing(what: object) -> Iterator[None]:
 def find_photo(written: str, folders: Sequence[Path]) -> Photo:
     """The photo that an annotation names, which may have been on another machine when it was written."""
     relative = Path(PureWindowsPath(written).as_posix())
-    if "\0" in written or not relative.name:
-        raise ValueError(f"{written!r} is not the name of a photo")
+    if not relative.name or len(relative.name) > 255 or min(written) < " ":
+        raise ValueError(f"{written[:60]!r} is not the name of a photo")
     places = [folder / name for name in (relative, relative.name) for folder in folders]
     photos = (Photo.from_key(str(place)) for place in places)
     return next((photo for photo in photos if is_file(photo.path)), Photo(places[0]))
@@ -105,7 +106,36 @@ def rectangle(corners: Points) -> Points:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
 
 
-def enclosing(rings: Sequence[Points]) -> Outline:
-    """An outline of the rings that have an inside. A figure of eight has one, though its area sums to 0."""
-    hulls = ((ring, cv2.convexHull(ring.astype(np.float32))) for ring in rings if len(ring) >= 3)
-    return Outline(tuple(ring for ring, hull in hulls if cv2.contourArea(hull) > 0.1))
+def enclosing(polygons: Sequence[Points]) -> Outline:
+    """The outline that these polygons draw, without those that have no inside."""
+    parts: list[Points] = []
+    holes: list[Points] = []
+    for polygon in polygons:
+        loops = sorted(filter(_has_inside, _loops(polygon)), key=ring_area, reverse=True)
+        parts += loops[:1]
+        for loop in loops[1:]:
+            border = loops[0].astype(np.float32)
+            inside = all(cv2.pointPolygonTest(border, point, False) >= 0 for point in loop.tolist())
+            (holes if inside else parts).append(loop)
+    return Outline(tuple(parts), tuple(holes))
+
+
+def _loops(polygon: Points) -> list[Points]:
+    """Split a polygon wherever it returns to a vertex, as one does that walks in to draw a hole."""
+    if len(polygon) > MOST_VERTICES:
+        return [polygon]
+    loops = []
+    path: dict[tuple[float, ...], None] = {}
+    for point in map(tuple, polygon.tolist()):
+        if point in path:
+            loop = [path.popitem()[0]]
+            while loop[-1] != point:
+                loop.append(path.popitem()[0])
+            loops.append(np.array(loop[::-1]))
+        path[point] = None
+    return [*loops, np.array(list(path))]
+
+
+def _has_inside(ring: Points) -> bool:
+    """By its hull, since the two halves of a figure of eight have areas that cancel."""
+    return len(ring) >= 3 and cv2.contourArea(cv2.convexHull(ring.astype(np.float32))) > 0.1

@@ -43,6 +43,7 @@ def read_coco(file: Path, data: Mapping[str, Any], photos: Path | None = None) -
     with parsing(file):
         labels = {key: as_label(record["name"]) for key, record in _by_id(data, "categories").items()}
         images = _by_id(data, "images")
+        sizes = {key: as_size(record.get("width"), record.get("height")) for key, record in images.items()}
         shapes: dict[str, list[Shape]] = {key: [] for key in images}
         skipped = Counter[str]()
         for number, record in enumerate(data.get("annotations") or (), 1):
@@ -50,7 +51,7 @@ def read_coco(file: Path, data: Mapping[str, Any], photos: Path | None = None) -
                 image, category = _id(record["image_id"]), _id(record["category_id"])
                 if image not in images or category not in labels:
                     raise ValueError("its image_id or category_id is not listed in the file")
-                if shape := _shape(labels[category], record):
+                if shape := _shape(labels[category], record, sizes[image]):
                     shapes[image].append(shape)
                 else:
                     skipped[image] += 1
@@ -60,7 +61,7 @@ def read_coco(file: Path, data: Mapping[str, Any], photos: Path | None = None) -
                 find_photo(record["file_name"], near),
                 shapes[key],
                 skipped[key],
-                as_size(record.get("width"), record.get("height")),
+                sizes[key],
             )
             for key, record in images.items()
         ]
@@ -77,11 +78,11 @@ def _by_id(data: Mapping[str, Any], section: str) -> dict[str, Any]:
     return records
 
 
-def _shape(label: str, record: Mapping[str, Any]) -> Shape | None:
+def _shape(label: str, record: Mapping[str, Any], size: tuple[int, int] | None) -> Shape | None:
     corner, extent = as_points(record.get("bbox") or [0, 0, 0, 0])
     drawn = record.get("segmentation")
     if isinstance(drawn, dict):
-        outline = _decode(drawn)
+        outline = _decode(drawn, size)
     elif drawn and drawn != [[]]:
         outline = enclosing([as_points(ring) for ring in (drawn if isinstance(drawn[0], list) else [drawn])])
     else:
@@ -92,9 +93,11 @@ def _shape(label: str, record: Mapping[str, Any]) -> Shape | None:
     return Shape(label, outline, box, traced=bool(drawn), crowd=record.get("iscrowd") in (1, "1"))
 
 
-def _decode(runs: Mapping[str, Any]) -> Outline:
+def _decode(runs: Mapping[str, Any], size: tuple[int, int] | None) -> Outline:
     height, width = map(int, runs["size"])
     check_size("its mask", width, height)
+    if size and size != (width, height):
+        raise ValueError(f"its mask is {width} × {height} pixels, and its photo {size[0]} × {size[1]}")
     counts = runs["counts"]
     if min(height, width) < 1 or not counts:
         raise ValueError("its mask is empty")
@@ -103,8 +106,10 @@ def _decode(runs: Mapping[str, Any]) -> Outline:
         if not "0" <= min(counts) <= max(counts) <= "o" or counts[-1] >= "P":
             raise ValueError("its mask is not RLE")
         packed = {"size": [height, width], "counts": counts}
+    elif sum(counts) != height * width:
+        raise ValueError("its mask does not fit its size")
     else:
-        packed = rle.frPyObjects({"size": [height, width], "counts": list(map(int, counts))}, height, width)
+        packed = rle.frPyObjects({"size": [height, width], "counts": counts}, height, width)
     mask = rle.decode(packed)
     if np.count_nonzero(mask) != rle.area(packed):
         raise ValueError("its mask does not fit its size")

@@ -1,11 +1,14 @@
 """The JSON inside a project file: everything that was taught, other than pictures and arrays."""
 
-import struct
-from collections.abc import Callable, Mapping
+import io
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, TypeVar, get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from PIL.PngImagePlugin import PngImageFile
 
 from cresceptron.arrays import Points
 from cresceptron.examples import Example, Switches
@@ -22,6 +25,8 @@ T = TypeVar("T")
 FORMAT = 1
 LARGEST_CROP = 2048
 
+_review_texts = WeakKeyDictionary[Review, str]()
+
 
 def to_manifest(state: State) -> Manifest:
     return {
@@ -29,14 +34,13 @@ def to_manifest(state: State) -> Manifest:
         "settings": {"preset": state.settings.preset, "vigilance": state.settings.vigilance},
         "classes": [{"label": label, **asdict(switches)} for label, switches in state.classes.items()],
         "examples": [_example_record(example) for example in state.examples],
-        "reviews": {photo: list(map(review_record, reviews)) for photo, reviews in state.reviews.items()},
         "turntables": [{"id": o.id, "name": o.name, "taught": o.taught} for o in state.eigenspaces.objects],
         "dimensions": state.eigenspaces.dimensions,
     }
 
 
 def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
-    """A state with an empty network and no eigenspaces. Damage raises one of `reading.MALFORMED`."""
+    """A state with an empty network, and no eigenspaces or reviews. Raises if anything is out of place."""
     settings = Settings(manifest["settings"]["preset"], manifest["settings"]["vigilance"])
     classes = {
         _typed(record["label"], str): Switches(
@@ -49,8 +53,7 @@ def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
         raise ValueError("two examples have one id")
     if not {example.label for example in examples} <= classes.keys():
         raise ValueError("an example belongs to no class")
-    reviews = {photo: tuple(map(_review, records)) for photo, records in manifest["reviews"].items()}
-    return State(Network(settings), examples, classes, reviews=reviews)
+    return State(Network(settings), examples, classes)
 
 
 def _example_record(example: Example) -> Manifest:
@@ -68,9 +71,9 @@ def _example_record(example: Example) -> Manifest:
 
 
 def _example(record: Mapping[str, Any], png: bytes) -> Example:
-    if png[:8] != b"\x89PNG\r\n\x1a\n" or len(png) < 24:
-        raise ValueError("the crop of an example is not a PNG")
-    side = max(struct.unpack(">II", png[16:24]))
+    with PngImageFile(io.BytesIO(png)) as crop:
+        crop.verify()
+        side = max(crop.size)
     if side > LARGEST_CROP:
         raise ValueError(f"the crop of an example is {side:,} pixels across; the limit is {LARGEST_CROP:,}")
     outline, window = _outline(record["outline"]), Window(*map(_number, record["window"]))
@@ -91,13 +94,25 @@ def _example(record: Mapping[str, Any], png: bytes) -> Example:
     )
 
 
-def review_record(review: Review) -> Manifest:
-    return {
-        "verdict": review.verdict,
-        "label": review.label,
-        "outline": _outline_record(review.outline),
-        "confidence": float(review.confidence),
-    }
+def to_review_lines(reviews: Mapping[str, Sequence[Review]]) -> bytes:
+    """A line of JSON for each photo."""
+    return "".join(
+        f'{{"photo": {json.dumps(photo)}, "reviews": [{", ".join(map(review_json, verdicts))}]}}\n'
+        for photo, verdicts in reviews.items()
+    ).encode()
+
+
+def from_review_lines(lines: bytes) -> dict[str, tuple[Review, ...]]:
+    records = map(json.loads, lines.splitlines())
+    return {_typed(record["photo"], str): tuple(map(_review, record["reviews"])) for record in records}
+
+
+def review_json(review: Review) -> str:
+    """Remembered, since there may be thousands, and the console saves after each new one."""
+    if review not in _review_texts:
+        record = {"verdict": review.verdict, "label": review.label, "confidence": float(review.confidence)}
+        _review_texts[review] = json.dumps(record | {"outline": _outline_record(review.outline)})
+    return _review_texts[review]
 
 
 def _review(record: Mapping[str, Any]) -> Review:

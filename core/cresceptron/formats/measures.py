@@ -8,7 +8,7 @@ def measures(finding: Finding) -> dict[str, float | bool | str]:
     """What is known of the object besides its label and outline. Unknown keys are left out."""
     known: dict[str, float | bool | str] = {}
     x, y = finding.outline.center
-    if detection := finding.detection:
+    if (detection := finding.detection) and detection.label == finding.label:
         x, y = (x, y) if finding.verdict == "corrected" else detection.center
         known |= {"angle": rounded(detection.angle), "scale": rounded(detection.scale, 4)}
         known["mirrored"] = bool(detection.mirrored)

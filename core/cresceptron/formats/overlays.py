@@ -27,11 +27,8 @@ def overlay_file(image: Image, findings: Sequence[Finding], labels: Sequence[str
     for finding, color in zip(findings, colors):
         left, top, mask = patch(finding.outline, height, width)
         pixels = canvas[top : top + mask.shape[0], left : left + mask.shape[1]]
-        cv2.copyTo(
-            cv2.add(cv2.convertScaleAbs(pixels, alpha=1 - _TINT), _TINT * np.array([*color, 0.0])),
-            mask.view(np.uint8),
-            pixels,
-        )
+        tinted = cv2.transform(pixels, np.column_stack([np.eye(3) * (1 - _TINT), np.multiply(color, _TINT)]))
+        cv2.copyTo(tinted, mask.view(np.uint8), pixels)
         rings = [np.rint((ring - 0.5) * 16).astype(np.int32) for ring in finding.outline.rings]
         cv2.polylines(canvas, rings, True, color, 2 * unit, cv2.LINE_AA, shift=4)
     picture = PIL.Image.fromarray(canvas)
@@ -46,7 +43,8 @@ def overlay_file(image: Image, findings: Sequence[Finding], labels: Sequence[str
         x, y = finding.outline.center[0] - across / 2, finding.outline.box[1] - down
         x, y = max(0, min(x, width - across)), max(0, y)
         pen.rectangle((x, y, x + across, y + down), color)
-        pen.text((x + 2, y + down / 2), text, "black", font, anchor="lm")
+        ink = "black" if np.dot(color, (0.3, 0.59, 0.11)) > 130 else "white"
+        pen.text((x + 2, y + down / 2), text, ink, font, anchor="lm")
     return encoded(picture, "JPEG", quality=90)
 
 

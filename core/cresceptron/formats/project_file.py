@@ -14,7 +14,14 @@ from cresceptron import teaching
 from cresceptron.arrays import Array
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron.errors import CresceptronError
-from cresceptron.formats.manifest import FORMAT, Manifest, from_manifest, to_manifest
+from cresceptron.formats.manifest import (
+    FORMAT,
+    Manifest,
+    from_manifest,
+    from_review_lines,
+    to_manifest,
+    to_review_lines,
+)
 from cresceptron.formats.merging import merge
 from cresceptron.formats.reading import cause, check_bytes, opened
 from cresceptron.formats.writing import locked, replacing
@@ -23,10 +30,11 @@ from cresceptron.progress import Progress, silent
 from cresceptron.state import State
 
 SUFFIX = ".cresceptron"
-LARGEST_PROJECT = 4 * 2**30
-LARGEST_MANIFEST = 256 * 2**20
+LARGEST_PROJECT = 2 * 2**30
+LARGEST_MANIFEST = 128 * 2**20
 
 _MANIFEST = "project.json"
+_REVIEWS = "reviews.jsonl"
 _FINGERPRINT = "cache/fingerprint.txt"
 _DAMAGE = Exception
 """zipfile, its decompressors and numpy's header parser each fail in their own way."""
@@ -56,10 +64,11 @@ def save(path: str | Path, state: State, base: State | None = None) -> State:
         if path.exists() and path.stat().st_size:
             # This also refuses a file that is damaged, newer or not a project, so it is never lost.
             with _archive(path) as (archive, manifest):
-                if base and manifest != to_manifest(base):
+                if base and _changed(path, archive, manifest, base):
                     state = merge(base, state, _read_truth(path, archive, manifest))
         with replacing(path, draft_name=draft_name) as file, ZipFile(file, "w") as archive:
             archive.writestr(_MANIFEST, json.dumps(to_manifest(state), separators=(",", ":")))
+            archive.writestr(_REVIEWS, to_review_lines(state.reviews))
             for example in state.examples:
                 archive.writestr(_crop_name(example.id), example.png)
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
@@ -67,6 +76,11 @@ def save(path: str | Path, state: State, base: State | None = None) -> State:
             archive.writestr(_FINGERPRINT, _fingerprint(state))
             _check_limits(path, archive)
     return state
+
+
+def _changed(path: Path, archive: ZipFile, manifest: Manifest, base: State) -> bool:
+    with _reporting_damage(path):
+        return manifest != to_manifest(base) or archive.read(_REVIEWS) != to_review_lines(base.reviews)
 
 
 def _crop_name(example_id: str) -> str:
@@ -89,17 +103,19 @@ def _archive(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     with opened(path) as file:
         try:
             archive = ZipFile(file)
-            archive.getinfo(_MANIFEST)
         except _DAMAGE as error:
             file.seek(0)
-            if _MANIFEST.encode() in file.read(64):
+            if file.read(2) == b"PK":
                 raise CresceptronError(f"{path} is cut short or damaged; it was left as it is") from error
             raise CresceptronError(f"{path} is not a Cresceptron project") from error
+        if _MANIFEST not in archive.namelist():
+            raise CresceptronError(f"{path} is not a Cresceptron project")
         _check_limits(path, archive)
         with _reporting_damage(path):
             manifest = json.loads(archive.read(_MANIFEST))
-            newer = manifest["format"] > FORMAT
-        if newer:
+            if manifest["format"] not in range(1, 1000):
+                raise ValueError("it has no format version")
+        if manifest["format"] > FORMAT:
             raise CresceptronError(
                 f"{path} was saved by a newer Cresceptron (format {manifest['format']}, and this one "
                 f"reads up to {FORMAT}): upgrade to open it"
@@ -122,7 +138,7 @@ def _read_truth(path: Path, archive: ZipFile, manifest: Manifest) -> State:
         eigenspaces = Eigenspaces.from_arrays(_read_arrays(archive, "eigenspaces/"))
         if len(eigenspaces.objects) != len(manifest["turntables"]):
             raise ValueError("turntable objects are missing")
-        return replace(state, eigenspaces=eigenspaces)
+        return replace(state, eigenspaces=eigenspaces, reviews=from_review_lines(archive.read(_REVIEWS)))
 
 
 def _read_arrays(archive: ZipFile, folder: str) -> dict[str, Array]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import weakref
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,9 +28,11 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._file = path.open("rb")  # Given a name, OpenCV crashes if it is not UTF-8.
+        weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         # The header's frame count is an estimate, so count the packets, which needs no decoding.
-        packets = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
+        packets = self._open(cv2.CAP_PROP_FORMAT, -1)
         check_size(
             path, *(int(packets.get(p)) for p in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
         )
@@ -70,9 +73,13 @@ class Video:
         self._rewind()
 
     def _rewind(self) -> bool:
-        self._capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
+        self._capture = self._open()
         self._frame = 0
         return self._capture.grab()
+
+    def _open(self, *settings: int) -> cv2.VideoCapture:
+        self._file.seek(0)
+        return cv2.VideoCapture(self._file, cv2.CAP_FFMPEG, settings)  # type: ignore[call-overload, no-any-return]
 
     def _clock(self) -> float:
         return self._capture.get(cv2.CAP_PROP_POS_MSEC)
@@ -82,7 +89,7 @@ def open_video(path: Path) -> Video:
     """The video at an absolute path. The last few stay open, until their files change."""
     with opened(path) as file:
         status = os.fstat(file.fileno())
-    return _open_video(path, status.st_mtime_ns, status.st_size)
+        return _open_video(path, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=3)

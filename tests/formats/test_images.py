@@ -1,0 +1,125 @@
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.images import read_image, read_layers, read_thumbnail
+from formats.made import picture_file
+
+ROWS, COLUMNS = np.mgrid[:48, :64]
+CLEAN = np.dstack([COLUMNS * 4, ROWS * 5, 255 - COLUMNS * 2 - ROWS]).astype(np.uint8)
+GRAY = CLEAN[..., 0]
+
+STORED_AS = {
+    1: lambda upright: upright,
+    2: np.fliplr,
+    3: lambda upright: np.rot90(upright, 2),
+    4: np.flipud,
+    5: lambda upright: upright.swapaxes(0, 1),
+    6: np.rot90,
+    7: lambda upright: np.rot90(upright, 2).swapaxes(0, 1),
+    8: lambda upright: np.rot90(upright, -1),
+}
+
+
+def error(image, clean):
+    assert image.shape == clean.shape
+    assert image.dtype == np.uint8
+    return np.abs(image.astype(int) - clean).mean()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "loss"),
+    [("png", 0), ("tif", 0), ("bmp", 0), ("ppm", 0), ("jpg", 3), ("webp", 3), ("heic", 3), ("gif", 6)],
+)
+def test_every_format_gives_the_same_picture(tmp_path, suffix, loss):
+    image = read_image(picture_file(tmp_path / f"a.{suffix}", CLEAN))
+    assert error(image, CLEAN) <= loss
+    assert image.flags.writeable
+    assert image.flags.c_contiguous
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "heic"])
+def test_every_exif_orientation_comes_out_upright(tmp_path, suffix):
+    for orientation, stored in STORED_AS.items():
+        exif = PIL.Image.Exif()
+        exif[0x0112] = orientation
+        path = picture_file(tmp_path / f"a.{suffix}", stored(CLEAN), exif=exif.tobytes())
+        assert error(read_image(path), CLEAN) < 4, orientation
+        assert error(read_thumbnail(path, 32), CLEAN[::2, ::2]) < 6, orientation
+
+
+@pytest.mark.parametrize(
+    ("mode", "suffix", "loss"),
+    [("RGBA", "png", 0), ("CMYK", "tif", 0), ("CMYK", "jpg", 3), ("P", "png", 6), ("P", "bmp", 6)],
+)
+def test_color_modes(tmp_path, mode, suffix, loss):
+    picture = PIL.Image.fromarray(CLEAN).convert(mode, palette=PIL.Image.Palette.ADAPTIVE)
+    picture.save(tmp_path / f"a.{suffix}")
+    assert error(read_image(tmp_path / f"a.{suffix}"), CLEAN) <= loss
+
+
+@pytest.mark.parametrize(("mode", "suffix"), [("L", "pgm"), ("L", "png"), ("LA", "png"), ("F", "tif")])
+def test_gray_has_three_equal_channels(tmp_path, mode, suffix):
+    PIL.Image.fromarray(GRAY).convert(mode).save(tmp_path / f"a.{suffix}")
+    assert error(read_image(tmp_path / f"a.{suffix}"), np.dstack([GRAY] * 3)) == 0
+
+
+@pytest.mark.parametrize("bits", [10, 12, 14, 16])
+@pytest.mark.parametrize("suffix", ["png", "tif", "pnm"])
+@pytest.mark.parametrize("clean", [CLEAN, GRAY], ids=["color", "gray"])
+def test_deep_samples_keep_their_top_eight_bits(tmp_path, bits, suffix, clean):
+    samples = np.rint(clean * ((2**bits - 1) / 255)).astype(np.uint16)
+    cv2.imwrite(str(tmp_path / f"a.{suffix}"), samples[..., ::-1] if clean.ndim == 3 else samples)
+    expected = clean if clean.ndim == 3 else np.dstack([clean] * 3)
+    assert error(read_image(tmp_path / f"a.{suffix}"), expected) == 0
+
+
+def test_floats_from_zero_to_one(tmp_path):
+    path = picture_file(tmp_path / "a.tif", (GRAY / 255).astype(np.float32))
+    assert error(read_image(path)[..., 0], GRAY) == 0
+
+
+def test_what_is_transparent_is_white_and_the_alpha_is_there_to_be_had(tmp_path):
+    alpha = np.where(COLUMNS < 32, 255, 0).astype(np.uint8)
+    path = picture_file(tmp_path / "a.png", np.dstack([CLEAN, alpha]))
+    assert error(read_image(path), np.where(alpha[..., None], CLEAN, 255)) == 0
+    colors, read_alpha = read_layers(path.read_bytes())
+    assert error(colors, CLEAN) == error(read_alpha, alpha) == 0
+
+
+@pytest.mark.parametrize("name", ["A.JPG", "no suffix", "写真 фото صورة.gif", "50% [a] #1.tiff"])
+def test_the_name_does_not_matter(tmp_path, name):
+    assert error(read_image(picture_file(tmp_path / name, CLEAN, format="PNG")), CLEAN) == 0
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "bmp", "heic"])
+def test_a_file_cut_short_is_refused_not_padded(tmp_path, suffix):
+    noise = np.random.default_rng(0).integers(0, 256, CLEAN.shape, np.uint8)
+    path = picture_file(tmp_path / f"a.{suffix}", noise)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    with pytest.raises(CresceptronError, match=rf"a\.{suffix} is .*damaged"):
+        read_image(path)
+
+
+def test_what_is_no_picture_is_named(tmp_path):
+    (tmp_path / "empty.jpg").touch()
+    (tmp_path / "program.jpg").write_text("%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n")
+    for name, cause in [
+        ("empty.jpg", "not a picture"),
+        ("program.jpg", "not a picture"),
+        ("no.jpg", "no such"),
+    ]:
+        with pytest.raises(CresceptronError, match=f"{name}.*{cause}"):
+            read_image(tmp_path / name)
+
+
+def test_a_picture_past_the_limit_is_refused_from_its_header(tmp_path):
+    png = picture_file(tmp_path / "a.png", CLEAN).read_bytes()
+    header = b"IHDR" + struct.pack(">II", 30_000, 20_000) + png[24:29]
+    with pytest.raises(CresceptronError, match=r"30,000 × 20,000 .* the limit is 200 megapixels"):
+        read_image(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
