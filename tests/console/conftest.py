@@ -90,8 +90,8 @@ def launch(qtbot, clean_room):
 
     def launch(*paths):
         windows.append(window := MainWindow(Session()))
+        window.showNormal()
         window.resize(1366, 700)
-        window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
         window.opening.start(paths)

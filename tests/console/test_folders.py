@@ -126,7 +126,7 @@ def test_stopping_recognize_all_keeps_what_is_finished(teacher, tmp_path, monkey
 def test_reviews_are_made_by_key_saved_and_left_alone_by_a_rerun(
     teacher, launch, album, project_path, tmp_path
 ):
-    fox, owl = album.outlines[1]
+    owl = album.outlines[1][1]
     teacher.press("R")
     teacher.click(owl.center)
     teacher.press("X")

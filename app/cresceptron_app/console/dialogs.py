@@ -40,10 +40,13 @@ def save_file(parent: QWidget, title: str, name: str, filter: str) -> Path | Non
 
 def ask(parent: QWidget, text: str, *choices: str) -> str | None:
     """The choice that was pressed, or None for Cancel. The first is the default."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Cresceptron", "", QMessageBox.StandardButton.Cancel, parent)
+    box = QMessageBox(parent)
+    box.setWindowTitle("Cresceptron")
+    box.setIconPixmap(theme.icon("mdi6.help-circle-outline", theme.colors().accent).pixmap(44))
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     buttons = [box.addButton(theme.literal(choice), QMessageBox.ButtonRole.AcceptRole) for choice in choices]
+    box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(buttons[0])
     box.exec()
     box.deleteLater()

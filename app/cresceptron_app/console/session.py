@@ -130,10 +130,11 @@ class Session(QObject):
         self.detection_changed.emit()
         self.gaze_changed.emit()
 
-    def set_window(self, window: Window | None) -> None:
-        selected, self.window, self.detection = self.detection, window, None
+    def set_window(self, window: Window | None, deselect: bool = True) -> None:
+        self.window = window
         self.window_changed.emit()
-        if selected:
+        if deselect and self.detection:
+            self.detection = None
             self.detection_changed.emit()
         self.gaze_changed.emit()
 

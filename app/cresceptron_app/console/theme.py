@@ -39,6 +39,10 @@ LIGHT = _colors(False, "#f2f3f5 #ffffff #1c2026 #5d6673 #cdd2d9 #1f6fd6 #1a7f45 
 DARK = _colors(True, "#26292e #1c1e22 #e7e9ec #9ba3ae #41464e #3d84e6 #52c987 #ff7b72 #141518")
 
 
+_INK, _FAINT_INK = QColor(LIGHT.text), QColor(LIGHT.line)
+"""Icons hold these very objects, so that changing them in place recolors every icon."""
+
+
 class _Current(QObject):
     changed = Signal()
     colors = LIGHT
@@ -74,6 +78,8 @@ def use(scheme: str) -> None:
             shades.setColor(role, color)
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         shades.setColor(QPalette.ColorGroup.Disabled, role, faded(new.text, 0.38))
+    _INK.setRgba(new.text.rgba())
+    _FAINT_INK.setRgba(faded(new.text, 0.35).rgba())
     _current().colors = new
     QApplication.setPalette(shades)
     _current().changed.emit()
@@ -110,7 +116,7 @@ def class_color(state: State, label: str) -> QColor:
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:
     """A Material Design icon, such as "mdi6.undo". With no color, it has the color of text."""
-    made: QIcon = qtawesome.icon(name, color=color) if color else qtawesome.icon(name)
+    made: QIcon = qtawesome.icon(name, color=color or _INK, color_disabled=_FAINT_INK)
     return made
 
 

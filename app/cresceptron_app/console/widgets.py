@@ -4,7 +4,15 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from cresceptron_app.console import theme
 
@@ -33,7 +41,8 @@ class ElidedLabel(QLabel):
 
 
 def action_button(action: QAction, icon_size: int = 16, text_below: bool = False) -> QToolButton:
-    """A button that does, and shows, whatever the action does."""
+    """A button that does whatever the action does, and shows its key."""
+    action.setIconText(f"{action.iconText()} ({action.shortcut().toString()})")
     button = QToolButton()
     button.setDefaultAction(action)
     button.setIconSize(QSize(icon_size, icon_size))
@@ -50,6 +59,18 @@ def tool_button(tip: str, icon: str = "", text: str = "") -> QToolButton:
         button.setIcon(theme.icon(icon))
         button.setIconSize(QSize(20, 20))
     return button
+
+
+def dialog_buttons(dialog: QDialog, accept: str = "") -> QDialogButtonBox:
+    """The row that ends a dialog: `accept` and Cancel or, with nothing to accept, Close."""
+    buttons = QDialogButtonBox(dialog)
+    if accept:
+        buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    buttons.addButton("Cancel" if accept else "Close", QDialogButtonBox.ButtonRole.RejectRole)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return buttons
 
 
 def with_tip(widget: W, tip: str) -> W:

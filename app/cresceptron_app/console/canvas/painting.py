@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
 
 from cresceptron.arrays import Array, Points
 from cresceptron.detection import Detection
@@ -78,7 +78,7 @@ class Overlay:
         draft, surface = self.desk.drawing.draft, self.surface
         if draft.outline:
             path = self._path(draft.rings)
-            self.painter.fillPath(path, theme.faded(DRAFT, 0.12))
+            self.painter.fillPath(path, theme.faded(DRAFT, 0 if surface.gestures.in_fovea else 0.1))
             self._stroke(path, DRAFT, 1.6)
         if draft.path:
             tip = [surface.prospect.vertex or surface.pointer.point] if surface.pointer else []
@@ -146,7 +146,7 @@ class Overlay:
                 self.painter.setPen(Qt.PenStyle.NoPen)
                 self.painter.setBrush(color)
                 self.painter.drawRoundedRect(place, 4, 4)
-                self.painter.setPen(BLACK if color.lightnessF() > 0.3 else WHITE)
+                self.painter.setPen(BLACK if qGray(color.rgb()) > 125 else WHITE)
                 self.painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
                 return True
         return False
@@ -197,5 +197,5 @@ def _words(finding: Finding) -> str:
         f"{finding.confidence:.2f}",
     ]
     if finding.detection and finding.detection.pose is not None:
-        words.append(f"· pose {round(finding.detection.pose)}°")
-    return " ".join(words)
+        words.append(f"pose {round(finding.detection.pose)}°")
+    return " · ".join(words)

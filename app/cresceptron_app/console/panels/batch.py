@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
@@ -17,7 +16,7 @@ from cresceptron.formats.export import Outputs
 from cresceptron.formats.wording import counted
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.tasks.desk import Desk
-from cresceptron_app.console.widgets import row
+from cresceptron_app.console.widgets import dialog_buttons, row
 
 EXPORTS = {
     "csv": ("A table, one row an object", "results.csv"),
@@ -34,7 +33,6 @@ class BatchDialog(QDialog):
         super().__init__(parent)
         self.desk = desk
         self.setWindowTitle("Recognize all")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.exports = {name: QCheckBox(f"{what}  ({file})") for name, (what, file) in EXPORTS.items()}
         self.folder = QLineEdit(
             str(QSettings().value("exports", "")), placeholderText="The folder to write to"
@@ -42,10 +40,8 @@ class BatchDialog(QDialog):
         self.browse = QPushButton("Choose…", autoDefault=False)
         self.browse.clicked.connect(self._choose)
         self.overwrite = QCheckBox("Also replace annotations and pictures that Cresceptron did not write")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.start = self.buttons.addButton("Recognize all", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.accepted.connect(self._start)
-        self.buttons.rejected.connect(self.reject)
+        buttons = dialog_buttons(self, "Recognize all")
+        self.start = buttons.buttons()[0]
         photos = counted(len(desk.album.photos), "photo")
         layout = QVBoxLayout(self)
         layout.addWidget(theme.label(f"Recognize {photos}", bold=True))
@@ -62,9 +58,8 @@ class BatchDialog(QDialog):
         layout.addLayout(row(self.folder, self.browse, stretch=self.folder))
         layout.addWidget(self.overwrite)
         layout.addSpacing(6)
-        layout.addWidget(self.buttons)
+        layout.addWidget(buttons)
         self.folder.textChanged.connect(self._check)
-        self.start.setDefault(True)
         self._check()
 
     def _check(self) -> None:
@@ -77,7 +72,7 @@ class BatchDialog(QDialog):
         if folder := dialogs.open_folder(self, "Write the results to"):
             self.folder.setText(str(folder))
 
-    def _start(self) -> None:
+    def accept(self) -> None:
         folder = Path(self.folder.text().strip()).expanduser().absolute()
         paths = {name: folder / EXPORTS[name][1] for name, box in self.exports.items() if box.isChecked()}
         # The user named the folder and not these files, so they may hold something else.
@@ -87,4 +82,4 @@ class BatchDialog(QDialog):
         if paths:
             QSettings().setValue("exports", str(folder))
         self.desk.batch.start(Outputs(**paths, overwrite=self.overwrite.isChecked()))
-        self.accept()
+        super().accept()

@@ -52,7 +52,7 @@ class ClassesPanel(QWidget):
         self.any_angle = with_tip(QCheckBox("Any angle"), "Also find this class turned to any angle. Slower.")
         self.mirror.clicked.connect(lambda on: self._switch(mirror=on))
         self.any_angle.clicked.connect(lambda on: self._switch(any_angle=on))
-        self.rename = _button("rename-box", "Rename the class (F2)")
+        self.rename = _button("form-textbox", "Rename the class (F2)")
         self.rename.clicked.connect(self.edit_name)
         self.merge = _button("merge", "Merge the class into another", menu=True)
         self.merge.menu().aboutToShow.connect(self._list_merges)
@@ -186,7 +186,7 @@ class ClassRow(QStyledItemDelegate):
         painter.restore()
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(12, 6, -option.rect.height(), -6))
+        editor.setGeometry(option.rect.adjusted(12, 3, -option.rect.height(), -3))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         """Ask for the new name. The row shows it once the project has it."""

@@ -3,11 +3,11 @@
 import html
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.widgets import dialog_buttons
 from cresceptron_resources import CREDITS
 
 GESTURES = {
@@ -36,7 +36,7 @@ def show_keys(parent: QWidget, actions: Actions) -> None:
     for title, commands in actions.menus.items():
         named = [actions[command.name] for command in commands if command and command.keys]
         sections[title.replace("&", "")] = {
-            action.iconText(): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.text().replace("&", ""): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             for action in named
         }
     rows = [
@@ -59,16 +59,14 @@ def show_text(parent: QWidget, title: str, text: str) -> None:
 def _page(parent: QWidget, title: str) -> QTextBrowser:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page, buttons = (
         QTextBrowser(openExternalLinks=True),
         QDialogButtonBox(QDialogButtonBox.StandardButton.Close),
     )
     page.document().setDocumentMargin(12)
-    buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
     layout.addWidget(page)
-    layout.addWidget(buttons)
+    layout.addWidget(dialog_buttons(dialog))
     dialog.resize(620, 560)
     dialog.show()
     return page

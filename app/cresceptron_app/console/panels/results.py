@@ -102,7 +102,8 @@ class ResultsPanel(QWidget):
             self.empty.setText(
                 f"Nothing passes {results.threshold:.2f}. The nearest miss is "
                 f"“{wording.short(results.miss.label, 24)}” at {results.miss.confidence:.2f}, "
-                "with the parts that failed to match in red.\n\nIf it is right, press E and then C to teach it."
+                "with the parts that failed to match in red.\n\n"
+                "If it is right, press E and then C to teach it."
             )
         elif results.current.queries:
             self.empty.setText("Nothing was found. To teach what is here, draw a polygon around it.")

@@ -1,11 +1,11 @@
 """The project's settings: its preset and its vigilance."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from cresceptron.network.settings import PRESETS, VIGILANCE_RANGE, Settings
 from cresceptron_app.console import theme
 from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.widgets import dialog_buttons
 
 PRESET = "“default” is tuned for real photos; “paper” is the 1993 network to the letter, and far slower."
 VIGILANCE = "The higher it is, the closer a match must be, and the fewer planes objects share."
@@ -16,7 +16,6 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.desk = desk
         self.setWindowTitle("Project settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         settings, (low, high) = desk.session.state.settings, VIGILANCE_RANGE
         self.preset = QComboBox()
         self.preset.addItems(list(PRESETS))
@@ -25,11 +24,6 @@ class SettingsDialog(QDialog):
         self.vigilance.setValue(settings.vigilance)
         self._shown = settings.preset, self.vigilance.value()
         self.preset.currentTextChanged.connect(lambda name: self.vigilance.setValue(Settings(name).vigilance))
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self.accepted.connect(self._apply)
         form = QFormLayout(self)
         form.addRow("&Preset", self.preset)
@@ -39,7 +33,7 @@ class SettingsDialog(QDialog):
         form.addRow(
             theme.label("A change regrows the network from its examples, and can be undone.", wrap=True)
         )
-        form.addRow(self.buttons)
+        form.addRow(dialog_buttons(self, "OK"))
         self.resize(480, form.heightForWidth(480))
 
     def _apply(self) -> None:

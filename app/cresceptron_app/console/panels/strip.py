@@ -1,7 +1,7 @@
 """The strip of thumbnails under the canvas. Only those in view are ever decoded."""
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QPainter, QPen, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QPainter, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
@@ -82,6 +82,10 @@ class Strip(QListView):
         bar = self.horizontalScrollBar()
         bar.setValue(bar.value() - 2 * (event.angleDelta().x() + event.angleDelta().y()))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_current()
+
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
             QToolTip.showText(
@@ -94,7 +98,9 @@ class Strip(QListView):
         self._names.setStringList([photo.name for photo in self.album.photos])
 
     def _show_current(self) -> None:
-        self.scrollTo(self._names.index(self.album.index))
+        here = self._names.index(self.album.index)
+        if not self.viewport().rect().contains(self.visualRect(here)):
+            self.scrollTo(here, QAbstractItemView.ScrollHint.PositionAtCenter)
         self.viewport().update()
 
     def _follow_state(self) -> None:

@@ -35,7 +35,7 @@ class TeachPanel(QWidget):
             font = button.font()
             font.setBold(True)
             button.setFont(font)
-            button.setMinimumWidth(88)
+            button.setMinimumWidth(104)
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
             column.addWidget(button)
         top = row(self.fovea)

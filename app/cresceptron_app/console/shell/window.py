@@ -36,6 +36,8 @@ TOOLBAR = "open_photos open_folder save | undo redo | click_tool draw_tool edit_
 TOOLBAR += "previous next fit actual_size | recognize_all inside | settings"
 WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "inside")
 
+FIRST_SIZE = QSize(1600, 940)
+
 
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
@@ -64,8 +66,7 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self._refresh)
         QApplication.styleHints().colorSchemeChanged.connect(self._recolor)
-        if not self.restoreGeometry(QByteArray(QSettings().value("geometry", b""))):  # type: ignore[call-overload]
-            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+        self._restore_geometry()
         self._refresh()
 
     @property
@@ -133,6 +134,13 @@ class MainWindow(QMainWindow):
         self.desk.close()
         QTimer.singleShot(0, self, self.close)
 
+    def _restore_geometry(self) -> None:
+        saved, room = QSettings().value("geometry"), self.screen().availableSize()
+        if not (isinstance(saved, QByteArray) and self.restoreGeometry(saved)):
+            self.resize((room * 0.9).boundedTo(FIRST_SIZE))
+            if self.width() < FIRST_SIZE.width():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
     def _build_center(self) -> None:
         self.tabs = QTabBar(drawBase=False, expanding=False, documentMode=True)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -171,6 +179,9 @@ class MainWindow(QMainWindow):
     def _build_toolbar(self) -> None:
         toolbar = self.addToolBar("Tools")
         toolbar.setMovable(False)
+        # A style sheet keeps the colors that it was set under, so it is set again with each theme.
+        checked = "QToolButton:checked:enabled { background: #503d84e6; border-radius: 4px; }"
+        theme.follow(toolbar, lambda: toolbar.setStyleSheet(checked))
         toolbar.setIconSize(QSize(22, 22))
         for name in TOOLBAR.split():
             if name == "|":

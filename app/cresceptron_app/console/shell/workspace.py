@@ -1,6 +1,6 @@
 """The Cresceptron's workspace: the canvas, with its panels docked around it."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -44,6 +44,8 @@ class Workspace(QMainWindow):
         self.results = ResultsPanel(desk, actions)
         self.inside = LazyPanel(desk.session, "cresceptron_app.console.inside", "InsidePanel")
         self.shows_inside = False
+        self._titling = QTimer(self, singleShot=True, interval=0)
+        self._titling.timeout.connect(self._retitle)
         self.docks = {
             title: self._dock(title, panel)
             for title, panel in [
@@ -87,6 +89,13 @@ class Workspace(QMainWindow):
         else:
             inside.hide()
 
+    def detach_inside(self) -> None:
+        """Give the planes a window of their own, as for a projector or a second screen."""
+        inside = self.docks["Look inside"]
+        inside.setFloating(True)
+        inside.show()
+        inside.resize(self.size() * 0.8)
+
     def reset_layout(self) -> None:
         fovea, classes, results, inside = self.docks.values()
         for dock, area in ((fovea, LEFT), (classes, LEFT), (results, RIGHT), (inside, RIGHT)):
@@ -114,7 +123,16 @@ class Workspace(QMainWindow):
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setWidget(panel)
+        dock.visibilityChanged.connect(lambda: self._titling.start())
+        dock.topLevelChanged.connect(lambda: self._titling.start())
         return dock
+
+    def _retitle(self) -> None:
+        """A dock that has a tab needs no title bar to say the same again."""
+        for dock in self.docks.values():
+            tabbed = not dock.isFloating() and any(not o.isHidden() for o in self.tabifiedDockWidgets(dock))
+            if tabbed != bool(dock.titleBarWidget()):
+                dock.setTitleBarWidget(_no_title() if tabbed else None)  # type: ignore[arg-type]
 
     def _show_photos(self) -> None:
         if self._pages.currentWidget() is self.welcome:
@@ -133,3 +151,9 @@ class Workspace(QMainWindow):
                 front, width = (inside, wide) if visible else (results, RESULTS_WIDTH)
                 self.resizeDocks([front], [width], Qt.Orientation.Horizontal)
             self.rearranged.emit()
+
+
+def _no_title() -> QWidget:
+    widget = QWidget()
+    QVBoxLayout(widget).setContentsMargins(0, 0, 0, 0)
+    return widget

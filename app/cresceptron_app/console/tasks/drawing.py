@@ -3,9 +3,10 @@
 from dataclasses import replace
 from enum import Enum, auto
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron.geometry import Box, Outline, Window, legal_size
+from cresceptron.geometry import FOVEA, Box, Outline, Window, legal_size, magnification, transform
 from cresceptron.vision.proposal import propose_outline
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
@@ -35,6 +36,7 @@ class Drawing(QObject):
         self._dragged: Draft | None = None
         session.photo_changed.connect(self._resume)
         session.project_replaced.connect(self._resume)
+        session.detection_changed.connect(self._attend_to_selection)
 
     @property
     def draft(self) -> Draft:
@@ -139,6 +141,13 @@ class Drawing(QObject):
         if outline := self.draft.outline:
             self.pinned = False
             self.session.set_window(Window.around(outline))
+
+    def _attend_to_selection(self) -> None:
+        """The fovea shows the selected result, so the window goes there too, unless it is in use."""
+        if (found := self.session.detection) and not self.draft and not self.pinned:
+            x, y = transform(found.gaze, np.full(2, FOVEA / 2)).tolist()
+            window = Window(x, y, legal_size(FOVEA * magnification(found.gaze)))
+            self.session.set_window(window, deselect=False)
 
     def window_holds(self, outline: Outline) -> bool:
         """Whether the outline lies in the window, and is large enough in it to be learned."""

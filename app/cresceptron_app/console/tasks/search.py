@@ -18,7 +18,7 @@ from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Results
 
-WEAKEST = 0.2
+WEAKEST = 0.1
 """Detections are kept down to this confidence, so that the slider needs no new search."""
 
 
