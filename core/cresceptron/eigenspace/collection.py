@@ -1,11 +1,16 @@
 """A project's turntable objects, as one immutable value."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from cresceptron.arrays import Array
+from cresceptron.eigenspace import storage
+from cresceptron.eigenspace.model import Model
+from cresceptron.eigenspace.normalization import is_gray
 from cresceptron.eigenspace.views import Turntable
 from cresceptron.errors import CresceptronError
+from cresceptron.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +20,20 @@ class Eigenspaces:
     objects: tuple[Turntable, ...] = ()
     dimensions: int | None = None
     """The user's number of dimensions, or None to have it chosen from the data."""
+    _models: dict[bool, Model] = field(default_factory=dict, init=False, repr=False)
+
+    def model(self, gray: bool = False, progress: Progress = silent) -> Model:
+        """The fitted eigenspaces. Color is compared only if both the objects and the query have it."""
+        if not self.objects:
+            raise CresceptronError("the project has no turntable objects: build some first")
+        gray = gray or self._gray
+        if gray not in self._models:
+            self._models[gray] = Model(self.objects, gray, self.dimensions, progress)
+        return self._models[gray]
+
+    @cached_property
+    def _gray(self) -> bool:
+        return all(is_gray(turntable.normalized).all() for turntable in self.objects)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -39,8 +58,12 @@ class Eigenspaces:
         if old not in self.names or old == new:
             return self
         if new in self.names:
-            raise CresceptronError(f"{old!r} and {new!r} each have a manifold: remove one before merging them")
-        return replace(self, objects=tuple(replace(o, name=new) if o.name == old else o for o in self.objects))
+            raise CresceptronError(
+                f"{old!r} and {new!r} each have a manifold: remove one before merging them"
+            )
+        return replace(
+            self, objects=tuple(replace(o, name=new) if o.name == old else o for o in self.objects)
+        )
 
     def merged(self, base: "Eigenspaces", theirs: "Eigenspaces") -> "Eigenspaces":
         """These objects, with what another writer did since `base`. If both built one name, both stay."""
@@ -62,8 +85,8 @@ class Eigenspaces:
         return Eigenspaces(tuple(by_name.values()), dimensions)
 
     def to_arrays(self) -> dict[str, Array]:
-        return {}
+        return storage.to_arrays(self.objects, self.dimensions)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Eigenspaces":
-        return cls()
+        return cls(*storage.from_arrays(arrays))

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cresceptron.arrays import Array
+
+if TYPE_CHECKING:
+    from cresceptron.eigenspace.layout import Layout
 
 
 class Angles(NamedTuple):
@@ -15,14 +18,16 @@ class Angles(NamedTuple):
     tilt: float | None = None
 
     def __str__(self) -> str:
-        given = [f"{name} {value:g}°" for name, value in zip(self._fields, self) if value is not None]
-        return ", ".join(given) or "no angle"
+        given = zip(self._fields, self)
+        return ", ".join(f"{name} {round(angle, 1) + 0:g}°" for name, angle in given if angle is not None)
 
 
 class Shot(NamedTuple):
     """A picture file, and what a table or a folder says that it shows."""
 
     path: Path
+    file: str
+    """The path as the user wrote it."""
     object: str = ""
     angles: Angles = Angles()
 
@@ -44,9 +49,10 @@ class Turntable:
     id: str
     name: str
     views: tuple[View, ...]
+    layout: "Layout"
     cropped: bool
     """True if the views have no backdrop, and are taken as they are."""
     normalized: Array
-    """The views, normalized: a cache, (views, side, side, 3) bytes."""
+    """A cache of the views: (views, side, side, 4) bytes."""
     taught: bool = False
     """True once the Cresceptron has been taught from the views."""

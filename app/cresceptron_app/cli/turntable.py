@@ -1,0 +1,131 @@
+"""`cresceptron build` and `cresceptron pose`."""
+
+from argparse import Namespace
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from cresceptron.eigenspace import Angles, Estimate
+from cresceptron.eigenspace.estimation import Score, estimate_all
+from cresceptron.eigenspace.importing import describe, doubts, read_turntables
+from cresceptron.eigenspace.layout import listed
+from cresceptron.eigenspace.model import Model
+from cresceptron.eigenspace.views import Shot
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.folders import walk
+from cresceptron.formats.images import IMAGE_SUFFIXES
+from cresceptron.formats.reading import is_folder
+from cresceptron.formats.spreadsheet import csv_writer
+from cresceptron.formats.tables import TABLE_SUFFIXES, read_table
+from cresceptron.formats.turntables import read_set
+from cresceptron.formats.wording import counted
+from cresceptron.pose import add_objects
+from cresceptron.project import Project
+from cresceptron_app.cli.projects import check_output, extending
+from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
+
+COLUMNS = ("file", "object", *Angles._fields, "posterior", "distance", "rivals")
+
+
+def build(arguments: Namespace) -> int:
+    found = read_set(arguments.source, arguments.step)
+    with progress_bar() as progress, extending(arguments.project, progress=progress) as project:
+        turntables = read_turntables(found.shots, arguments.cropped, progress)
+        replaced = [new.name for new in turntables if new.name in project.state.eigenspaces.names]
+        state = add_objects(project.state, turntables)
+        if arguments.dimensions is not None:
+            state = replace(
+                state, eigenspaces=replace(state.eigenspaces, dimensions=arguments.dimensions or None)
+            )
+        model = state.eigenspaces.model(progress=progress)
+        project.state = state
+    for line in describe(turntables):
+        say(line)
+    for note in found.notes + doubts(turntables):
+        say(f"Note: {note}")
+    if replaced:
+        say(f"Replaced the earlier views of {listed(replaced)}")
+    total = len(project.state.eigenspaces.objects)
+    say(f"Built {counted(len(turntables), 'object')}; {arguments.project} has {total:,}")
+    say(_dimensions(model))
+    return 0
+
+
+def _dimensions(model: Model) -> str:
+    universal, own = model.universal, [a.space.dimensions for a in model.appearances.values()]
+    share = universal.explained[universal.dimensions - 1]
+    each = f"{min(own)} to {max(own)}" if min(own) < max(own) else own[0]
+    return (
+        f"Dimensions: {universal.dimensions} universal ({share:.0%} of the variance), {each} for each object"
+    )
+
+
+def pose(arguments: Namespace) -> int:
+    check_output(arguments.csv, arguments.project)
+    if arguments.csv and arguments.csv.resolve() in map(Path.resolve, arguments.paths):
+        raise CresceptronError(f"will not write results over {arguments.csv}, which is the table being read")
+    problems: list[str] = []
+    shots = [shot for path in arguments.paths for shot in _shots(path, problems)]
+    for problem in problems:
+        warn(problem)
+    done = unknown = 0
+    with ExitStack() as outputs:
+        with progress_bar() as progress:
+            spaces = Project.load(arguments.project, progress).state.eigenspaces
+        if not spaces.objects:
+            raise CresceptronError(
+                f"{arguments.project} has no turntable objects: add some with `cresceptron build`"
+            )
+        write_row = outputs.enter_context(csv_writer(arguments.csv, COLUMNS)) if arguments.csv else None
+        widest = [[shot.file for shot in shots], [*spaces.names, "unknown"], *[["-180.00"]] * 6]
+        table, score, interrupted = Table(COLUMNS, widest, text=(0, 1, 7)), Score(spaces.names), None
+        try:
+            with progress_bar() as progress:
+                paths = [shot.path for shot in shots]
+                results = estimate_all(spaces, paths, arguments.search, arguments.always_name, progress)
+                for shot, result in zip(shots, results):
+                    if isinstance(result, CresceptronError):
+                        problems.append(str(result))
+                        warn(problems[-1])
+                        continue
+                    done, unknown = done + 1, unknown + (result.object is None)
+                    score.add(shot, result)
+                    if write_row:
+                        write_row([shot.file, result.object, *_figures(result)])
+                    else:
+                        cells = ("" if cell is None else str(cell) for cell in _figures(result))
+                        table.print([shot.file, result.object or "unknown", *cells])
+        except KeyboardInterrupt as interrupt:  # The rows that are finished are kept.
+            interrupted = interrupt
+    if interrupted:
+        raise interrupted
+    say(f"{counted(done, 'picture')}, {unknown:,} unknown")
+    for line in score.lines():
+        say(line)
+    return 1 if problems else 0
+
+
+def _shots(path: Path, problems: list[str]) -> list[Shot]:
+    if path.suffix.lower() in TABLE_SUFFIXES and not is_folder(path):
+        unreadable: list[str] = []
+        shots = read_table(path, unreadable)
+        if unreadable:
+            warn(f"not scored: {listed(unreadable, '; ', most=1)}")
+        return shots
+    if not is_folder(path):
+        return [Shot(path, str(path))]
+    files = [
+        file for file in walk(path, problems, skip_exports=True) if file.suffix.lower() in IMAGE_SUFFIXES
+    ]
+    if not files:
+        problems.append(f"{path} holds no pictures")
+    return [Shot(file, str(file)) for file in files]
+
+
+def _figures(found: Estimate) -> list[float | str | None]:
+    """The columns after `object`. An unknown object has only a distance."""
+    if found.object is None:
+        return [None] * 4 + [round(found.distance, 4), None]
+    angles = [None if angle is None else round(angle, 2) + 0 for angle in found.angles]
+    rivals = " ".join(f"{rival.pose:.1f}" for rival in found.rivals)
+    return [*angles, round(found.posterior, 4), round(found.distance, 4), rivals]

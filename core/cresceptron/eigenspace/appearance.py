@@ -1,0 +1,88 @@
+"""One object's own eigenspace and manifold: the paper's f_k, and step 5."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cresceptron.arrays import Array, Image
+from cresceptron.eigenspace.manifold import Manifold
+from cresceptron.eigenspace.normalization import to_picture
+from cresceptron.eigenspace.pca import Space
+from cresceptron.eigenspace.searches import SEARCHES, Search, squared_distances
+from cresceptron.eigenspace.views import Angles, Turntable
+
+SHARE = 0.999
+"""An object's space has the fewest dimensions that hold this much of its variance."""
+
+_TOLERANCE, _NOISE = 0.6, 0.09
+"""A query is unknown past `_TOLERANCE` × (the manifold's bend + `_NOISE`), as a distance between unit vectors."""
+
+_RIVAL = 1.25
+"""Another pose is a rival if it is less than this many times as far as the best."""
+
+_MOST_RIVALS = 3
+
+
+class Appearance:
+    """How one object looks from every side and in every light that it was photographed in."""
+
+    def __init__(self, turntable: Turntable, vectors: Array, dimensions: int | None = None) -> None:
+        self.turntable = turntable
+        self.space = Space.fit(vectors, SHARE, dimensions)
+        self.points, self._outside = self.space.project(vectors)
+        self._searches: dict[str, Search] = {}
+
+    @cached_property
+    def manifold(self) -> Manifold:
+        return Manifold.through(self.points, self.turntable.layout)
+
+    def locate(self, vectors: Array, search: str = "exact") -> tuple[Array, Array]:
+        """Each vector's nearest position on the manifold, and its squared distance, inside the space and out."""
+        if search not in self._searches:
+            self._searches[search] = SEARCHES[search](self.manifold)
+        points, outside = self.space.project(vectors)
+        positions, inside = self.manifold.refine(points, self._searches[search](points))
+        return positions, inside + outside
+
+    def threshold(self, positions: Array) -> Array:
+        """The distance past which a query at these positions is some other object."""
+        bend = self.manifold.bend[self.manifold.row(np.rint(positions).astype(int))]
+        return np.asarray(np.sqrt((_TOLERANCE * (bend + _NOISE)) ** 2 + 2 * self._outside.max()))
+
+    def rivals(self, vectors: Array, positions: Array) -> list[tuple[Angles, ...]]:
+        """For each vector, the other sides of the object that look nearly as like it, the likest first."""
+        manifold, axis = self.manifold, self.turntable.layout.axes[0]
+        rivals: list[tuple[Angles, ...]] = [()] * len(vectors)
+        if axis.name != "pose":
+            return rivals
+        points, outside = self.space.project(vectors)
+        squared = squared_distances(points, manifold.points).reshape(len(points), manifold.shape[0], -1)
+        profile = squared.min(2) + outside[:, None]
+        padded = np.pad(profile, ((0, 0), (1, 1)), "wrap" if axis.closed else "edge")
+        dips = (profile <= padded[:, :-2]) & (profile <= padded[:, 2:])
+        # A query on the manifold is at no distance at all, so noise sets the least limit.
+        dips &= profile < _RIVAL**2 * profile.min(1, keepdims=True) + (_NOISE / 6) ** 2
+        poses, apart = manifold.ticks[0], max(axis.step / 2, 20)
+        for n in np.flatnonzero(dips.sum(1) > 1):
+            taken, rows = [poses[0] + positions[n, 0] * manifold.steps[0]], []
+            for tick in sorted(np.flatnonzero(dips[n]), key=profile[n].__getitem__):
+                if len(rows) < _MOST_RIVALS and all(abs(turn(poses[tick], pose)) > apart for pose in taken):
+                    taken.append(poses[tick])
+                    rows.append(tick * squared.shape[2] + squared[n, tick].argmin())
+            if rows:
+                rivals[n] = tuple(manifold.angles(manifold.refine(points[n : n + 1], np.array(rows))[0]))
+        return rivals
+
+    def reconstruct(self, angles: Angles) -> Image:
+        """The normalized picture that the manifold holds for any pose and light."""
+        return to_picture(self.space.reconstruct(self.manifold.point(angles)))
+
+    def view_distances(self, vector: Array) -> Array:
+        """How far one vector is from each taught view."""
+        point, outside = self.space.project(vector[None])
+        return np.asarray(np.sqrt(((self.points - point) ** 2).sum(1) + outside))
+
+
+def turn(angle: float, start: float) -> float:
+    """The short way from `start` to `angle`, from -180 to 180 degrees."""
+    return (angle - start + 180) % 360 - 180

@@ -1,0 +1,94 @@
+"""From listed picture files to turntable objects."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from cresceptron.arrays import Array
+from cresceptron.eigenspace.layout import Layout, listed
+from cresceptron.eigenspace.normalization import normalize
+from cresceptron.eigenspace.pictures import each, read_picture, to_png
+from cresceptron.eigenspace.segmentation import reduced
+from cresceptron.eigenspace.views import Shot, Turntable, View
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.reading import check_bytes, opened
+from cresceptron.formats.wording import counted
+from cresceptron.progress import Progress, silent
+
+MOST_VIEWS = 50_000
+
+_LARGEST_FILE = 2**30
+_KEPT_WHOLE = 64 * 1024
+"""A file of up to this many bytes is stored as it is."""
+
+_FILLS_THE_FRAME = 0.9
+
+
+def read_turntables(
+    shots: Sequence[Shot], cropped: bool = False, progress: Progress = silent
+) -> list[Turntable]:
+    """Read and normalize every view. Duplicate, unreadable or too few views raise, with their names."""
+    if len(shots) > MOST_VIEWS:
+        raise CresceptronError(f"there are {len(shots):,} views; the limit is {MOST_VIEWS:,} at a time")
+    if nameless := [shot.file for shot in shots if not shot.object]:
+        raise CresceptronError(f"no object is named for {listed(nameless)}")
+    by_object, by_path = defaultdict(list), defaultdict(list)
+    for shot in shots:
+        by_object[shot.object].append(shot)
+        by_path[shot.path].append(shot.file)
+    layouts = {
+        name: Layout.of(name, [View(b"", shot.angles, shot.file) for shot in own])
+        for name, own in by_object.items()
+    }
+    if repeated := [files[0] for files in by_path.values() if len(files) > 1]:
+        raise CresceptronError(
+            f"a picture is one view, but these are listed more than once: {listed(repeated)}"
+        )
+    read, problems = {}, []
+    for shot, result in zip(
+        shots, each(lambda s: _read_view(s, cropped), shots, progress, "Reading the views")
+    ):
+        if isinstance(result, CresceptronError):
+            problems.append(result)
+        else:
+            read[shot] = result
+    if problems:
+        raise CresceptronError(listed(problems, "; ", most=3))
+    turntables = []
+    for name, own in by_object.items():
+        views, normalized = zip(*(read[shot] for shot in own))
+        turntables.append(
+            Turntable(uuid.uuid4().hex, name, views, layouts[name], cropped, np.stack(normalized))
+        )
+    return turntables
+
+
+def _read_view(shot: Shot, cropped: bool) -> tuple[View, Array]:
+    with opened(shot.path) as file:
+        check_bytes(shot.path, shot.path.stat().st_size, _LARGEST_FILE)
+        data = file.read()
+    picture = reduced(read_picture(data, str(shot.path)), cropped)
+    normalized = normalize(picture, cropped)
+    if not normalized.any():
+        raise CresceptronError(f"{shot.path} shows only a backdrop")
+    return View(data if len(data) <= _KEPT_WHOLE else to_png(picture), shot.angles, shot.file), normalized
+
+
+def describe(turntables: Sequence[Turntable]) -> list[str]:
+    """What was understood, in a line for each set of objects that were photographed alike."""
+    alike = defaultdict(list)
+    for turntable in turntables:
+        alike[f"{counted(len(turntable.views), 'view')}: {turntable.layout}"].append(turntable.name)
+    return [f"{listed(names)}: {views}" for views, names in alike.items()]
+
+
+def doubts(turntables: Sequence[Turntable]) -> list[str]:
+    """What was tolerated, but the user should know."""
+    notes = [
+        f"{turntable.name!r} lacks {counted(len(missing), 'view')}, bridged by the spline: {listed(missing, '; ')}"
+        for turntable in turntables
+        if (missing := turntable.layout.missing)
+    ]
+    return notes

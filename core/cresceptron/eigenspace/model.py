@@ -1,0 +1,153 @@
+"""The universal eigenspace, and recognition: step 4 of the paper."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cresceptron.arrays import Array
+from cresceptron.eigenspace.appearance import Appearance
+from cresceptron.eigenspace.normalization import to_vectors
+from cresceptron.eigenspace.pca import Space
+from cresceptron.eigenspace.searches import squared_distances
+from cresceptron.eigenspace.views import Angles, Turntable, View
+from cresceptron.progress import Progress, silent
+
+SHARE = 0.95
+"""The universal space has the fewest dimensions that hold this much of the variance."""
+
+SHORTLIST = 8
+"""This many objects, the nearest in the universal space, are measured in their own."""
+
+_COARSE = 3
+"""The shortlist uses every third sample of a manifold."""
+
+_NOISE_SHARE = 0.1
+"""The noise's variance, as a share of the least squared distance."""
+
+Queries = Mapping[bool, Array]
+"""The same pictures, normalized for each value of `cropped` that some object has."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """What one picture shows."""
+
+    object: str | None
+    """None for unknown. The rest then describes the `nearest` object."""
+    nearest: str
+    angles: Angles
+    rivals: tuple[Angles, ...]
+    """Other sides from which the object looks nearly the same."""
+    distance: float
+    """From the manifold, between unit vectors."""
+    threshold: float
+    posteriors: Mapping[str, float]
+    """The probability of each likely object, given that it is one of those taught; the likeliest first."""
+    picture: Array
+    """The query, normalized."""
+
+    @property
+    def posterior(self) -> float:
+        return self.posteriors[self.nearest]
+
+
+class Match(NamedTuple):
+    """A taught view that is near a query."""
+
+    object: str
+    view: View
+    picture: Array
+    distance: float
+
+
+class Model:
+    """The eigenspaces of a set of objects, in gray or in color."""
+
+    def __init__(
+        self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
+    ) -> None:
+        self.gray = gray
+        self.appearances: dict[str, Appearance] = {}
+        vectors = []
+        for done, turntable in enumerate(objects):
+            progress(done, len(objects), "Fitting the eigenspaces")
+            vectors.append(to_vectors(turntable.normalized, gray))
+            self.appearances[turntable.name] = Appearance(turntable, vectors[-1], dimensions)
+        self.universal = Space.fit(np.concatenate(vectors), SHARE, dimensions)
+
+    def to_universal(self, name: str, points: Array) -> Array:
+        """Carry points from an object's own space to the universal one, and so its f_k to its g_k."""
+        space = self.appearances[name].space
+        origin, _ = self.universal.project(space.mean[None])
+        return np.asarray(points @ (space.basis @ self.universal.basis.T) + origin[0])
+
+    @cached_property
+    def _coarse_manifolds(self) -> list[Array]:
+        coarse = []
+        for name, appearance in self.appearances.items():
+            manifold = appearance.manifold
+            samples = manifold.samples[(slice(None, None, _COARSE),) * len(manifold.shape)]
+            coarse.append(self.to_universal(name, samples.reshape(-1, samples.shape[-1])))
+        return coarse
+
+    def _shortlist(self, vectors: Queries) -> Array:
+        """(queries, objects) booleans: the objects whose g_k passes nearest."""
+        projected = {cropped: self.universal.project(rows) for cropped, rows in vectors.items()}
+        columns = []
+        for appearance, samples in zip(self.appearances.values(), self._coarse_manifolds):
+            points, outside = projected[appearance.turntable.cropped]
+            columns.append(squared_distances(points, samples).min(1) + outside)
+        return np.asarray(np.column_stack(columns).argsort(1).argsort(1) < SHORTLIST)
+
+    def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
+        """Name each picture's object by least distance, and read its angles off that object's manifold."""
+        vectors = {cropped: to_vectors(normalized, self.gray) for cropped, normalized in pictures.items()}
+        shortlist = self._shortlist(vectors)
+        names, appearances = list(self.appearances), list(self.appearances.values())
+        squared = np.full(shortlist.shape, np.inf)
+        positions = np.zeros((*shortlist.shape, len(Angles._fields)))
+        for k in np.flatnonzero(shortlist.any(0)):
+            listed = shortlist[:, k]
+            found, squared[listed, k] = appearances[k].locate(
+                vectors[appearances[k].turntable.cropped][listed], search
+            )
+            positions[listed, k, : found.shape[1]] = found
+        order, posteriors = squared.argsort(1, kind="stable")[:, :SHORTLIST], posterior(squared)
+        estimates = {}
+        for k in np.unique(order[:, 0]):
+            appearance, won = appearances[k], np.flatnonzero(order[:, 0] == k)
+            cropped, found = appearance.turntable.cropped, positions[won, k, : len(appearance.manifold.shape)]
+            for n, angles, rivals, distance, threshold in zip(
+                won,
+                appearance.manifold.angles(found),
+                appearance.rivals(vectors[cropped][won], found),
+                np.sqrt(squared[won, k]).tolist(),
+                appearance.threshold(found).tolist(),
+            ):
+                likely = {names[j]: p for j, p in zip(order[n], posteriors[n, order[n]].tolist()) if p > 1e-4}
+                name = names[k] if always_name or distance <= threshold else None
+                estimates[n] = Estimate(
+                    name, names[k], angles, rivals, distance, threshold, likely, pictures[cropped][n]
+                )
+        return [estimates[n] for n in range(len(shortlist))]
+
+    def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
+        """The taught views that are nearest to a normalized picture, the nearest first."""
+        vector, matches = to_vectors(picture[None], self.gray)[0], []
+        for name, appearance in self.appearances.items():
+            distances, turntable = appearance.view_distances(vector), appearance.turntable
+            matches += [
+                Match(name, turntable.views[n], turntable.normalized[n], float(distances[n]))
+                for n in distances.argsort()[:count]
+            ]
+        return sorted(matches, key=lambda match: match.distance)[:count]
+
+
+def posterior(squared: Array) -> Array:
+    """The Bayes rule over each row of squared distances, with equal priors and Gaussian noise."""
+    least = squared.min(1, keepdims=True)
+    likelihood = np.exp((least - squared) / (2 * _NOISE_SHARE * np.maximum(least, 1e-4)))
+    return np.asarray(likelihood / likelihood.sum(1, keepdims=True))
