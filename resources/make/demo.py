@@ -50,7 +50,7 @@ OUTLINES = {
 def sample(name: str) -> Array:
     """One of scikit-image's photos, as RGB floats from 0 to 1."""
     pixels = getattr(import_module("skimage.data"), name)()
-    return np.asarray(Image.fromarray(pixels).convert("RGB")) / 255
+    return np.asarray(np.asarray(Image.fromarray(pixels).convert("RGB")) / 255)
 
 
 def write_photo(path: Path, photo: Array, quality: int = 88) -> None:
@@ -90,13 +90,13 @@ class Scene:
 def cut_out(photo: Array, outline: Outline) -> Array:
     cover = cv2.GaussianBlur(outline.mask(*photo.shape[:2]).astype(float), (0, 0), 0.8)
     left, top, width, height = map(int, outline.box)
-    return (np.dstack([photo, np.ones_like(cover)]) * cover[..., None])[top:, left:][:height, :width]
+    return np.dstack([photo * cover[..., None], cover])[top : top + height, left : left + width]
 
 
 def write_lesson(name: str, scene: Scene) -> None:
     """A photo and its LabelMe file."""
     write_photo(DEMO / f"lessons/{name}.jpg", scene.photo, 92)
-    shapes = [
+    shapes: list[dict[str, Any]] = [
         {"label": label, "points": polygon(outline), "group_id": None, "shape_type": "polygon", "flags": {}}
         for label, outline, _ in scene.objects
     ]

@@ -26,4 +26,4 @@ def _shade(solid: Array, height: Array, color: tuple[float, float, float]) -> Ar
     """Color multiplied by coverage, and coverage, lit from the top left."""
     down, across = np.gradient(cv2.GaussianBlur(height * solid, (0, 0), 2.5))
     brightness = np.clip(0.55 + 0.35 * height + 3 * (down + across), 0.2, 1.25)
-    return np.dstack([(brightness[..., None] * color).clip(0, 1), np.ones_like(height)]) * solid[..., None]
+    return np.dstack([(brightness[..., None] * color).clip(0, 1) * solid[..., None], solid])

@@ -1,0 +1,40 @@
+"""Open the installed console's demo, and visit the panels that load on demand. For `try_install.py`."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from cresceptron_app.console import start
+
+
+def main() -> None:
+    start.make_application()
+    window = start.open_window()
+    sys.excepthook = sys.__excepthook__
+    session, problems = window.desk.session, []
+    session.said.connect(lambda message: problems.extend([message.text] * message.error))
+
+    def settle() -> None:
+        QTest.qWait(50)
+        while not session.worker.idle:
+            QTest.qWait(50)
+
+    QTest.mouseClick(window.workspace.welcome.buttons["demo"], Qt.MouseButton.LeftButton)
+    settle()
+    found = [finding.label for finding in window.desk.results.findings]
+    window.workspace.toggle_inside()
+    settle()
+    inside = window.workspace.inside.panel
+    inside.setCurrentWidget(inside.growth)
+    settle()
+    window.tabs.setCurrentIndex(1)
+    settle()
+    window.desk.close()
+    print("The demo's first photo holds:", ", ".join(found))
+    if problems or not (found and inside.growth.plot and window.eigenspace.panel):
+        sys.exit(f"The console did not work. {' '.join(problems)}")
+
+
+if __name__ == "__main__":
+    main()
