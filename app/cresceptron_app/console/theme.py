@@ -82,6 +82,10 @@ def use(scheme: str) -> None:
     _FAINT_INK.setRgba(faded(new.text, 0.35).rgba())
     _current().colors = new
     QApplication.setPalette(shades)
+    # Fusion outlines a check box in a darker shade, which cannot be seen on a dark window.
+    shades.setColor(Role.Base, new.line.lighter(125) if new.dark else new.base)
+    for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(shades, kind)
     _current().changed.emit()
 
 

@@ -19,6 +19,11 @@ class Fovea(Surface):
         self.setFixedSize(3 * FOVEA, 3 * FOVEA)
         self.setAccessibleName("Fovea")
 
+    def fit_into(self, room: int) -> None:
+        """Grow by whole multiples, so that every pixel of the fovea is the same size on the screen."""
+        side = FOVEA * min(max(room // FOVEA, 3), 6)
+        self.setFixedSize(side, side)
+
     @property
     def to_view(self) -> Affine:
         gaze = self.session.gaze

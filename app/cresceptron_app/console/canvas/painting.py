@@ -1,7 +1,6 @@
 """What is drawn over the photo. Lines keep their width on the screen at any zoom."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -10,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
 from cresceptron.arrays import Array, Points
 from cresceptron.detection import Detection
 from cresceptron.geometry import Box, transform
-from cresceptron.network.backtracking import Trace
 from cresceptron.reviews import Finding
 from cresceptron_app.console import theme, wording
+from cresceptron_app.console.canvas.shapes import Shapes
 from cresceptron_app.console.canvas.surface import Surface
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.tasks.drawing import Tool
@@ -56,8 +55,8 @@ class Overlay:
         # The result that is being corrected makes way for its new outline.
         shown = [f for f in results.findings if not (draft.corrects and f.outline is draft.corrects.outline)]
         colors = {label: theme.class_color(self.session.state, label) for label in {f.label for f in shown}}
-        for finding in shown:
-            self._finding(finding, colors[finding.label], results.style, finding is results.selected)
+        if shown:
+            self._shapes(shown, colors)
         if results.miss and not draft:
             self._miss(results.miss)
         for finding in sorted(shown, key=lambda finding: finding is not results.selected):
@@ -95,21 +94,24 @@ class Overlay:
         if surface.pointer and surface.prospect.vertex and not surface.dragging:
             self._dots(np.array([surface.prospect.vertex]), 6, DRAFT)
 
-    def _finding(self, finding: Finding, color: QColor, style: Style, selected: bool) -> None:
-        if style is Style.EDGES and finding.detection:
-            edges = self._path(_edges(finding.detection.trace), closed=False)
-            self._stroke(edges, color, 2.5 if selected else 1.8)
-            return
-        path = QPainterPath()
-        if style is Style.BOX:
-            path.addRect(self._rect(finding.outline.box))
-        else:
-            path = self._path(finding.outline.rings)
-        if style is Style.MASK:
-            # A mask would hide what the plane browser is drawing on the object.
-            faint = selected and bool(self.session.marks)
-            self.painter.fillPath(path, theme.faded(color, 0.08 if faint else 0.33))
-        self._stroke(path, color, 2.6 if selected else 1.8, halo=WHITE if selected else SHADOW)
+    def _shapes(self, findings: list[Finding], colors: dict[str, QColor]) -> None:
+        results, surface = self.desk.results, self.surface
+        shapes = Shapes(surface.width(), surface.height(), self.to_view, surface.devicePixelRatioF())
+        # A mask would hide what the plane browser is drawing on the object.
+        opacity = 0.08 if self.session.marks else 0.25
+        for finding in findings if results.style is Style.MASK else ():
+            shapes.fill(finding.outline.rings, theme.faded(colors[finding.label], opacity))
+        for finding in findings:
+            lines: Sequence[Array] | Array = finding.outline.rings
+            if results.style is Style.BOX:
+                left, top, width, height = finding.outline.box
+                lines = [np.array([(0, 0), (width, 0), (width, height), (0, height)]) + np.array([left, top])]
+            elif results.style is Style.EDGES and finding.detection:
+                lines = results.edges.get(finding.detection.trace, ())
+            halo = WHITE if finding is results.selected and results.style is not Style.EDGES else SHADOW
+            shapes.stroke(lines, halo, 4)
+            shapes.stroke(lines, colors[finding.label], 2)
+        self.painter.drawImage(0, 0, shapes.picture)
 
     def _miss(self, miss: Detection) -> None:
         parts = miss.trace.parts(FAILED_LEVEL)
@@ -157,11 +159,9 @@ class Overlay:
         for x, y in transform(self.to_view, points).tolist():
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def _stroke(
-        self, path: QPainterPath, color: QColor, width: float, dashed: bool = False, halo: QColor = SHADOW
-    ) -> None:
+    def _stroke(self, path: QPainterPath, color: QColor, width: float, dashed: bool = False) -> None:
         """A line with a halo, so that it shows on any photo."""
-        self.painter.strokePath(path, _pen(halo, width + 2))
+        self.painter.strokePath(path, _pen(SHADOW, width + 2))
         self.painter.strokePath(path, _pen(color, width, dashed))
 
     def _path(self, rings: Iterable[Points], closed: bool = True) -> QPainterPath:
@@ -174,12 +174,10 @@ class Overlay:
 
     def _rect(self, box: Box) -> QRectF:
         left, top, width, height = box
-        return QRectF(self.surface.place_of(left, top), self.surface.place_of(left + width, top + height))
-
-
-@lru_cache(maxsize=1024)
-def _edges(trace: Trace) -> Array:
-    return trace.edges.reshape(-1, 2, 2)
+        (x0, y0), (x1, y1) = transform(
+            self.to_view, np.array([(left, top), (left + width, top + height)])
+        ).tolist()
+        return QRectF(x0, y0, x1 - x0, y1 - y0)
 
 
 def _polygon(points: Array) -> QPolygonF:

@@ -4,7 +4,7 @@ import html
 from importlib.metadata import version
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
 from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.widgets import dialog_buttons
@@ -59,10 +59,7 @@ def show_text(parent: QWidget, title: str, text: str) -> None:
 def _page(parent: QWidget, title: str) -> QTextBrowser:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
-    page, buttons = (
-        QTextBrowser(openExternalLinks=True),
-        QDialogButtonBox(QDialogButtonBox.StandardButton.Close),
-    )
+    page = QTextBrowser(openExternalLinks=True)
     page.document().setDocumentMargin(12)
     layout = QVBoxLayout(dialog)
     layout.addWidget(page)

@@ -1,13 +1,18 @@
 """The paper's console: the fovea, the window's size, and Learn, Class and Recognize."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from cresceptron.geometry import FOVEA
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.canvas.fovea import Fovea
 from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.widgets import action_button, row, with_tip
+
+BUTTON_WIDTH = 104
+BESIDE_FOVEA = BUTTON_WIDTH + 14
 
 
 class TeachPanel(QWidget):
@@ -35,7 +40,7 @@ class TeachPanel(QWidget):
             font = button.font()
             font.setBold(True)
             button.setFont(font)
-            button.setMinimumWidth(104)
+            button.setMinimumWidth(BUTTON_WIDTH)
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
             column.addWidget(button)
         top = row(self.fovea)
@@ -49,6 +54,7 @@ class TeachPanel(QWidget):
         grid.addWidget(theme.label("Recognize in"), 2, 0)
         grid.addWidget(self.scope, 2, 1)
         grid.setColumnStretch(1, 1)
+        grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         for box in (self.sizes, self.scope):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,6 +63,12 @@ class TeachPanel(QWidget):
         desk.session.window_changed.connect(self._show_size)
         theme.follow(self, self._restyle)
         self._list_sizes()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(3 * FOVEA + BESIDE_FOVEA, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fovea.fit_into(self.width() - BESIDE_FOVEA)
 
     def _restyle(self) -> None:
         accent, line = theme.colors().accent.name()[1:], theme.colors().line.name()

@@ -36,6 +36,10 @@ TOOLBAR = "open_photos open_folder save | undo redo | click_tool draw_tool edit_
 TOOLBAR += "previous next fit actual_size | recognize_all inside | settings"
 WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "inside")
 
+TOOLBAR_STYLE = """
+    QToolBar { border: none; padding: 2px; }
+    QToolButton:checked:enabled { background: #503d84e6; border-radius: 4px; }
+"""
 FIRST_SIZE = QSize(1600, 940)
 
 
@@ -180,8 +184,7 @@ class MainWindow(QMainWindow):
         toolbar = self.addToolBar("Tools")
         toolbar.setMovable(False)
         # A style sheet keeps the colors that it was set under, so it is set again with each theme.
-        checked = "QToolButton:checked:enabled { background: #503d84e6; border-radius: 4px; }"
-        theme.follow(toolbar, lambda: toolbar.setStyleSheet(checked))
+        theme.follow(toolbar, lambda: toolbar.setStyleSheet(TOOLBAR_STYLE))
         toolbar.setIconSize(QSize(22, 22))
         for name in TOOLBAR.split():
             if name == "|":

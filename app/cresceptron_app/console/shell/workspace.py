@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cresceptron.geometry import FOVEA
 from cresceptron_app.console import pictures
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.classes import ClassesPanel
@@ -26,7 +27,7 @@ from cresceptron_app.console.tasks.desk import Desk
 LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 LAYOUT_VERSION = 1
-RESULTS_WIDTH = 320
+RESULTS_WIDTH = 310
 
 
 class Workspace(QMainWindow):
@@ -105,7 +106,11 @@ class Workspace(QMainWindow):
         self.tabifyDockWidget(results, inside)
         results.raise_()
         left = self.teach.minimumSizeHint()
-        self.resizeDocks([fovea, results], [left.width(), RESULTS_WIDTH], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [fovea, results],
+            [left.width() + FOVEA * (self.width() > 1500), RESULTS_WIDTH],
+            Qt.Orientation.Horizontal,
+        )
         self.resizeDocks([fovea, classes], [left.height(), self.height()], Qt.Orientation.Vertical)
 
     def remember_layout(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.photos import Listing, Photo, list_photos
 from cresceptron.geometry import Window, legal_size
+from cresceptron.progress import Progress
 from cresceptron_app.console import wording
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Message, Session
@@ -32,24 +33,23 @@ class Album(QObject):
     def open(self, paths: Sequence[Path]) -> None:
         """Show the first of these photos. Files join the album; a folder takes its place."""
 
-        def show(found: tuple[Listing, bool]) -> None:
-            listing, is_folder = found
+        def work(_: Progress) -> tuple[Listing, dict[str, Photo]]:
+            listing = list_photos(paths)
+            kept = [] if any(path.is_dir() for path in paths) else self.photos
+            return listing, {photo.key: photo for photo in (*kept, *listing.photos)}
+
+        def show(found: tuple[Listing, dict[str, Photo]]) -> None:
+            listing, photos = found
             if listing.problems:
                 self.session.complain(wording.first_of(listing.problems), details=listing.problems)
             elif listing.notes:
                 self.session.say(wording.first_of(listing.notes))
             if listing.photos:
-                self.photos = list(dict.fromkeys([*([] if is_folder else self.photos), *listing.photos]))
-                self._places = {photo.key: place for place, photo in enumerate(self.photos)}
+                self.photos, self._places = list(photos.values()), {key: n for n, key in enumerate(photos)}
                 self.listed.emit()
                 self.go_to(listing.photos[0].key)
 
-        self.session.worker.submit(
-            lambda _: (list_photos(paths), any(path.is_dir() for path in paths)),
-            show,
-            key="listing",
-            title="Listing photos",
-        )
+        self.session.worker.submit(work, show, key="listing", title="Listing photos")
 
     def paste(self, picture: QImage) -> None:
         """Open a picture from the clipboard. It is a file like any other until the console closes."""

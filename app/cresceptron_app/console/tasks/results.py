@@ -5,8 +5,11 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, Signal
 
+from cresceptron.arrays import Array
 from cresceptron.detection import REPORT_ABOVE, Detection
 from cresceptron.geometry import Window
+from cresceptron.network.backtracking import Trace
+from cresceptron.progress import Progress
 from cresceptron.reviews import Finding, apply_reviews, review_of
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Point
@@ -60,6 +63,8 @@ class Results(QObject):
         """True if the last query found nothing that passes the threshold."""
         self.miss: Detection | None = None
         """What came nearest, if so."""
+        self.edges: dict[Trace, Array] = {}
+        """The marked edges of the findings, as (n, 2, 2) segments, while they are the style."""
         self._by_photo: dict[str, Result] = {}
         self._seen = session.state
         self._labels: dict[str, str] = {}
@@ -96,6 +101,7 @@ class Results(QObject):
     def set_style(self, style: Style) -> None:
         self.style = style
         self.changed.emit()
+        self._backtrack()
 
     def next_style(self) -> None:
         styles = list(Style)
@@ -143,8 +149,22 @@ class Results(QObject):
         was = self.selected
         self.selected = next((f for f in self.findings if was and f.outline is was.outline), None)
         self.changed.emit()
+        self._backtrack()
         if was or (old_miss and self.session.detection is old_miss and old_miss is not self.miss):
             self.select(self.selected)
+
+    def _backtrack(self) -> None:
+        traces, known = [f.detection.trace for f in self.findings if f.detection], self.edges
+
+        def work(_: Progress) -> dict[Trace, Array]:
+            return {t: known[t] if t in known else t.edges.reshape(-1, 2, 2) for t in traces}
+
+        def show(edges: dict[Trace, Array]) -> None:
+            self.edges = edges
+            self.changed.emit()
+
+        if self.style is Style.EDGES and not known.keys() >= set(traces):
+            self.session.worker.submit(work, show, key="edges")
 
     def _follow_state(self) -> None:
         state, seen, self._seen = self.session.state, self._seen, self.session.state

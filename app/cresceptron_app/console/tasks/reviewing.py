@@ -2,6 +2,10 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Points
 from cresceptron.detection import REPORT_ABOVE
 from cresceptron.geometry import Outline
 from cresceptron.reviews import Finding, Review, Verdict, review_of, with_verdict
@@ -16,6 +20,16 @@ def reviewed(state: State, key: str, reviews: tuple[Review, ...]) -> State:
     """The state with one photo's reviews replaced."""
     others = {photo: old for photo, old in state.reviews.items() if photo != key}
     return replace(state, reviews={**others, key: reviews} if reviews else others)
+
+
+def _editable(outline: Outline) -> Outline:
+    """The outline with few enough vertices to correct by hand."""
+
+    def simpler(ring: Points) -> Points:
+        fewer = cv2.approxPolyDP(ring.astype(np.float32), max(outline.size / 150, 0.8), True)[:, 0]
+        return fewer.astype(float) if len(fewer) >= 3 else ring
+
+    return Outline(tuple(map(simpler, outline.parts)), tuple(map(simpler, outline.holes)))
 
 
 class Reviewing:
@@ -48,7 +62,7 @@ class Reviewing:
         """Turn the selected result into a polygon, to be corrected, and perhaps taught."""
         if finding := self.subject:
             self.drawing.pinned = False
-            self.drawing.commit("Edit result", Draft(finding.outline, corrects=finding))
+            self.drawing.commit("Edit result", Draft(_editable(finding.outline), corrects=finding))
             self.session.say(
                 "Correct the outline, and select another class if the label is wrong. "
                 "Then Accept (Y) keeps the correction, and Class (C) also teaches it."
@@ -64,7 +78,14 @@ class Reviewing:
 
         A photo that was passed over comes up again only after all the others.
         """
-        doubts = {photo.key: doubt for photo in self.album.photos if (doubt := self._doubt(photo.key))}
+        photos = self.album.photos
+        self.session.worker.submit(
+            lambda _: {photo.key: doubt for photo in photos if (doubt := self._doubt(photo.key))},
+            self._go_to_most_doubtful,
+            key="doubts",
+        )
+
+    def _go_to_most_doubtful(self, doubts: dict[str, float]) -> None:
         if not doubts:
             searched = any(self.results.of(photo.key).queries for photo in self.album.photos)
             self.session.say("Every result has been reviewed." if searched else "Press Recognize all first.")

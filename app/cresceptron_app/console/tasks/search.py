@@ -146,6 +146,7 @@ class Search(QObject):
                 else "Unknown. Nothing here is like anything that was taught."
             )
         elif query == WHOLE_PHOTO:
+            results.select(results.findings[0])
             classes = len({finding.label for finding in results.findings})
             found = counted(len(results.findings), "object")
             self.session.say(f"Found {found}" + (f" of {classes} classes." if classes > 1 else "."))
