@@ -128,7 +128,7 @@ def test_recognize_prints_a_table_and_replaces_the_files_named(run):
     result = run(f"recognize {PROJECT} --coco found.json photos --csv found.csv")
     assert (result.status, result.err) == (0, "")
     assert result.rows[0] == ["photo", "label", "confidence", "x", "y", "angle", "scale", "area"]
-    assert result.out.splitlines()[-1].startswith("Found 2 objects in 1 photo: toy")
+    assert result.out.splitlines()[-1].startswith("Searched 1 photo and found 2 objects: toy")
     places = {row[2]: (int(row[4]), int(row[5])) for row in result.rows[1:3]}
     assert places == {"1": pytest.approx((70, 80), abs=3), "2": pytest.approx((190, 80), abs=3)}
     assert len(coco()["annotations"]) == len(Path("found.csv").read_text().splitlines()) - 1 == 2
@@ -166,7 +166,7 @@ def test_a_bad_photo_is_reported_and_the_rest_are_done(run):
     result = run(f"recognize {PROJECT} photos --coco found.json")
     assert result.status == 1
     assert "0.jpg is not a picture" in result.err
-    assert "in 1 of 2 photos" in result.out
+    assert "Searched 1 of 2 photos" in result.out
     assert [image["file_name"] for image in coco()["images"]] == ["a.png"]
 
 
@@ -177,6 +177,16 @@ def test_the_users_annotations_are_kept_unless_told_otherwise(run):
     assert "--overwrite" in result.err
     assert run(f"recognize {PROJECT} photos --labelme photos --overwrite").status == 0
     assert len(coco("photos/a.json")["shapes"]) >= 2
+
+
+def test_learning_a_prelabeled_folder_takes_the_corrections_and_not_the_guesses(run):
+    picture_file(Path("photos/more/b.png"), scene())
+    run(f"recognize {PROJECT} photos --labelme photos")
+    Path("photos/a.json").write_text(Path("photos/a.json").read_text().replace("toy 1", "duck"))
+    result = run("learn new.cresceptron photos")
+    assert "left out 1 file of exported detections" in result.err
+    assert sorted(labels(Project.load("new.cresceptron"))) == ["duck", "toy 2"]
+    assert "Learned 2 examples" in run("learn other.cresceptron photos/more").out
 
 
 def test_a_label_cannot_act_on_the_terminal(run):

@@ -79,6 +79,12 @@ def test_deep_samples_keep_their_top_eight_bits(tmp_path, bits, suffix, clean):
     assert error(read_image(tmp_path / f"a.{suffix}"), expected) == 0
 
 
+@pytest.mark.parametrize("shape", [(701, 503, 3), (701, 503), (2, 140_000)])
+def test_a_large_picture_has_no_seams(tmp_path, shape):
+    noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    assert (read_image(picture_file(tmp_path / "a.bmp", noise)) == np.atleast_3d(noise)).all()
+
+
 def test_floats_from_zero_to_one(tmp_path):
     path = picture_file(tmp_path / "a.tif", (GRAY / 255).astype(np.float32))
     assert error(read_image(path)[..., 0], GRAY) == 0

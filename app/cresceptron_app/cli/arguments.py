@@ -47,8 +47,10 @@ def parse(argv: Sequence[str]) -> Namespace:
     turntable_arguments.add_commands(commands)
 
     if not argv or not (argv[0] in commands.choices or argv[0].startswith("-")):
+        if argv and (argv[0] == "help" or {"-h", "--help"} & set(argv)):
+            parser.parse_args(["--help"])
         if argv and not os.path.lexists(argv[0]) and not argv[0].endswith(".cresceptron"):
-            parser.error(f"{argv[0]!r} is neither a file nor a command ({', '.join(commands.choices)})")
+            parser.error(f"{argv[0]!r} is neither a file nor a command")
         if options := [word for word in argv if word.startswith("-")]:
             parser.error(f"the console has no option {options[0]}; a command's name comes first")
         return Namespace(command=None, paths=[Path(word) for word in argv])

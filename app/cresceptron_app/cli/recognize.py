@@ -61,7 +61,7 @@ class Report:
         self._table = Table(header, samples, text=(0, 1))
         self._totals = Counter[str]()
         self._listed = len(photos)
-        self._done = self.skipped = self.unwritten = self._kept = 0
+        self._done = self.skipped = self.unwritten = 0
 
     def add(self, outcome: Outcome) -> None:
         for problem in outcome.problems:
@@ -71,7 +71,6 @@ class Report:
             return
         self._done += 1
         self.unwritten += len(outcome.problems)
-        self._kept += sum(problem.startswith("kept ") for problem in outcome.problems)
         counts = Counter(finding.label for finding in outcome.findings)
         self._totals += counts
         if self._counts_only:
@@ -87,6 +86,7 @@ class Report:
         photos = counted(self._listed, "photo")
         photos = photos if self._done == self._listed else f"{self._done:,} of {photos}"
         classes = ", ".join(f"{label} {number:,}" for label, number in self._totals.most_common())
-        say(f"Found {counted(self._totals.total(), 'object')} in {photos}{': ' * bool(classes)}{classes}.")
-        if self._kept:
-            warn(f"kept {counted(self._kept, 'file')} of yours; --overwrite replaces such files")
+        found = f"{counted(self._totals.total(), 'object')}: {classes}" if classes else "nothing"
+        say(f"Searched {photos} and found {found}.")
+        if self.unwritten:
+            warn(f"{counted(self.unwritten, 'file')} not written; to replace your own, add --overwrite")

@@ -25,6 +25,8 @@ IMAGE_SUFFIXES = frozenset(
 # Pillow knows more formats, but hands some of them to other programs.
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "AVIF")
 
+_BAND_PIXELS = 2**17
+
 pillow_heif.register_heif_opener()
 PIL.Image.MAX_IMAGE_PIXELS = None  # `check_size` stands in for it, with a limit above today's cameras.
 
@@ -99,7 +101,19 @@ def _decode(file_picture: ImageFile.ImageFile, file: BinaryIO) -> tuple[Image, A
     if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
         screen = ImageCms.createProfile("sRGB")
         picture = ImageCms.profileToProfile(picture, io.BytesIO(inks), screen, outputMode="RGB") or picture
-    return np.array(picture if picture.mode == "RGB" else picture.convert("RGB")), alpha
+    return _rgb_array(picture), alpha
+
+
+def _rgb_array(picture: PIL.Image.Image) -> Image:
+    """A band at a time. Converting a large photo whole makes three copies, and stalls other threads."""
+    width, height = picture.size
+    if width * height <= _BAND_PIXELS:
+        return np.array(picture if picture.mode == "RGB" else picture.convert("RGB"))
+    image, rows = np.empty((height, width, 3), np.uint8), max(1, _BAND_PIXELS // width)
+    for top in range(0, height, rows):
+        band = picture.crop((0, top, width, min(top + rows, height)))
+        image[top : top + rows] = np.asarray(band if band.mode == "RGB" else band.convert("RGB"))
+    return image
 
 
 def _eight_bits(samples: Array) -> Array:

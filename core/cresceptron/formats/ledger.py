@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from cresceptron.formats.reading import MALFORMED, opened
@@ -44,6 +46,18 @@ class Ledger:
         self._photos[name.casefold()] = photo
         self._contents.add(digest)
         self.names.add(name)
+
+
+def untouched_exports(files: Iterable[Path]) -> set[Path]:
+    """Those of the files that an export wrote, and that nobody has edited since."""
+    ledger_in = cache(Ledger)
+    return {
+        file
+        for file in files
+        for folder in file.absolute().parents
+        if (name := file.absolute().relative_to(folder).as_posix()) in ledger_in(folder).names
+        and ledger_in(folder).wrote(name)
+    }
 
 
 def _digest(name: str, content: bytes) -> str:
