@@ -4,7 +4,8 @@
 
 SUITE is a folder with `teach/` (LabelMe) and `photos/`; with none, only the demo is used. The window opens
 on the screen if there is one (use `xvfb-run -a -s "-screen 0 1920x1080x24"`), and offscreen otherwise.
-A stall is the longest gap between two ticks of a 1 ms timer on the GUI thread.
+A stall is the longest gap between two ticks of a 1 ms timer on the GUI thread. "Busy" is the most
+processor time that the thread used in one gap, which other programs on the machine disturb less.
 """
 
 import json
@@ -46,7 +47,7 @@ class Bench:
         self.application = start.make_application()
         self.window = start.open_window()
         self.desk, self.canvas, self.session = self.window.desk, self.window.canvas, self.window.desk.session
-        self.stall = self.worst = 0.0
+        self.stall = self.worst = self.busy = self.last_busy = 0.0
         self.heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self.heart.timeout.connect(self.beat)
         self.rest(until=self.window.windowHandle().isExposed)
@@ -56,6 +57,7 @@ class Bench:
     def beat(self):
         now = time.perf_counter()
         self.stall, self.last = max(self.stall, now - self.last), now
+        self.busy, self.last_busy = max(self.busy, time.thread_time() - self.last_busy), time.thread_time()
 
     def rest(self, until=None):
         """Run the event loop until the worker is idle, and the window has painted the outcome."""
@@ -76,6 +78,7 @@ class Bench:
     def time(self, name, *steps, until=None):
         """Print the median and the longest time of the steps, and the longest stall in any."""
         times, self.stall, self.last = [], 0.0, time.perf_counter()
+        self.busy, self.last_busy = 0.0, time.thread_time()
         for step in steps:
             began = time.perf_counter()
             step()
@@ -83,7 +86,8 @@ class Bench:
             times.append(1000 * (time.perf_counter() - began))
         self.worst = max(self.worst, self.stall)
         problem = self.session.message.text if self.session.message.error else ""
-        print(f"{name:52}{statistics.median(times):9.0f}{max(times):9.0f}{1000 * self.stall:9.0f}  {problem}")
+        figures = statistics.median(times), max(times), 1000 * self.stall, 1000 * self.busy
+        print(f"{name:52}" + "".join(f"{figure:9.0f}" for figure in figures), problem)
 
     def do(self, name):
         return self.window.commands[name].trigger
@@ -202,7 +206,7 @@ def main():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_STATE_HOME"] = scratch
-        print(f"{'Milliseconds':52}{'median':>9}{'longest':>9}{'stall':>9}")
+        print(f"{'Milliseconds':52}{'median':>9}{'longest':>9}{'stall':>9}{'busy':>9}")
         start_up()
         bench = Bench()
         demo(bench)

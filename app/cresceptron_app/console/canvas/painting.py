@@ -20,6 +20,12 @@ from cresceptron_app.console.tasks.results import Style
 WHITE, BLACK, SHADOW = QColor("white"), QColor("#101214"), QColor(0, 0, 0, 130)
 DRAFT, WINDOW, FAILED = QColor("#3dff8b"), QColor("#ffd84a"), QColor("#ff3b30")
 
+MOST_BOLD_VERTICES = 4000
+"""Past this many in all, outlines are hairlines, which hide less and are far quicker to draw."""
+
+MOST_NAMED = 12
+"""Past this many results, captions give the confidence alone, and the color tells the class."""
+
 FAILED_LEVEL = 3
 """A near miss shows its failed parts at this level, where each is about a sixth of the object."""
 
@@ -60,8 +66,13 @@ class Overlay:
         if results.miss and not draft:
             self._miss(results.miss)
         for finding in sorted(shown, key=lambda finding: finding is not results.selected):
-            if not self._caption(_words(finding), finding.outline.box, colors[finding.label]):
-                self._caption(f"{finding.confidence:.2f}", finding.outline.box, colors[finding.label])
+            named = len(shown) <= MOST_NAMED or finding is results.selected
+            if not (named and self._caption(_words(finding), finding.outline.box, colors[finding.label])):
+                self._caption(
+                    "✓ " * bool(finding.verdict) + f"{finding.confidence:.2f}",
+                    finding.outline.box,
+                    colors[finding.label],
+                )
 
     def selected_outline(self) -> None:
         if (detection := self.session.detection) and not self.desk.drawing.draft:
@@ -101,17 +112,23 @@ class Overlay:
         opacity = 0.08 if self.session.marks else 0.25
         for finding in findings if results.style is Style.MASK else ():
             shapes.fill(finding.outline.rings, theme.faded(colors[finding.label], opacity))
-        for finding in findings:
-            lines: Sequence[Array] | Array = finding.outline.rings
-            if results.style is Style.BOX:
-                left, top, width, height = finding.outline.box
-                lines = [np.array([(0, 0), (width, 0), (width, height), (0, height)]) + np.array([left, top])]
-            elif results.style is Style.EDGES and finding.detection:
-                lines = results.edges.get(finding.detection.trace, ())
-            halo = WHITE if finding is results.selected and results.style is not Style.EDGES else SHADOW
-            shapes.stroke(lines, halo, 4)
-            shapes.stroke(lines, colors[finding.label], 2)
+        lines = {finding: self._lines(finding) for finding in findings}
+        crowded = sum(len(ring) for rings in lines.values() for ring in rings) > MOST_BOLD_VERTICES
+        for finding, rings in lines.items():
+            bold, color = finding is results.selected, colors[finding.label]
+            if bold or not crowded:
+                shapes.stroke(rings, WHITE if bold and results.style is not Style.EDGES else SHADOW, 4)
+            shapes.stroke(rings, color, 2 if bold or not crowded else 1)
         self.painter.drawImage(0, 0, shapes.picture)
+
+    def _lines(self, finding: Finding) -> Sequence[Array] | Array:
+        results = self.desk.results
+        if results.style is Style.BOX:
+            left, top, width, height = finding.outline.box
+            return [np.array([(0, 0), (width, 0), (width, height), (0, height)]) + np.array([left, top])]
+        if results.style is Style.EDGES and finding.detection:
+            return results.edges.get(finding.detection.trace, ())
+        return finding.outline.rings
 
     def _miss(self, miss: Detection) -> None:
         parts = miss.trace.parts(FAILED_LEVEL)

@@ -66,10 +66,13 @@ class Opening:
     def open_demo(self) -> None:
         def show() -> None:
             self._open_photos([PHOTOS])
-            self.desk.album.when_open(lambda: self.desk.search.ask(WHOLE_PHOTO, quietly=True))
+            self.desk.album.when_open(lambda: self.desk.search.ask(WHOLE_PHOTO, introduce))
+
+        def introduce() -> None:
+            self.desk.results.select(next(iter(self.desk.results.findings), None))
             self.desk.session.say(
-                "Each class on the left was taught from one polygon. "
-                "Press D for the next photo, and click an object in it."
+                "Each of these was taught from one polygon. "
+                "Press D for the next photo, then click an object or press Recognize."
             )
 
         self.desk.saving.open_demo(show)

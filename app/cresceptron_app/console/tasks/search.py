@@ -67,13 +67,16 @@ class Search(QObject):
         self.results.select(self.results.finding_at(point))
         self.ask(Query(point=point))
 
-    def ask(self, query: Query, quietly: bool = False) -> None:
-        """Look in the open photo. A window or a click adds to what was found there before."""
+    def ask(self, query: Query, then: Callable[[], object] | None = None) -> None:
+        """Look in the open photo. A window or a click adds to what was found there before.
+
+        The outcome is reported in the message bar, unless `then` is given to be called instead.
+        """
         if not self.possible:
             self.session.say("Nothing is taught yet. Draw a polygon around an object, then press Learn.")
             return
         earlier = Result() if query == WHOLE_PHOTO else self.results.current
-        self._run(earlier, [query], None if quietly else lambda: self._report(query))
+        self._run(earlier, [query], then or (lambda: self._report(query)))
 
     def compute(
         self, retina: Retina, earlier: Result, queries: Sequence[Query], progress: Progress
@@ -104,7 +107,7 @@ class Search(QObject):
             result = replace(result, edition=self.results.edition)
         self.results.keep(key, result)
 
-    def _run(self, earlier: Result, queries: Sequence[Query], report: Callable[[], None] | None) -> None:
+    def _run(self, earlier: Result, queries: Sequence[Query], report: Callable[[], object] | None) -> None:
         photo = self.session.photo
         assert photo
 

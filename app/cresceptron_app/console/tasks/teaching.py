@@ -86,7 +86,7 @@ class Teaching(QObject):
             self.drawing.commit("Learn", Draft(), key=photo.key)
             self.select(lesson.example.label)
             if self.session.photo is photo:
-                self.search.ask(Query(window), quietly=True)
+                self.search.ask(Query(window), then=lambda: None)
             if label is None:
                 self.session.say(f"Learned: {_growth(lesson)}. Type a name for the class, and press Enter.")
                 self.class_made.emit()

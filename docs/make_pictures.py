@@ -1,0 +1,66 @@
+"""Make the pictures of the console from the demo: python docs/make_pictures.py"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from cresceptron_app.console import start
+from cresceptron_app.console.shell.window import MainWindow
+
+IMAGES = Path(__file__).parent / "images"
+
+
+def rest(window: MainWindow) -> None:
+    """Wait until the worker has been idle for a moment."""
+    calm = 0
+    while calm < 30:
+        QApplication.processEvents()
+        calm = calm + 1 if window.desk.session.worker.idle else 0
+        time.sleep(0.005)
+
+
+def do(window: MainWindow, *commands: str) -> None:
+    for name in commands:
+        window.commands[name].trigger()
+        rest(window)
+
+
+def save(window: MainWindow, name: str) -> None:
+    rest(window)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def main() -> None:
+    window = start.open_window()
+    window.showNormal()
+    window.resize(1366, 768)
+    desk = window.desk
+    do(window, "light", "reset_layout", "demo", "inside")
+    desk.results.select(next(finding for finding in desk.results.findings if finding.label == "cat"))
+    save(window, "console")
+
+    do(window, "inside", "next", "next", "recognize", "accept", "accept")
+    save(window, "console-counting")
+
+    do(window, "dark", "next", "next", "draw_tool")
+    photo = desk.session.photo
+    assert photo
+    desk.drawing.propose((0.62 * photo.width, 0.48 * photo.height, 0.19 * photo.width, 0.21 * photo.height))
+    save(window, "console-teaching")
+    desk.close()
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    application = start.make_application()
+    with tempfile.TemporaryDirectory() as scratch:
+        # The pictures neither show nor change the settings of whoever makes them.
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
+        os.environ["XDG_STATE_HOME"] = scratch
+        main()
