@@ -1,4 +1,4 @@
-"""The arguments of `build` and `pose`. Like the rest of the parser, this imports only the standard library."""
+"""The arguments of `build` and `pose`. This imports only the standard library, for a quick `--help`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
 from pathlib import Path

@@ -4,9 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron.arrays import Array
 from cresceptron.eigenspace.manifold import Manifold
-from cresceptron.eigenspace.normalization import to_picture
 from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import SEARCHES, Search, squared_distances
 from cresceptron.eigenspace.views import Angles, Turntable
@@ -15,7 +14,7 @@ SHARE = 0.999
 """An object's space has the fewest dimensions that hold this much of its variance."""
 
 _TOLERANCE, _NOISE = 0.6, 0.09
-"""A query is unknown past `_TOLERANCE` × (the manifold's bend + `_NOISE`), as a distance between unit vectors."""
+"""A query is unknown past a distance of `_TOLERANCE` × (the manifold's bend + `_NOISE`)."""
 
 _RIVAL = 1.25
 """Another pose is a rival if it is less than this many times as far as the best."""
@@ -37,7 +36,7 @@ class Appearance:
         return Manifold.through(self.points, self.turntable.layout)
 
     def locate(self, vectors: Array, search: str = "exact") -> tuple[Array, Array]:
-        """Each vector's nearest position on the manifold, and its squared distance, inside the space and out."""
+        """Each vector's nearest position on the manifold, and its whole squared distance from there."""
         if search not in self._searches:
             self._searches[search] = SEARCHES[search](self.manifold)
         points, outside = self.space.project(vectors)
@@ -72,10 +71,6 @@ class Appearance:
             if rows:
                 rivals[n] = tuple(manifold.angles(manifold.refine(points[n : n + 1], np.array(rows))[0]))
         return rivals
-
-    def reconstruct(self, angles: Angles) -> Image:
-        """The normalized picture that the manifold holds for any pose and light."""
-        return to_picture(self.space.reconstruct(self.manifold.point(angles)))
 
     def view_distances(self, vector: Array) -> Array:
         """How far one vector is from each taught view."""

@@ -87,7 +87,7 @@ def describe(turntables: Sequence[Turntable]) -> list[str]:
 def doubts(turntables: Sequence[Turntable]) -> list[str]:
     """What was tolerated, but the user should know."""
     notes = [
-        f"{turntable.name!r} lacks {counted(len(missing), 'view')}, bridged by the spline: {listed(missing, '; ')}"
+        f"{turntable.name!r} lacks {counted(len(missing), 'view')}, bridged over: {listed(missing, '; ')}"
         for turntable in turntables
         if (missing := turntable.layout.missing)
     ]

@@ -129,6 +129,11 @@ class Layout:
                 raise refuse(f"has too few {axis.name}s at {where}, only those of", row)
         return cls(axes, places)
 
+    @property
+    def gap(self) -> float:
+        """The usual degrees from one view to the next: of the object's turn, or else of the light's."""
+        return next(axis.step for axis in self.axes if axis.step)
+
     def angles(self, place: Iterable[float]) -> Angles:
         return Angles(**{axis.name: float(axis.wrap(np.array(at))) for axis, at in zip(self.axes, place)})
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cresceptron.arrays import Array
 from cresceptron.eigenspace.layout import Axis, Layout
+from cresceptron.eigenspace.splines import spline
 from cresceptron.eigenspace.views import Angles
 
 _SAMPLE_STEP = {"pose": 2.0, "light": 4.0, "tilt": 4.0}
@@ -141,16 +142,4 @@ def _splines(points: Array, places: Array, axes: tuple[Axis, ...], ticks: tuple[
     else:
         inner = (group == n for n in range(len(knots)))
         rows = np.stack([_splines(points[at], places[at, :-1], axes[:-1], ticks[:-1]) for at in inner])
-    return np.moveaxis(_spline(knots, rows, axes[-1].closed, ticks[-1]), 0, -2)
-
-
-def _spline(knots: Array, values: Array, closed: bool, angles: Array) -> Array:
-    """Akima's cubic spline, which is local: a shadow that appears at one knot does not ripple to the rest."""
-    from scipy.interpolate import Akima1DInterpolator
-
-    if closed:
-        turns, around = np.divmod(np.arange(-4, len(knots) + 4), len(knots))
-        knots, values = knots[around] + 360 * turns, values[around]
-    if len(knots) == 1:
-        return values.repeat(len(angles), 0)
-    return np.asarray(Akima1DInterpolator(knots, values, method="makima")(angles.clip(knots[0], knots[-1])))
+    return np.moveaxis(spline(knots, rows, axes[-1].closed, ticks[-1]), 0, -2)

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from cresceptron.arrays import Array
+from cresceptron.arrays import Array, Image
 from cresceptron.eigenspace.appearance import Appearance
-from cresceptron.eigenspace.normalization import to_vectors
 from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import squared_distances
+from cresceptron.eigenspace.vectors import Vectorizer
 from cresceptron.eigenspace.views import Angles, Turntable, View
 from cresceptron.progress import Progress, silent
 
@@ -69,14 +70,21 @@ class Model:
     def __init__(
         self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
     ) -> None:
-        self.gray = gray
+        self.vectorize = Vectorizer(gray, float(np.median([o.layout.gap for o in objects])))
         self.appearances: dict[str, Appearance] = {}
         vectors = []
-        for done, turntable in enumerate(objects):
-            progress(done, len(objects), "Fitting the eigenspaces")
-            vectors.append(to_vectors(turntable.normalized, gray))
-            self.appearances[turntable.name] = Appearance(turntable, vectors[-1], dimensions)
-        self.universal = Space.fit(np.concatenate(vectors), SHARE, dimensions)
+        # LAPACK's threads wait for each other by spinning: on a busy machine, 20 times slower than one.
+        with threadpool_limits(1):
+            for done, turntable in enumerate(objects):
+                progress(done, len(objects), "Fitting the eigenspaces")
+                vectors.append(self.vectorize(turntable.normalized))
+                self.appearances[turntable.name] = Appearance(turntable, vectors[-1], dimensions)
+            self.universal = Space.fit(np.concatenate(vectors), SHARE, dimensions)
+
+    def reconstruct(self, name: str, angles: Angles) -> Image:
+        """The normalized picture that an object's manifold holds for any pose and light."""
+        appearance = self.appearances[name]
+        return self.vectorize.picture(appearance.space.reconstruct(appearance.manifold.point(angles)))
 
     def to_universal(self, name: str, points: Array) -> Array:
         """Carry points from an object's own space to the universal one, and so its f_k to its g_k."""
@@ -104,7 +112,7 @@ class Model:
 
     def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
         """Name each picture's object by least distance, and read its angles off that object's manifold."""
-        vectors = {cropped: to_vectors(normalized, self.gray) for cropped, normalized in pictures.items()}
+        vectors = {cropped: self.vectorize(normalized) for cropped, normalized in pictures.items()}
         shortlist = self._shortlist(vectors)
         names, appearances = list(self.appearances), list(self.appearances.values())
         squared = np.full(shortlist.shape, np.inf)
@@ -136,7 +144,7 @@ class Model:
 
     def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
         """The taught views that are nearest to a normalized picture, the nearest first."""
-        vector, matches = to_vectors(picture[None], self.gray)[0], []
+        vector, matches = self.vectorize(picture[None])[0], []
         for name, appearance in self.appearances.items():
             distances, turntable = appearance.view_distances(vector), appearance.turntable
             matches += [

@@ -50,7 +50,7 @@ class Space:
 
 
 def _principal_axes(centered: Array) -> tuple[Array, Array]:
-    """Sums of squares along the leading eigenvectors, and the eigenvectors, from the rows' small Gram matrix."""
+    """Sums of squares along the leading eigenvectors, and those, from the rows' small Gram matrix."""
     rows = centered
     if len(rows) > 4 * _SKETCH:  # Random mixtures of the rows, iterated, span the leading ones.
         mixtures = np.random.default_rng(0).standard_normal((_SKETCH, len(rows)), np.float32)

@@ -11,9 +11,11 @@ from cresceptron.formats.images import shrunk
 LARGEST = 256
 """A larger picture is cut down to its object, and reduced to this many pixels."""
 
-FAINTEST = 10
-"""The mask begins this many gray levels from the backdrop, and is full at three times as many."""
+FAINTEST = 8
+"""The mask begins this many gray levels from the backdrop, and is full `_RAMP` levels further."""
 
+_RAMP = 20
+_STRAYING = 40
 _EDGE_SAMPLES = 12
 _SPECK = 0.05
 
@@ -52,31 +54,31 @@ def backdrop(picture: Image) -> tuple[Array, float]:
     It is the color that most of the frame agrees on. Corners count extra, since an object that fills
     the picture still leaves them.
     """
-    frame = picture[_frame(*picture.shape[:2])].astype(np.float32)
-    red, green, blue = np.abs(frame.T[:, :, None] - frame.T[:, None])
-    apart = np.maximum(np.maximum(red, green), blue)
-    from_best = apart[np.maximum(4 * FAINTEST - apart, 0).sum(1).argmax()]
-    agreeing = from_best < 4 * FAINTEST
-    strays = np.sort(from_best[agreeing])
-    return frame[from_best <= FAINTEST].mean(0), float(strays[len(strays) // 2])
+    frame = picture.reshape(-1, 3).take(_frame(*picture.shape[:2]), axis=0).T.astype(np.int16, order="C")
+    apart = np.abs(frame[:, ::3, None] - frame[:, None]).max(0)
+    from_best = apart[np.minimum(apart, _STRAYING).sum(1).argmin()]
+    strays, close = sorted(stray for stray in from_best.tolist() if stray < _STRAYING), from_best <= FAINTEST
+    return frame @ (close / np.count_nonzero(close)), strays[len(strays) // 2]
 
 
 @lru_cache
-def _frame(height: int, width: int) -> tuple[Array, Array]:
-    """The rows and columns of points along the four sides, with each corner repeated."""
+def _frame(height: int, width: int) -> Array:
+    """The numbers of some pixels along the four sides, with each corner repeated."""
     along = np.concatenate([np.linspace(0, 1, _EDGE_SAMPLES), [0, 0, 1, 1]])
     zeros, ones = np.zeros_like(along), np.ones_like(along)
     rows, columns = np.r_[zeros, ones, along, along], np.r_[along, along, zeros, ones]
-    return np.rint(rows * (height - 1)).astype(int), np.rint(columns * (width - 1)).astype(int)
+    return np.asarray(np.rint(rows * (height - 1)) * width + np.rint(columns * (width - 1)), int)
 
 
 def _soft_mask(picture: Image) -> Array:
     """Bytes that rise smoothly with a pixel's difference from the backdrop, so that moments do too."""
     color, unevenness = backdrop(picture)
-    red, green, blue = cv2.split(cv2.absdiff(picture, np.append(color, 0.0)))
+    plain = cv2.repeat(
+        np.rint(color).astype(np.uint8)[None, None].repeat(picture.shape[1], 1), len(picture), 1
+    )
+    red, green, blue = cv2.split(cv2.absdiff(picture, plain))
     difference = cv2.max(cv2.max(red, green), blue)
-    faintest = max(FAINTEST, 3 * unevenness)
-    gain = 255 / (2 * FAINTEST)
+    gain, faintest = 255 / _RAMP, max(FAINTEST, 3 * unevenness)
     return _without_specks(cv2.addWeighted(difference, gain, difference, 0, -gain * faintest))
 
 
