@@ -8,7 +8,7 @@ from pathlib import Path
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
 
 from cresceptron_app.console import start
 from cresceptron_app.console.shell.window import MainWindow
@@ -20,7 +20,7 @@ def rest(window: MainWindow) -> None:
     """Wait until the worker has been idle for a moment."""
     calm = 0
     while calm < 30:
-        QApplication.processEvents()
+        QTest.qWait(1)
         calm = calm + 1 if window.desk.session.worker.idle else 0
         time.sleep(0.005)
 
@@ -45,13 +45,13 @@ def main() -> None:
     desk.results.select(next(finding for finding in desk.results.findings if finding.label == "cat"))
     save(window, "console")
 
-    do(window, "inside", "next", "next", "recognize", "accept", "accept")
+    do(window, "inside", "next", "next", "recognize")
     save(window, "console-counting")
 
     do(window, "dark", "next", "next", "draw_tool")
     photo = desk.session.photo
     assert photo
-    desk.drawing.propose((0.62 * photo.width, 0.48 * photo.height, 0.19 * photo.width, 0.21 * photo.height))
+    desk.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
     save(window, "console-teaching")
     desk.close()
 

@@ -165,3 +165,15 @@ def test_one_key_goes_to_the_least_certain_photo_not_yet_reviewed(teacher, album
     assert [key for key in dict.fromkeys(visited) if key in keys] == expected
     teacher.press("U")
     assert "Every result has been reviewed" in teacher.message
+
+
+def test_accept_a_whole_photo_and_add_an_object_that_was_missed(teacher):
+    teacher.press("R", "Shift+Y", "Ctrl+N")
+    teacher.draw([(20, 170), (70, 170), (70, 220), (20, 220)])
+    teacher.press("Y")
+    assert "select its class" in teacher.message
+    teacher.pick_row(teacher.workspace.classes.list, 1)
+    teacher.press("Y")
+    assert sorted(teacher.labels) == ["✓ fox", "✓ owl", "✓ owl"] and len(teacher.session.state.examples) == 2
+    teacher.press("Ctrl+Z")
+    assert len(teacher.labels) == 2 and teacher.outline

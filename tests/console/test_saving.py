@@ -41,6 +41,13 @@ def test_closing_with_unsaved_work_asks_first(teacher, answers, project_path):
     assert not teacher.window.isVisible() and "vixen" in Project.load(project_path).state.classes
 
 
+def test_closing_just_after_saving_waits_for_the_save(teacher, project_path):
+    rename_first_class(teacher, "vixen")
+    teacher.press("Ctrl+S", "Ctrl+Q", wait=False)
+    teacher.settle()
+    assert not teacher.window.isVisible() and "vixen" in Project.load(project_path).state.classes
+
+
 def test_work_that_was_discarded_is_not_offered_back(teacher, launch, answers, project_path):
     rename_first_class(teacher, "vixen")
     answers.append("Discard")

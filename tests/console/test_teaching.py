@@ -80,7 +80,7 @@ def test_not_this_suppresses_a_false_detection_and_can_be_undone(teacher, tmp_pa
     assert teacher.labels == ["fox"]
 
 
-def test_rename_merge_and_forget_classes_with_undo_and_redo(teacher):
+def test_rename_merge_and_forget_classes_with_undo_and_redo(teacher, album):
     panel = teacher.workspace.classes
     teacher.press("R")
     teacher.pick_row(panel.list, 0, double=True)
@@ -89,8 +89,9 @@ def test_rename_merge_and_forget_classes_with_undo_and_redo(teacher):
     assert sorted(teacher.labels) == ["owl", "vixen"]
     teacher.pick(panel.merge.menu(), "owl")
     assert teacher.labels == ["owl", "owl"]
-    teacher.pick(panel.forget.menu(), "example 1")
-    assert len(teacher.session.state.examples) == 1
+    teacher.pick_row(panel.example_row, 0)
+    teacher.pick(panel.forget.menu(), "selected example")
+    assert [example.id for example in teacher.session.state.examples] == [album.state.examples[1].id]
     teacher.pick(panel.forget.menu(), "“owl”")
     assert panel.empty.isVisible() and not teacher.labels
 

@@ -1,9 +1,8 @@
 """The classes, each with its color and examples; and the selected one's examples and switches."""
 
-from pathlib import PurePath
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
@@ -23,6 +22,7 @@ from PySide6.QtWidgets import (
 from cresceptron.examples import Example
 from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme, wording
+from cresceptron_app.console.panels.examples import ExampleRow
 from cresceptron_app.console.panels.miniatures import Miniatures
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.widgets import row, tool_button, with_tip
@@ -57,7 +57,7 @@ class ClassesPanel(QWidget):
         self.merge = _button("merge", "Merge the class into another", menu=True)
         self.merge.menu().aboutToShow.connect(self._list_merges)
         self.forget = _button("delete-outline", "Forget the class, or one of its examples", menu=True)
-        self.forget.menu().aboutToShow.connect(self._list_examples)
+        self.forget.menu().aboutToShow.connect(self._list_forgettable)
         self.controls = QWidget()
         controls = row(
             self.mirror, self.any_angle, self.rename, self.merge, self.forget, stretch=self.any_angle
@@ -66,6 +66,7 @@ class ClassesPanel(QWidget):
         controls.setSpacing(3)
         self.controls.setLayout(controls)
 
+        self.example_row = ExampleRow(self.miniatures)
         self.empty = theme.hint("No classes yet. Draw a polygon around an object, then press Learn.")
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
@@ -74,6 +75,7 @@ class ClassesPanel(QWidget):
         layout.setContentsMargins(4, 4, 4, 0)
         layout.setSpacing(4)
         layout.addLayout(self._pages, 1)
+        layout.addWidget(self.example_row)
         layout.addWidget(self.controls)
 
         desk.session.state_changed.connect(self._list_classes)
@@ -111,6 +113,7 @@ class ClassesPanel(QWidget):
         self.list.blockSignals(True)
         self.list.setCurrentRow(list(state.classes).index(label) if switches and label else -1)
         self.list.blockSignals(False)
+        self.example_row.show_examples(self.examples.get(label or "", []))
         self.controls.setEnabled(switches is not None)
         self.merge.setEnabled(len(state.classes) > 1)
         self.mirror.setChecked(bool(switches and switches.mirror))
@@ -126,25 +129,20 @@ class ClassesPanel(QWidget):
     def _list_merges(self) -> None:
         label, menu = self.teaching.selected or "", self.merge.menu()
         menu.clear()
-        for other, examples in self.examples.items():
+        for other in self.examples:
             if other != label:
                 text = theme.literal(f"Merge into “{wording.short(other)}”")
-                action = menu.addAction(self.miniatures.icon(examples[0]) if examples else QIcon(), text)
+                action = menu.addAction(text)
                 action.triggered.connect(lambda _=False, other=other: self.teaching.rename(label, other))
 
-    def _list_examples(self) -> None:
-        label, menu = self.teaching.selected or "", self.forget.menu()
+    def _list_forgettable(self) -> None:
+        label, example, menu = self.teaching.selected or "", self.example_row.selected, self.forget.menu()
         menu.clear()
+        one = menu.addAction("Forget the selected example")
+        one.setEnabled(example is not None)
+        one.triggered.connect(lambda: example and self.teaching.forget_example(example.id))
         whole = menu.addAction(theme.literal(f"Forget “{wording.short(label)}”"))
         whole.triggered.connect(lambda: self.teaching.forget_class(label))
-        menu.addSeparator()
-        for number, example in enumerate(self.examples.get(label, ()), 1):
-            kind = "counter-example" if example.counter else "example"
-            source = f", from {wording.short(PurePath(example.source).name)}" * bool(example.source)
-            action = menu.addAction(
-                self.miniatures.icon(example), theme.literal(f"Forget {kind} {number}{source}")
-            )
-            action.triggered.connect(lambda _=False, id=example.id: self.teaching.forget_example(id))
 
 
 class ClassRow(QStyledItemDelegate):
@@ -174,7 +172,7 @@ class ClassRow(QStyledItemDelegate):
             )
         words = QRect(area.left() + 16, area.top() + 3, left - area.left() - 20, side)
         counters = sum(example.counter for example in examples)
-        amount = counted(len(examples) - counters, "example") + f", {counters} not" * bool(counters)
+        amount = counted(len(examples) - counters, "example") + f", {counters} counter" * bool(counters)
         for text, ink, where in (
             (label, colors.text, Qt.AlignmentFlag.AlignTop),
             (amount, colors.muted, Qt.AlignmentFlag.AlignBottom),

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 from PySide6.QtCore import QObject, QRect, Signal
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 
 from cresceptron.examples import Example
 from cresceptron.geometry import scaling, warp
@@ -43,9 +43,6 @@ class Miniatures(QObject):
             self._pictures[example.id] = QPixmap()
             self.session.worker.submit(lambda _: miniature(example), keep)
         return self._pictures[example.id]
-
-    def icon(self, example: Example) -> QIcon:
-        return QIcon(self.get(example))
 
     def paint(self, painter: QPainter, place: QRect, example: Example) -> None:
         """A counter-example is struck through."""

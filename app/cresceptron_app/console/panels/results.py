@@ -53,6 +53,7 @@ class ResultsPanel(QWidget):
         self.smallest.setKeyboardTracking(False)
         self.smallest.setToolTip("The smallest object that a search looks for. A click ignores it.")
         self.smallest.valueChanged.connect(lambda size: desk.search.set_min_size(size))
+        self.smallest.editingFinished.connect(self.smallest.clearFocus)
         self.largest = theme.label()
         self.automatic = tool_button("Let the taught sizes and the photo set the range.", text="Auto")
         self.automatic.clicked.connect(lambda: desk.search.set_min_size(None))

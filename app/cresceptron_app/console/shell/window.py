@@ -64,7 +64,12 @@ class MainWindow(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         for signal in (
             *(session.state_changed, session.photo_changed, session.detection_changed, session.said),
-            *(session.history.changed, desk.drawing.changed, desk.results.selection_changed),
+            *(
+                session.history.changed,
+                desk.drawing.changed,
+                desk.results.selection_changed,
+                desk.results.changed,
+            ),
             *(desk.album.moved, desk.saving.changed, self.workspace.rearranged, self.tabs.currentChanged),
             session.worker.changed,
         ):

@@ -7,6 +7,7 @@ import numpy as np
 
 from cresceptron.arrays import Points
 from cresceptron.detection import REPORT_ABOVE
+from cresceptron.formats.wording import counted
 from cresceptron.geometry import Outline
 from cresceptron.reviews import Finding, Review, Verdict, review_of, with_verdict
 from cresceptron.state import State
@@ -14,6 +15,8 @@ from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing, Tool
 from cresceptron_app.console.tasks.results import Results
+
+NEXT = "This photo is done: U goes to the least certain one."
 
 
 def reviewed(state: State, key: str, reviews: tuple[Review, ...]) -> State:
@@ -45,14 +48,35 @@ class Reviewing:
         return self.results.selected
 
     def accept(self, label: str | None = None) -> None:
-        """Accept the selected result or, if one is being corrected, its new outline and `label`."""
+        """Accept the selected result or, if there is a polygon, keep that as an object of class `label`."""
         draft = self.drawing.draft
-        if draft.corrects and draft.outline:
+        if draft.outline and not draft.corrects and not label:
+            self.session.say("To keep this polygon as a missed object, select its class, then press Accept.")
+        elif draft.outline:
+            finding = draft.corrects or Finding(label or "", draft.outline, 1.0)
             with self.session.history.step("Correct"):
                 self.drawing.commit("Correct", Draft(), Tool.CLICK)
-                self._judge("Correct", draft.corrects, "corrected", label, draft.outline)
-        elif finding := self.subject:
-            self._judge("Accept", finding, "corrected" if finding.verdict == "corrected" else "accepted")
+                self._judge("Correct", finding, "corrected", label, draft.outline)
+        elif subject := self.subject:
+            self._judge("Accept", subject, "corrected" if subject.verdict == "corrected" else "accepted")
+
+    def accept_all(self) -> None:
+        """Accept every result in the open photo that has no verdict yet."""
+        photo, left = (
+            self.session.photo,
+            [finding for finding in self.results.findings if not finding.verdict],
+        )
+        if not photo or not left:
+            return
+
+        def edit(state: State) -> State:
+            reviews = state.reviews.get(photo.key, ())
+            for finding in left:
+                reviews = with_verdict(reviews, finding, "accepted")
+            return reviewed(state, photo.key, reviews)
+
+        self.session.amend("Accept all", edit)
+        self.session.say(f"Accepted {counted(len(left), 'result')}. {NEXT}")
 
     def reject(self) -> None:
         if finding := self.subject:
@@ -126,9 +150,7 @@ class Reviewing:
         self.session.amend(title, edit)
         self._select_next(but=finding)
         done = f"{verdict.capitalize()} “{label or finding.label}”."
-        self.session.say(
-            done if self.subject else f"{done} This photo is done: U goes to the least certain one."
-        )
+        self.session.say(done if self.subject else f"{done} {NEXT}")
 
     def _select_next(self, but: Finding | None = None) -> None:
         """Select the weakest result that has no verdict yet."""

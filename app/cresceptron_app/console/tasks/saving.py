@@ -39,6 +39,7 @@ class Saving(QObject):
         self.session, self.parent_widget = session, parent
         self.failure = ""
         """Why the last save failed, until one succeeds."""
+        self._saves_under_way = 0
         self._untouched: State | None = session.state
         """An untitled project in this state has nothing to lose."""
 
@@ -52,14 +53,19 @@ class Saving(QObject):
 
     def confirm(self, then: Callable[[], object]) -> None:
         """Go on to something that drops the project, once its unsaved work is saved or given up."""
-        if not (self.unsaved or self.session.worker.writing):
+        worker = self.session.worker
+        if self._saves_under_way:
+            worker.after_writes(lambda: self.confirm(then))
+            return
+        is_teaching = worker.writing and not worker.has("project")
+        if not (self.unsaved or is_teaching):
             then()
             return
         answer = dialogs.ask(self.parent_widget, f"Save the changes to “{self.name}”?", "Save", "Discard")
         if answer == "Save":
             self.save(then=then)
         elif answer == "Discard":
-            self.session.worker.cancel()
+            worker.cancel()
             then()
 
     def load(
@@ -78,7 +84,7 @@ class Saving(QObject):
             self.session.replace_project(project)
             then()
 
-        self.session.worker.submit(read, show, title=title, writes=True)
+        self.session.worker.submit(read, show, key="project", title=title, writes=True)
 
     def new(self) -> None:
         self.confirm(lambda: self.load("New project", lambda _: Project(), lambda: self.session.say("")))
@@ -112,6 +118,7 @@ class Saving(QObject):
             return project
 
         def done(project: Project) -> None:
+            self._saves_under_way -= 1
             merged = project.state is not self.session.state
             self.session.project, self.failure, self._untouched = project, "", None
             _remember(path)
@@ -125,8 +132,10 @@ class Saving(QObject):
                 then()
 
         def fail(problem: str) -> None:
+            self._saves_under_way -= 1
             self.failure = problem
             self.session.complain(f"Not saved: {problem}", ("Save as…", lambda: self.save(ask=True)))
             self.changed.emit()
 
+        self._saves_under_way += 1
         self.session.worker.submit(write, done, title="Saving", failed=fail, writes=True, cancellable=False)
