@@ -114,6 +114,7 @@ def main(lessons):
     }
     start.make_application()
     user = User(start.open_window())
+    user.window.showNormal()
     user.window.resize(1920, 1050)
     user.window.opening.open([DEMO / "photos/1-collage.jpg"])
     user.settle()

@@ -15,3 +15,14 @@ def test_the_planes_follow_a_clicked_object_and_then_the_dragged_window(teacher,
     teacher.drag((window.x, window.y), np.add((window.x, window.y), (-40, 50)))
     assert teacher.session.detection is None
     assert answers()["fox"] < before["fox"]
+
+
+def test_browse_a_layer_by_keyboard_among_the_window_s_shortcuts(teacher):
+    teacher.press("I")
+    panel = teacher.workspace.inside.panel
+    teacher.push(panel.tabBar(), panel.tabBar().tabRect(1).center())
+    panel.layer.grid.setFocus()
+    teacher.press("End", "Home", "Right", "Right", "Left")
+    second = panel.layer.grid.tiles[1]
+    teacher.press("Return")
+    assert panel.plane.trail == [(second.layer, second.plane)]

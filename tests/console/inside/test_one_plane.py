@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtWidgets import QToolButton
 
 import scenes
 from cresceptron import inspection
@@ -60,6 +61,16 @@ def test_click_through_the_inputs_from_a_class_to_the_edges_and_back(panel, clic
     assert panel.currentWidget() is panel.overview
 
 
+def test_a_blurred_plane_also_lists_the_parts_of_its_pattern(plane, session, click):
+    _, number = plane.trail[0]
+    parts = inspection.describe(session.state, 10, number).inputs
+    tiles = list(plane.inputs.tiles.values())
+    assert (tiles[0].layer, tiles[0].plane) == (10, number)
+    assert [(tile.plane, tile.value) for tile in tiles[1:]] == [(part.plane, part.weight) for part in parts]
+    click(plane.inputs.viewport(), plane.inputs.cell(1))
+    assert plane.trail[-1] == (9, parts[0].plane)
+
+
 def test_a_plane_stays_through_a_lesson_and_closes_when_its_example_is_forgotten(plane, session, settle):
     title = plane.title.text()
     session.change("Learn", lambda project, _: project.learn(*scenes.toy(7)))
@@ -93,9 +104,9 @@ def test_step_through_the_backtracking_from_the_top_node_to_the_edges(panel, ses
     assert np.array_equal(session.marks["backtracking"][0].lines.reshape(-1, 4), trace.edges)
 
 
-def test_click_a_backtracked_part_for_its_plane(panel, session, go_to, press, click):
+def test_click_a_backtracked_part_for_its_plane(panel, session, go_to, click):
     view, parts = go_to(panel.backtracking), session.detection.trace.parts(4)
-    press(view.slider, "Right", "Right", "Right")
+    click(next(button for button in view.findChildren(QToolButton) if button.text() == "4"))
     heaviest = parts.weights.argmax()
     click(view.stage, QRectF(*view.stage.to_view(parts.centers[heaviest]), 1, 1))
     assert panel.plane.trail == [(OUTPUT_LAYER[4], parts.planes[heaviest])]

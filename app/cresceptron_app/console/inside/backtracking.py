@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QGridLayout, QSlider, QVBoxLayout, QWidget
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from cresceptron.arrays import Array
 from cresceptron.detection import Detection
@@ -14,10 +14,10 @@ from cresceptron.formats.wording import counted
 from cresceptron.geometry import FOVEA, transform
 from cresceptron.network.layers import CORNERS, OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.live import LiveView
 from cresceptron_app.console.inside.painting import HIGHLIGHT, draw_picture
+from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.marks import Mark
-from cresceptron_app.console.session import Session
 from cresceptron_app.console.wording import short
 
 TOP_LEVEL = 7
@@ -103,11 +103,10 @@ class Stage(QWidget):
 
 
 class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "backtracking")
+    def __init__(self, lookout: Lookout) -> None:
+        super().__init__(lookout, "backtracking")
         self.step: Step | None = None
         self.stage, self.story = Stage(), theme.label(wrap=True)
-        self.story.setMinimumHeight(3 * self.fontMetrics().height())
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.stage.clicked.connect(self._choose_part)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -121,7 +120,12 @@ class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
         scale.setSpacing(0)
         scale.addWidget(self.slider, 0, 1, 1, 2 * len(STOPS) - 2)
         for number, stop in enumerate(STOPS):
-            scale.addWidget(theme.label(stop, bold=True), 1, 2 * number, 1, 2, Qt.AlignmentFlag.AlignCenter)
+            button = QToolButton()
+            button.setText(stop)
+            button.setAutoRaise(True)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(lambda _=False, number=number: self.slider.setValue(number))
+            scale.addWidget(button, 1, 2 * number, 1, 2, Qt.AlignmentFlag.AlignCenter)
         for column in range(2 * len(STOPS)):
             scale.setColumnStretch(column, 1)
         layout.addLayout(scale)
@@ -145,6 +149,10 @@ class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
         self.stage.update()
         self.story.setText(self.step.story)
         self.mark(self.step.marks)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Room for the longest story keeps the picture still while the slider moves.
+        self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
 
     def _choose_part(self, x: float, y: float) -> None:
         if self.step and len(self.step.planes):

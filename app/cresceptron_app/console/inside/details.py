@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
 from cresceptron import inspection
 from cresceptron.arrays import Array
@@ -16,12 +16,13 @@ from cresceptron.state import State
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.inside import lore
 from cresceptron_app.console.inside.grid import TileGrid
-from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.live import LiveView
 from cresceptron_app.console.inside.painting import HIGHLIGHT
+from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.inside.squares import ResponseMap, Square
 from cresceptron_app.console.inside.tiles import Tile, draw_pattern, make_tile
 from cresceptron_app.console.marks import Mark
-from cresceptron_app.console.session import Session
+from cresceptron_app.console.wording import short
 
 PICTURE_SIDE = 320
 MOST_CLASSES_NAMED = 8
@@ -33,18 +34,24 @@ class Details:
     info: inspection.PlaneInfo
     pattern: QImage
     creator: QImage | None
+    input_count: int
     inputs: dict[int, Tile]
+    """Those in view. After a pooling plane's one input come the parts that its pattern is made of."""
     response: Array | None
     field: Array | None
 
 
 def examine(sight: Sight, layer: int, plane: int, wanted: range) -> Details:
     info, activity = inspection.describe(sight.state, layer, plane), sight.activity
-    taps = enumerate(info.inputs[wanted.start : wanted.stop], wanted.start)
+    detector = next(below for below in range(layer, -1, -1) if not lore.pools(below))
+    parts = inspection.describe(sight.state, detector, plane).inputs if detector < layer else []
+    inputs = info.inputs + parts
+    taps = enumerate(inputs[wanted.start : wanted.stop], wanted.start)
     return Details(
         info=info,
         pattern=draw_pattern(sight.state, layer, plane, PICTURE_SIDE),
         creator=portrait(info.creator) if info.creator else None,
+        input_count=len(inputs),
         inputs={place: input_tile(sight, layer, tap) for place, tap in taps},
         response=activity.response(layer, plane) if activity else None,
         field=activity.field(layer, plane) if activity else None,
@@ -55,6 +62,8 @@ def input_tile(sight: Sight, layer: int, tap: inspection.Input) -> Tile:
     if tap.layer is None:
         return Tile(None, 0, tap.name, tap.weight)
     tile = make_tile(sight, tap.layer, tap.plane)
+    if lore.pools(layer) and tap.layer == layer - 1:
+        return replace(tile, caption=f"in layer {tap.layer}", value=None)
     arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
     caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
     return replace(tile, caption=caption, value=tap.weight)
@@ -80,29 +89,29 @@ def keeps_planes(old: State, new: State) -> bool:
 
 def users(classes: list[str]) -> str:
     if len(classes) < 2:
-        return f"Used by {classes[0]} alone." if classes else "No class uses it yet."
+        return f"Used by {short(classes[0])} alone." if classes else "No class uses it yet."
     more = len(classes) - MOST_CLASSES_NAMED
-    names = ", ".join(classes[:MOST_CLASSES_NAMED]) + (f" and {more} more" if more > 0 else "")
+    names = ", ".join(map(short, classes[:MOST_CLASSES_NAMED])) + (f" and {more} more" if more > 0 else "")
     return f"Shared by {len(classes)} classes: {names}."
 
 
 class PlaneView(LiveView[Details]):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "plane")
+    def __init__(self, lookout: Lookout) -> None:
+        super().__init__(lookout, "plane")
         self.trail: list[tuple[int, int]] = []
         """The layer and number of each plane on the way here, the one on show last."""
-        self._numbered_in = session.state
+        self._numbered_in = self.session.state
         self.back = QToolButton()
         self.back.setText("Back")
         self.back.setToolTip("Back to where you came from")
         self.title, self.about = theme.label(bold=True), theme.label(muted=True, wrap=True)
         self.pattern, self.response, self.creator = Square("Pattern"), ResponseMap(), Square("Learned from")
-        self.classes, self.heading = theme.label(wrap=True), theme.label(bold=True)
+        self.classes, self.heading = theme.label(wrap=True), theme.label(bold=True, wrap=True)
         self.inputs = TileGrid()
         self.inputs.moved.connect(self.refresh)
         self.inputs.plane_chosen.connect(self.descend)
-        for label in (self.title, self.classes, self.heading):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for label in (self.title, self.classes):  # A long class name must not widen the panel.
+            label.setMinimumWidth(1)
 
         header, squares, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self.body)
         header.addWidget(self.back)
@@ -138,10 +147,10 @@ class PlaneView(LiveView[Details]):
         info = result.info
         named = info.layer in (0, inspection.TOP)
         self.title.setText(
-            f"{info.name if named else f'Plane #{info.plane}'}  ·  {lore.layer_title(info.layer)}"
+            f"{short(info.name) if named else f'Plane #{info.plane}'}  ·  {lore.layer_title(info.layer)}"
         )
         self.about.setText(lore.meaning(info.layer))
-        outlined = "\nOutlined on the photo" if result.field is not None else ""
+        outlined = "\nSee the photo" if result.field is not None else ""
         self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
         self.response.show_response(result.response)
         if info.creator:
@@ -151,6 +160,6 @@ class PlaneView(LiveView[Details]):
         else:
             self.creator.show_picture(None, "Built in,\nnot learned")
         self.classes.setText(users(info.classes))
-        self.heading.setText(lore.about_inputs(info.layer, len(info.inputs)))
-        self.inputs.show_tiles(len(info.inputs), result.inputs)
+        self.heading.setText(lore.about_inputs(info.layer, result.input_count))
+        self.inputs.show_tiles(result.input_count, result.inputs)
         self.mark([] if result.field is None else [Mark(result.field[None], HIGHLIGHT, 3, fill=0.2)])

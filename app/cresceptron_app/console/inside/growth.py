@@ -5,14 +5,15 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from cresceptron import inspection
 from cresceptron.arrays import Array
 from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside.live import LiveView, Sight
-from cresceptron_app.console.session import Session
+from cresceptron_app.console.inside.live import LiveView
+from cresceptron_app.console.inside.sight import Lookout, Sight
 
 NAMES = (*(f"Level {level}" for level in range(1, 7)), "Classes")
 COLORS = ("#2f8fe0", "#e69f00", "#00a878", "#e0561f", "#cc79a7", "#8a6fe8", "#8a929c")
@@ -21,13 +22,13 @@ MOST_SYMBOLS = 30
 
 
 class GrowthView(LiveView[Array]):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "growth")
+    def __init__(self, lookout: Lookout) -> None:
+        super().__init__(lookout, "growth")
         self.plot: Any = None
         self.summary = theme.label(muted=True, wrap=True)
         self._layout = QVBoxLayout(self.body)
         self._layout.addWidget(self.summary)
-        session.gaze_changed.disconnect(self.look_again)
+        self.session.gaze_changed.disconnect(self.refresh)
 
     def job(self, sight: Sight) -> Callable[[], Array] | str:
         if not sight.state.examples:
@@ -57,6 +58,10 @@ class GrowthView(LiveView[Array]):
             "A curve flattens as new objects reuse the planes of old ones."
         )
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.plot:
+            self._restyle()
+
     def _make_plot(self) -> None:
         import pyqtgraph
 
@@ -64,7 +69,7 @@ class GrowthView(LiveView[Array]):
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.showGrid(y=True, alpha=0.2)
-        self.plot.addLegend(offset=(8, 4), labelTextSize=f"{self.font().pointSize()}pt")
+        self.plot.addLegend(offset=(8, 4))
         for name, color in zip(NAMES, COLORS):
             pen = pyqtgraph.mkPen(color, width=3)
             self.plot.plot(
@@ -75,13 +80,15 @@ class GrowthView(LiveView[Array]):
 
     def _restyle(self) -> None:
         colors, legend = theme.colors(), self.plot.plotItem.legend
+        size = f"{self.font().pointSize()}pt"
         self.plot.setBackground(colors.base)
         for side, title in (("bottom", "Lessons"), ("left", "Planes")):
             axis = self.plot.getAxis(side)
-            axis.setLabel(title)
+            axis.setLabel(title, **{"font-size": size})
+            axis.setTickFont(self.font())
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1)
             axis.setPen(colors.muted)
             axis.setTextPen(colors.text)
         for _, label in legend.items:
-            label.setText(label.text, color=colors.text)
+            label.setText(label.text, color=colors.text, size=size)

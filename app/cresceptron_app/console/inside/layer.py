@@ -10,17 +10,17 @@ from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
 from cresceptron_app.console import theme
 from cresceptron_app.console.inside import lore
 from cresceptron_app.console.inside.grid import TileGrid
-from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.live import LiveView
+from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.inside.tiles import Tile, make_tile
-from cresceptron_app.console.session import Session
 
 Page = tuple[int, int, dict[int, Tile]]
 """The layer, the number of its planes, and the tiles in view by their places in the grid."""
 
 
 class LayerView(LiveView[Page]):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "layer")
+    def __init__(self, lookout: Lookout) -> None:
+        super().__init__(lookout, "layer")
         self.layers, self.order, self.grid = QComboBox(), QComboBox(), TileGrid()
         self.about = theme.label(muted=True, wrap=True)
         for layer in reversed(LAYERS):

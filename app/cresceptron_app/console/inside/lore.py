@@ -23,8 +23,13 @@ def meaning(layer: int) -> str:
 
 
 def about_inputs(layer: int, inputs: int) -> str:
-    return {
-        "input": "Its input is the fovea itself.",
-        "node reduction": "Its input, before the reduction. Click it to go down.",
-        "blurring": "Its input, before the blur. Click it to go down.",
-    }.get(LAYERS[layer].kind, f"{counted(inputs, 'input')}, with weights. Click one to go down.")
+    if layer == 0:
+        return "Its input is the fovea itself."
+    if pools(layer):
+        return f"Its input, and that pattern's {counted(inputs - 1, 'part')} with weights. Click to go down."
+    return f"{counted(inputs, 'input')}, with weights. Click one to go down."
+
+
+def pools(layer: int) -> bool:
+    """Whether its planes only pass on those of the layer below, made tolerant of a shift."""
+    return LAYERS[layer].kind in ("node reduction", "blurring")

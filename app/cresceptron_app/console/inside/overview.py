@@ -1,5 +1,6 @@
 """The paper's Figure 11: the input planes at the bottom, and each level's strongest planes above them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from cresceptron import inspection
 from cresceptron.formats.wording import counted
 from cresceptron.network.layers import OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.live import LiveView, Sight
+from cresceptron_app.console.inside.live import LiveView
 from cresceptron_app.console.inside.painting import (
     GAP,
     draw_card,
@@ -20,8 +21,8 @@ from cresceptron_app.console.inside.painting import (
     draw_picture,
     draw_text,
 )
+from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.inside.tiles import Tile, make_tile
-from cresceptron_app.console.session import Session
 
 LEVELS = range(7, 0, -1)
 EDGES_IN_A_ROW = 8
@@ -73,7 +74,8 @@ class Figure(QWidget):
     @property
     def columns(self) -> int:
         """How many pairs of pictures make a row. It is reckoned for a figure with one row of edges."""
-        return max(4, round((self.width() - self.margin) / (2 * self.height() / (len(LEVELS) + 1))))
+        pair = 2 * self.height() / (len(LEVELS) + 1)
+        return max(2, math.ceil((self.width() - self.margin) / pair))
 
     def band(self, row: int) -> QRectF:
         """The whole of a row. The first is taller, to hold the names of the classes."""
@@ -137,8 +139,8 @@ class Figure(QWidget):
 
 
 class Overview(LiveView[tuple[list[Row], QImage | None]]):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "planes")
+    def __init__(self, lookout: Lookout) -> None:
+        super().__init__(lookout, "planes")
         self.figure, self.legend = Figure(), theme.label(muted=True, wrap=True)
         self.figure.resized.connect(self.refresh)
         self.figure.plane_chosen.connect(self.plane_chosen)

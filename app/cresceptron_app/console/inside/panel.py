@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget, QToolButton
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTabWidget, QToolButton
 
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.inside.backtracking import BacktrackingView
@@ -11,15 +12,20 @@ from cresceptron_app.console.inside.growth import GrowthView
 from cresceptron_app.console.inside.layer import LayerView
 from cresceptron_app.console.inside.live import LiveView
 from cresceptron_app.console.inside.overview import Overview
+from cresceptron_app.console.inside.sight import Lookout
 from cresceptron_app.console.session import Session
+
+USUAL_SIZE = (540, 570)
+LARGEST_ZOOM = 1.6
 
 
 class InsidePanel(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.overview, self.layer, self.plane = Overview(session), LayerView(session), PlaneView(session)
-        self.backtracking, self.growth = BacktrackingView(session), GrowthView(session)
+        self.lookout = lookout = Lookout(session)
+        self.overview, self.layer, self.plane = Overview(lookout), LayerView(lookout), PlaneView(lookout)
+        self.backtracking, self.growth = BacktrackingView(lookout), GrowthView(lookout)
         self._came_from = 0
         self.views: list[LiveView[Any]] = []
         for view, title, tip in (
@@ -42,6 +48,18 @@ class InsidePanel(QTabWidget):
         self.save.clicked.connect(self._save_picture)
         self.setCornerWidget(self.save)
         self.setDocumentMode(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The text grows with the pictures, so that it can be read from the back of a room."""
+        zoom = min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1], LARGEST_ZOOM)
+        font = QApplication.font()
+        font.setPointSize(int(self.fontInfo().pointSize() * max(zoom, 1)))
+        for view in self.views:
+            view.setFont(font)
+        super().resizeEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.lookout.rest()
 
     def open_plane(self, layer: int, plane: int) -> None:
         self._came_from = self.currentIndex()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 from cresceptron import inspection
 from cresceptron.arrays import Array
 from cresceptron.state import State
-from cresceptron_app.console.inside.live import Sight
+from cresceptron_app.console.inside.sight import Sight
 from cresceptron_app.console.pictures import to_qimage
 
 PATTERN_SIDE = 96
