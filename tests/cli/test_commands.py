@@ -141,6 +141,15 @@ def test_the_search_options_reach_the_engine(run, monkeypatch):
     assert calls[0].items() >= {"any_angle": True, "min_size": 30, "min_confidence": 0.2}.items()
 
 
+def test_recognize_rewrites_the_project_only_to_keep_a_regrown_network(run):
+    before = Path(PROJECT).stat().st_ino
+    run(f"recognize {PROJECT} photos")
+    assert Path(PROJECT).stat().st_ino == before
+    Path(PROJECT).write_bytes(Path(PROJECT).read_bytes().replace(b"fingerprint.txt", b"fingerprint.old"))
+    assert run(f"recognize {PROJECT} photos").status == 0
+    Project.load(PROJECT, lambda *_: pytest.fail("the network was grown again"))
+
+
 def test_counting_parts_and_a_video(run):
     video_file(Path("belt.avi"), [scene(), np.zeros_like(scene())])
     assert run(f"recognize {PROJECT} belt.avi --count").rows[:4] == [

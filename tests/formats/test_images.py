@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
+from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.images import read_image, read_layers, read_thumbnail
@@ -83,6 +84,30 @@ def test_deep_samples_keep_their_top_eight_bits(tmp_path, bits, suffix, clean):
 def test_a_large_picture_has_no_seams(tmp_path, shape):
     noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
     assert (read_image(picture_file(tmp_path / "a.bmp", noise)) == np.atleast_3d(noise)).all()
+
+
+def test_a_deep_tiff_that_stores_its_colors_plane_by_plane_is_refused_not_scrambled():
+    planes = (CLEAN.astype(int) * 16).astype("<u2").transpose(2, 0, 1).tobytes()
+    third = len(planes) // 3
+    tags = ImageFileDirectory_v2()
+    tags.update({256: 64, 257: 48, 258: (16, 16, 16), 259: 1, 262: 2, 277: 3, 278: 48, 284: 2})
+    tags.update({273: (0, third, 2 * third), 279: (third,) * 3})
+    with pytest.raises(CresceptronError, match="plane by plane: save it interleaved"):
+        read_image(b"II*\0\x08\0\0\0" + tags.tobytes(8) + planes)
+
+
+def test_a_pgm_that_declares_twelve_bits():
+    samples = (GRAY.astype(int) * 16).astype(">u2")
+    assert error(read_image(b"P5 64 48 4095\n" + samples.tobytes())[..., 0], GRAY) == 0
+
+
+def test_a_tag_of_the_wrong_type_does_not_spoil_a_photo(tmp_path):
+    exif = PIL.Image.Exif()
+    exif.update({0x010F: "Maker", 0x0112: 6})
+    text_as_a_fraction = exif.tobytes().replace(b"\x01\x0f\x00\x02", b"\x01\x1b\x00\x02")
+    assert text_as_a_fraction != exif.tobytes()
+    path = picture_file(tmp_path / "a.jpg", np.rot90(CLEAN), exif=text_as_a_fraction)
+    assert error(read_image(path), CLEAN) < 4
 
 
 def test_floats_from_zero_to_one(tmp_path):

@@ -182,6 +182,12 @@ def test_a_damaged_crop_is_reported_with_the_project(path, capfd):
     assert capfd.readouterr().err == ""
 
 
+def test_a_missing_member_is_named(path):
+    rewrite(path, {"reviews.jsonl": None})
+    with pytest.raises(CresceptronError, match=r"is damaged: There is no item named 'reviews\.jsonl'"):
+        Project.load(path)
+
+
 def test_a_format_number_that_is_no_version_is_damage(path):
     edit_manifest(path, lambda manifest: manifest.update(format=10**400))
     with pytest.raises(CresceptronError, match="is damaged: it has no format version"):

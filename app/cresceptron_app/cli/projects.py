@@ -33,19 +33,26 @@ def extending(path: Path, preset: str | None = None, progress: Progress = silent
 
 @contextmanager
 def searching(path: Path, progress: Progress) -> Iterator[Project]:
-    """Open a project to recognize with. Turntable objects that the search has to teach first are kept."""
-    project = Project.load(path, progress)
+    """Open a project to recognize with. What had to be grown first is saved, so that it is grown once."""
+    regrown = False
+
+    def regrowing(done: int, total: int, doing: str) -> None:
+        nonlocal regrown
+        regrown = True
+        progress(done, total, doing)
+
+    project = Project.load(path, regrowing)
     base = project.state
     if not base.classes and not base.eigenspaces.names:
         raise CresceptronError(f"{path} has been taught nothing yet")
     try:
         yield project
     finally:
-        if project.state is not base:
+        if regrown or project.state is not base:
             try:
                 project.save()
             except CresceptronError as error:
-                warn(f"{error}; its turntable objects will be taught again next time")
+                warn(f"{error}; its network will be grown again next time")
 
 
 def check_output(path: Path | None, project_path: Path) -> None:

@@ -9,11 +9,13 @@ import cv2
 import numpy as np
 import PIL.Image
 import pillow_heif
-from PIL import ImageCms, ImageFile, ImageOps
+from PIL import ExifTags, ImageCms, ImageFile
+from PIL.Image import Transpose
+from PIL.TiffImagePlugin import TiffImageFile
 
 from cresceptron.arrays import Array, Image
 from cresceptron.errors import CresceptronError
-from cresceptron.formats.reading import opened
+from cresceptron.formats.reading import cause, opened
 
 MOST_PIXELS = 200_000_000
 
@@ -24,6 +26,17 @@ IMAGE_SUFFIXES = frozenset(
 
 # Pillow knows more formats, but hands some of them to other programs.
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "AVIF")
+
+_TURNS = {
+    2: Transpose.FLIP_LEFT_RIGHT,
+    3: Transpose.ROTATE_180,
+    4: Transpose.FLIP_TOP_BOTTOM,
+    5: Transpose.TRANSPOSE,
+    6: Transpose.ROTATE_270,
+    7: Transpose.TRANSVERSE,
+    8: Transpose.ROTATE_90,
+}
+"""What makes a picture upright, by its EXIF orientation."""
 
 _BAND_PIXELS = 2**17
 
@@ -73,35 +86,54 @@ def _read(source: str | Path | bytes, name: str = "", draft: int = 0) -> tuple[I
                 check_size(name, *picture.size)
                 if draft:
                     picture.draft(None, (draft, draft))
-                return _decode(picture, file)
+                return _decode(name, picture, file)
         except CresceptronError:
             raise
         except PIL.UnidentifiedImageError as error:
             raise CresceptronError(f"{name} is not a picture, or is damaged") from error
         except Exception as error:  # Each decoder fails in its own way.
-            raise CresceptronError(f"{name} is damaged: {' '.join(str(error).split())}") from error
+            raise CresceptronError(f"{name} is damaged: {cause(error)}") from error
 
 
-def _decode(file_picture: ImageFile.ImageFile, file: BinaryIO) -> tuple[Image, Array | None]:
-    deep_color = file_picture.mode in ("RGB", "RGBA") and any(
-        ";16" in str(tile.args) or "65535" in str(tile.args) for tile in file_picture.tile
+def _decode(name: str, picture: ImageFile.ImageFile, file: BinaryIO) -> tuple[Image, Array | None]:
+    deep = _beyond_pillow(picture)
+    if deep and getattr(picture, "tag_v2", {}).get(ExifTags.Base.PlanarConfiguration) == 2:
+        # Pillow and OpenCV both scramble these without a word.
+        raise CresceptronError(f"{name} holds 16-bit color plane by plane: save it interleaved, or as a PNG")
+    alpha = (
+        np.array(_upright(picture).convert("RGBA").getchannel("A")) if picture.has_transparency_data else None
     )
-    picture: PIL.Image.Image = file_picture
-    ImageOps.exif_transpose(picture, in_place=True)
-    if picture.mode.startswith(("I", "F")):
-        return cv2.cvtColor(_eight_bits(np.asarray(picture)), cv2.COLOR_GRAY2RGB), None
-    alpha = None
-    if picture.has_transparency_data:
-        picture = picture.convert("RGBA")
-        alpha = np.array(picture.getchannel("A"))
-    if deep_color:  # Pillow keeps only the high byte of a color sample, which is 4 bits of 12.
+    if deep:
         file.seek(0)
-        samples = cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
-        return cv2.cvtColor(_eight_bits(np.asarray(samples)), cv2.COLOR_BGR2RGB), alpha
-    if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
+        flags = cv2.IMREAD_COLOR_BGR | cv2.IMREAD_ANYDEPTH
+        if (samples := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
+            raise ValueError("its pixels cannot be decoded")
+        return cv2.cvtColor(_eight_bits(samples), cv2.COLOR_BGR2RGB), alpha
+    upright = _upright(picture)
+    if upright.mode.startswith(("I", "F")):
+        return cv2.cvtColor(_eight_bits(np.asarray(upright)), cv2.COLOR_GRAY2RGB), None
+    if upright.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
         screen = ImageCms.createProfile("sRGB")
-        picture = ImageCms.profileToProfile(picture, io.BytesIO(inks), screen, outputMode="RGB") or picture
-    return _rgb_array(picture), alpha
+        upright = ImageCms.profileToProfile(upright, io.BytesIO(inks), screen, outputMode="RGB") or upright
+    return _rgb_array(upright), alpha
+
+
+def _beyond_pillow(picture: ImageFile.ImageFile) -> bool:
+    """Pillow keeps only the high byte of 16-bit color, and reads a 12-bit PGM one sample at a time."""
+    if isinstance(picture, TiffImageFile):
+        return picture.mode.startswith("RGB") and 16 in picture.tag_v2.get(ExifTags.Base.BitsPerSample, ())
+    return any(
+        (picture.mode.startswith("RGB") and ";16" in str(tile.args))
+        or (tile.codec_name.startswith("ppm") and isinstance(tile.args, tuple) and tile.args[-1] > 255)
+        for tile in picture.tile
+    )
+
+
+def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:
+    """`ImageOps.exif_transpose` would also rewrite the other tags, and fail on a camera's odd ones."""
+    picture.load()  # This turns a TIFF, and drops its tag.
+    turn = _TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    return picture if turn is None else picture.transpose(turn)
 
 
 def _rgb_array(picture: PIL.Image.Image) -> Image:

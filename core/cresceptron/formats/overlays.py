@@ -43,8 +43,7 @@ def overlay_file(image: Image, findings: Sequence[Finding], labels: Sequence[str
         x, y = finding.outline.center[0] - across / 2, finding.outline.box[1] - down
         x, y = max(0, min(x, width - across)), max(0, y)
         pen.rectangle((x, y, x + across, y + down), color)
-        ink = "black" if np.dot(color, (0.3, 0.59, 0.11)) > 130 else "white"
-        pen.text((x + 2, y + down / 2), text, ink, font, anchor="lm")
+        pen.text((x + 2, y + down / 2), text, "black", font, anchor="lm")
     return encoded(picture, "JPEG", quality=90)
 
 

@@ -41,7 +41,10 @@ _DAMAGE = Exception
 
 
 def load(path: str | Path, progress: Progress = silent) -> State:
-    """Read a project. If its cached network is stale or damaged, the examples grow a new one."""
+    """Read a project. If its cached network is stale or damaged, the examples grow a new one.
+
+    `progress` is called only then.
+    """
     path = Path(path)
     with _archive(path) as (archive, manifest):
         state = _read_truth(path, archive, manifest)

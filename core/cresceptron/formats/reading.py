@@ -54,8 +54,8 @@ def check_bytes(name: object, size: int, limit: int) -> None:
 
 def cause(error: BaseException) -> str:
     """What went wrong, in a few words."""
-    if isinstance(error, KeyError):
+    if isinstance(error, KeyError) and " " not in str(error):
         return f"{error.args[0]!r} is missing"
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
-    return " ".join(str(error).split()) or type(error).__name__
+    return " ".join(str(error).strip('"').split()) or type(error).__name__
