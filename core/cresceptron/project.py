@@ -1,22 +1,28 @@
 """The library's front door."""
 
 import math
+import unicodedata
 from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from cresceptron import pose, teaching
 from cresceptron.arrays import Affine, Image
 from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron.eigenspace import Estimate
+from cresceptron.eigenspace.estimation import Picture, estimate
+from cresceptron.eigenspace.importing import read_turntables
 from cresceptron.errors import CresceptronError
 from cresceptron.examples import Example, Switches, cut_example
 from cresceptron.formats import project_file
 from cresceptron.formats.images import read_image
+from cresceptron.formats.turntables import read_set
 from cresceptron.geometry import Outline, Window
-from cresceptron.inspection import Activity
+from cresceptron.inspection import Activity, plane_counts
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
 from cresceptron.progress import Progress, silent
@@ -93,13 +99,11 @@ class Project:
         return self._teach(replace(example, counter=True))
 
     def _teach(self, example: Example) -> Lesson:
-        before, self.state = self.state.network, teaching.teach(self.state, example)
-        network = self.state.network
-        used = network.beneath(6, [network.exemplars[-1].plane])
-        new = sum(len(network.levels[n]) - len(before.levels[n]) for n in used)
-        return Lesson(
-            example, new, sum(int((planes < len(before.levels[n])).sum()) for n, planes in used.items())
-        )
+        before, self.state = plane_counts(self.state), teaching.teach(self.state, example)
+        network, plane = self.state.network, list(self.state.classes).index(example.label)
+        used = network.beneath(6, [network.exemplars[-1].plane]) | {7: np.array([plane])}
+        reused = sum(int((planes < before[level]).sum()) for level, planes in used.items())
+        return Lesson(example, sum(plane_counts(self.state).values()) - sum(before.values()), reused)
 
     def forget(self, example_id: str) -> None:
         """Drop an example, and the planes that no other uses. A class goes with its last example."""
@@ -141,7 +145,7 @@ class Project:
     def configure(
         self, preset: str | None = None, vigilance: float | None = None, progress: Progress = silent
     ) -> None:
-        """Regrow the network under other settings. A new preset brings its own vigilance, if none is given."""
+        """Regrow the network under other settings. A new preset brings its own vigilance by default."""
         now = self.state.settings
         if vigilance is None and preset in (None, now.preset):
             vigilance = now.vigilance
@@ -158,12 +162,14 @@ class Project:
         min_confidence: float = REPORT_ABOVE,
         any_angle: bool = False,
         min_size: float | None = None,
+        nearest_miss: bool = False,
         progress: Progress = silent,
     ) -> list[Detection]:
         """Find, name and outline the taught objects, the most confident first.
 
         Attention is automatic, unless it is given one `window`, or a `point` that the object must hold.
         `any_angle` turns that switch on for every class. `min_size` is the least object, in pixels.
+        With `nearest_miss`, the best candidate is returned even if it is under `min_confidence`.
         """
         if min_size is not None and not 0 < min_size < math.inf:
             raise CresceptronError(f"the least size must be a number of pixels above 0, not {min_size}")
@@ -176,10 +182,22 @@ class Project:
             min_confidence=min_confidence,
             any_angle=any_angle,
             min_size=min_size,
+            nearest_miss=nearest_miss,
             progress=progress,
         )
         self.state = state
         return pose.with_poses(state, retina.image, found)
+
+    def build(
+        self, source: str | PathLike[str], *, cropped: bool = False, progress: Progress = silent
+    ) -> None:
+        """Add the objects in a turntable table or folder. One with a known name replaces the old one."""
+        turntables = read_turntables(read_set(Path(source)).shots, cropped, progress)
+        self.state = pose.add_objects(self.state, turntables)
+
+    def estimate(self, picture: Picture, *, search: str = "exact", always_name: bool = False) -> Estimate:
+        """Name the turntable object in a picture with a plain backdrop, and tell its pose and light."""
+        return estimate(self.state.eigenspaces, picture, search, always_name)
 
     def search_range(self, height: int, width: int, min_size: float | None = None) -> tuple[float, float]:
         """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
@@ -204,4 +222,4 @@ def _source(photo: Photo, source: str) -> str:
 def _name(label: str) -> str:
     if not label.strip():
         raise CresceptronError("a class needs a name that is not blank")
-    return label.strip()
+    return unicodedata.normalize("NFC", label.strip())

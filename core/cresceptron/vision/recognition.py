@@ -29,6 +29,7 @@ def recognize(
     min_confidence: float = REPORT_ABOVE,
     any_angle: bool = False,
     min_size: float | None = None,
+    nearest_miss: bool = False,
     progress: Progress = silent,
 ) -> list[Detection]:
     """The objects in a photo, in a `window` of it, or at a `point` of it, the most confident first."""

@@ -1,6 +1,5 @@
 """From a backtracked response to the object's outline."""
 
-
 from cresceptron.geometry import Outline
 from cresceptron.network.planes import Network
 from cresceptron.vision.fixation import Look
