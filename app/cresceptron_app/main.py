@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from cresceptron_app.cli.arguments import parse
-from cresceptron_app.cli.terminal import warn
+from cresceptron_app.cli.terminal import discard_output, warn
 
 INTERRUPTED = 130
 READER_GONE = 141
@@ -33,9 +33,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         warn("stopped")
         return INTERRUPTED
-    except BrokenPipeError:  # As after `| head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # As after `| head`.
+        discard_output()
         return READER_GONE
+    except OSError as error:  # Such as a full disk behind standard output.
+        discard_output()
+        warn(str(error))
+        return 1
 
 
 def _prepare_streams() -> None:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 from types import SimpleNamespace
 
 import numpy as np
@@ -243,7 +244,7 @@ def test_ctrl_c_keeps_what_is_finished(run):
     for number in range(300):
         Path(f"photos/b{number}.png").hardlink_to("photos/a.png")
     line = f"-m cresceptron_app recognize {PROJECT} photos --coco found.json --labelme labels"
-    with subprocess.Popen([sys.executable, *line.split()], stdout=-1, stderr=-1, text=True) as process:
+    with subprocess.Popen([sys.executable, *line.split()], stdout=PIPE, stderr=PIPE, text=True) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         _, err = process.communicate()
@@ -251,3 +252,12 @@ def test_ctrl_c_keeps_what_is_finished(run):
     finished = len(coco()["images"])
     assert 1 <= finished < 300
     assert len(coco()["annotations"]) == 2 * len(list(Path("labels").glob("*.json"))) == 2 * finished
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_a_reader_that_stops_reading_does_not_cut_the_files_short(run):
+    picture_file(Path("photos/b.png"), scene())
+    line = f"-m cresceptron_app recognize {PROJECT} photos --coco found.json"
+    with subprocess.Popen([sys.executable, *line.split()], stdout=PIPE) as process:
+        process.stdout.close()
+    assert (process.returncode, len(coco()["images"])) == (0, 2)

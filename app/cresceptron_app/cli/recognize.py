@@ -13,7 +13,7 @@ from cresceptron.formats.photos import Photo, list_photos
 from cresceptron.formats.wording import counted
 from cresceptron.state import State
 from cresceptron_app.cli.projects import check_output, searching
-from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
+from cresceptron_app.cli.terminal import Table, discard_output, progress_bar, say, warn
 
 _FORMATS = {"x": ".0f", "y": ".0f", "angle": "z.0f", "scale": ".2f", "area": ".0f", "pose": "z.1f"}
 
@@ -41,7 +41,12 @@ def recognize(arguments: Namespace) -> int:
         try:
             with closing(outcomes):
                 for outcome in outcomes:
-                    report.add(outcome)
+                    try:
+                        report.add(outcome)
+                    except BrokenPipeError:  # `| head` ends the table, but must not cut the files short.
+                        if outputs == Outputs():
+                            raise
+                        discard_output()
         except KeyboardInterrupt:
             report.sum_up()
             raise

@@ -1,11 +1,13 @@
 """What the commands show: lines, tables and a progress bar. Users' text never acts on the terminal."""
 
+import os
 import signal
 import sys
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TextIO
 
 _bars: list[Any] = []
@@ -18,6 +20,12 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     _write(f"cresceptron: {text}", sys.stderr)
+
+
+def discard_output() -> None:
+    """For when standard output has failed: it would fail again at each line, and at exit."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 def _write(text: str, stream: TextIO) -> None:
