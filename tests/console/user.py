@@ -77,10 +77,10 @@ class User:
 
     def pick(self, menu, words):
         """Open a menu, and click the first item that has these words."""
+        QTest.mouseMove(self._handle, QPoint(1, 1))
         menu.popup(self.window.geometry().center())
         action = next(action for action in menu.actions() if words in action.text())
         QApplication.processEvents()
-        QTest.mouseMove(menu.windowHandle(), QPoint(1, 1))
         QTest.mouseMove(menu.windowHandle(), menu.actionGeometry(action).center())
         self.push(menu, menu.actionGeometry(action).center())
         self.window.activateWindow()

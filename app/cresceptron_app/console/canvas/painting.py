@@ -116,9 +116,14 @@ class Overlay:
         crowded = sum(len(ring) for rings in lines.values() for ring in rings) > MOST_BOLD_VERTICES
         for finding, rings in lines.items():
             bold, color = finding is results.selected, colors[finding.label]
-            if bold or not crowded:
-                shapes.stroke(rings, WHITE if bold and results.style is not Style.EDGES else SHADOW, 4)
-            shapes.stroke(rings, color, 2 if bold or not crowded else 1)
+            if crowded and not bold:
+                shapes.stroke(rings, color, 1)
+            elif results.style is Style.EDGES:
+                shapes.stroke(rings, BLACK, 2)
+                shapes.stroke(rings, color, 1)
+            else:
+                shapes.stroke(rings, WHITE if bold else SHADOW, 4)
+                shapes.stroke(rings, color, 2)
         self.painter.drawImage(0, 0, shapes.picture)
 
     def _lines(self, finding: Finding) -> Sequence[Array] | Array:

@@ -1,6 +1,5 @@
 """The classes, each with its color and examples; and the selected one's examples and switches."""
 
-
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
-from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.widgets import dialog_buttons
 from cresceptron_resources import CREDITS
 

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 
 from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme, wording
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.panels.result_table import ResultTable
-from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.results import Style
 from cresceptron_app.console.tasks.search import WEAKEST

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QToolButton, 
 
 from cresceptron.geometry import FOVEA
 from cresceptron_app.console import pictures, theme
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.fovea import Fovea
-from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.widgets import action_button, row, with_tip
 

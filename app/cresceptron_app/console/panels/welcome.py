@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from cresceptron_app.console import theme, wording
-from cresceptron_app.console.shell.actions import Actions
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.saving import recent_projects
 from cresceptron_app.console.widgets import row

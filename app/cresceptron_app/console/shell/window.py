@@ -18,13 +18,14 @@ from PySide6.QtWidgets import (
 
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import theme
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.batch import BatchDialog
 from cresceptron_app.console.panels.help import show_about, show_keys
 from cresceptron_app.console.panels.settings import SettingsDialog
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.shell.bars import MessageBar, StatusBar
+from cresceptron_app.console.shell.commands import menus
 from cresceptron_app.console.shell.lazy import LazyPanel
 from cresceptron_app.console.shell.opening import Opening, local_files
 from cresceptron_app.console.shell.workspace import Workspace
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         self.desk = desk = Desk(session, self)
         self.opening = Opening(self)
         self.scheme = str(QSettings().value("scheme", "system"))
-        self.commands = Actions(self)
+        self.commands = Actions(menus(self), self)
         self.workspace = Workspace(desk, self.commands)
         self.canvas: Canvas = self.workspace.canvas
         self.eigenspace = LazyPanel(session, "cresceptron_app.console.eigenspace", "EigenspaceWorkspace")

@@ -1,6 +1,6 @@
 """The Cresceptron's workspace: the canvas, with its panels docked around it."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QRect, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
 
 from cresceptron.geometry import FOVEA
 from cresceptron_app.console import pictures
+from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.classes import ClassesPanel
 from cresceptron_app.console.panels.results import ResultsPanel
 from cresceptron_app.console.panels.strip import Strip
 from cresceptron_app.console.panels.teach import TeachPanel
 from cresceptron_app.console.panels.welcome import Welcome
-from cresceptron_app.console.shell.actions import Actions
 from cresceptron_app.console.shell.lazy import LazyPanel
 from cresceptron_app.console.tasks.desk import Desk
 
@@ -93,9 +93,12 @@ class Workspace(QMainWindow):
     def detach_inside(self) -> None:
         """Give the planes a window of their own, as for a projector or a second screen."""
         inside = self.docks["Look inside"]
+        self.inside.show()
         inside.setFloating(True)
         inside.show()
-        inside.resize(self.size() * 0.8)
+        place = QRect(self.mapToGlobal(self.rect().center()), self.size() * 0.8)
+        place.moveCenter(place.topLeft())
+        inside.setGeometry(place)
 
     def reset_layout(self) -> None:
         fovea, classes, results, inside = self.docks.values()

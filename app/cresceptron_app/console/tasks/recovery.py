@@ -66,6 +66,7 @@ class Recovery(QObject):
             name = f"“{Path(origin['path']).stem}”" if origin["path"] else "an untitled project"
             when = time.strftime("%d %B at %H:%M", time.localtime(work.stat().st_mtime))
             question = f"Cresceptron stopped with unsaved work in {name}, from {when}. Restore it?"
+            question += "\n\nCancel keeps it until the next start."
             answer = dialogs.ask(self.saving.parent_widget, question, "Restore", "Discard")
             if answer == "Restore":
                 self._restore(work, lock, Path(origin["path"]) if origin["path"] else None, origin["stamp"])

@@ -1,30 +1,14 @@
 """Every command of the console, in one table: its menu, name, icon, keys, effect, and when it applies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
-
-from cresceptron_app.console import pictures, theme
+from cresceptron_app.console import pictures
+from cresceptron_app.console.actions import Command
 from cresceptron_app.console.tasks.drawing import Tool
 
 if TYPE_CHECKING:
     from cresceptron_app.console.shell.window import MainWindow
-
-
-@dataclass(frozen=True)
-class Command:
-    name: str
-    text: str
-    icon: str
-    keys: str
-    """Shortcuts, with spaces between them."""
-    run: Callable[[], object]
-    enabled: Callable[[], object] = lambda: True
-    checked: Callable[[], bool] | None = None
-    tip: str = ""
 
 
 def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
@@ -177,33 +161,3 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
         ],
     }
     # fmt: on
-
-
-class Actions(QObject):
-    """The table as Qt's actions, by name."""
-
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.menus = menus(window)
-        self._commands = [command for commands in self.menus.values() for command in commands if command]
-        self._actions = {command.name: self._action(command) for command in self._commands}
-
-    def __getitem__(self, name: str) -> QAction:
-        return self._actions[name]
-
-    def refresh(self) -> None:
-        for command in self._commands:
-            self[command.name].setEnabled(bool(command.enabled()))
-            if command.checked:
-                self[command.name].setChecked(command.checked())
-
-    def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self, checkable=command.checked is not None)
-        if command.icon:
-            action.setIcon(theme.icon(f"mdi6.{command.icon}"))
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(theme.tip(f"{action.iconText()}{f' ({keys})' * bool(keys)}\n{command.tip}".strip()))
-        action.triggered.connect(lambda: command.run())
-        action.triggered.connect(self.refresh)
-        return action
