@@ -46,6 +46,7 @@ class Appearance:
     def threshold(self, positions: Array) -> Array:
         """The distance past which a query at these positions is some other object."""
         bend = self.manifold.bend[self.manifold.row(np.rint(positions).astype(int))]
+        bend = np.maximum(bend, self.manifold.bend.mean())
         return np.asarray(np.sqrt((_TOLERANCE * (bend + _NOISE)) ** 2 + 2 * self._outside.max()))
 
     def rivals(self, vectors: Array, positions: Array) -> list[tuple[Angles, ...]]:

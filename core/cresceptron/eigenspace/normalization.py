@@ -53,7 +53,7 @@ def resample(picture: Array, frame: Affine) -> Array:
     return cv2.resize(fine, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
-def is_gray(normalized: Array) -> Array:
-    """For each of (n, SIDE, SIDE, 4) pictures, whether it has no color at all."""
-    red, green, blue = (normalized[..., channel] for channel in range(3))
+def is_gray(pictures: Array) -> Array:
+    """Whether a picture has no color at all; given several, an answer for each."""
+    red, green, blue = (pictures[..., channel] for channel in range(3))
     return np.asarray(((red == green) & (green == blue)).all(axis=(-2, -1)))

@@ -31,7 +31,7 @@ def _periodic_slopes(gaps: Array, chords: Array) -> Array:
 
 
 def _akima_slopes(chords: Array) -> Array:
-    """Each slope follows the calmer side, so a shadow that appears at one knot does not ripple to the rest."""
+    """Each slope follows the calmer side, so a shadow that starts at one knot does not ripple to the rest."""
     padded = np.pad(chords, ((1, 1), (0, 0)), "reflect", reflect_type="odd")
     padded = np.pad(padded, ((1, 1), (0, 0)), "reflect", reflect_type="odd")
     change = np.abs(np.diff(padded, axis=0)) + np.abs(padded[1:] + padded[:-1]) / 2 + 1e-12

@@ -1,0 +1,86 @@
+"""The pose of an object that has been outlined in an ordinary photo."""
+
+import math
+from itertools import product
+
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Affine, Array, Image
+from cresceptron.eigenspace.appearance import Appearance
+from cresceptron.eigenspace.collection import Eigenspaces
+from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
+from cresceptron.eigenspace.segmentation import LARGEST
+from cresceptron.eigenspace.views import Angles
+from cresceptron.formats.images import shrunk
+from cresceptron.geometry import Outline, scaling
+
+_SHIFT, _ZOOM = 0.7, 0.04
+"""How far the frame is tried each way: in normalized pixels, and as a share of its size."""
+
+_RECUTS = 2
+_UPRIGHT = 5
+_MARGIN = 0.3
+
+
+def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angle: float = 0.0) -> Angles:
+    """The nearest point of one object's manifold. `angle` is how far the object seems turned in the photo.
+
+    An outline found in clutter is a little wrong, and so is the frame that its moments give. So nearby
+    frames are tried too, and then the object is cut out again by the manifold's own silhouette.
+    """
+    crop, mask = _around(photo, outline)
+    cropped = spaces[name].cropped
+    frame = _box_frame(mask) if cropped else framing(mask)
+    if frame is None:
+        return Angles()
+    model = spaces.model(gray=bool(is_gray(crop)))
+    appearance = model.appearances[name]
+
+    def best(frames: list[Affine], source: Array, silhouette: Array | float) -> tuple[Affine, Angles]:
+        pictures = np.stack([resample(source, frame) * silhouette for frame in frames])
+        positions, squared = appearance.locate(model.vectorize(pictures))
+        return frames[squared.argmin()], appearance.manifold.angles(positions[[squared.argmin()]])[0]
+
+    turns = [0, angle] if abs(angle) > _UPRIGHT else [0]
+    frames = [frame @ _about_center(turn) @ nudge for turn in turns for nudge in _nudges(1)]
+    frame, angles = best(frames, crop if cropped else cv2.bitwise_and(crop, crop, mask=mask), 1.0)
+    for _ in range(_RECUTS):
+        frame, angles = best([frame @ nudge for nudge in _nudges(0.5)], crop, _silhouette(appearance, angles))
+    return angles
+
+
+def _around(photo: Image, outline: Outline) -> tuple[Image, Array]:
+    """The part of the photo round the outline, reduced if it is large, and the outline's mask on it."""
+    x, y, width, height = outline.box
+    margin = _MARGIN * outline.size + 1
+    left, top = (int(np.clip(at - margin, 0, size - 1)) for at, size in zip((x, y), photo.shape[1::-1]))
+    whole = photo[top : max(int(y + height + margin), top + 1), left : max(int(x + width + margin), left + 1)]
+    crop = cv2.cvtColor(shrunk(whole, LARGEST), cv2.COLOR_RGB2RGBA)
+    zoom = max(crop.shape[:2]) / max(whole.shape[:2])
+    mask = outline.transformed(scaling(zoom, -left * zoom, -top * zoom)).mask(*crop.shape[:2])
+    return crop, mask * np.uint8(255)
+
+
+def _box_frame(mask: Array) -> Affine | None:
+    left, top, width, height = cv2.boundingRect(mask)
+    return np.array([[width / SIDE, 0, left], [0, height / SIDE, top], [0, 0, 1]]) if width else None
+
+
+def _about_center(turn: float = 0.0, zoom: float = 1.0, x: float = 0.0, y: float = 0.0) -> Affine:
+    cos, sin = zoom * math.cos(math.radians(turn)), zoom * math.sin(math.radians(turn))
+    moved = np.array([[cos, sin, SIDE / 2 + x], [-sin, cos, SIDE / 2 + y], [0, 0, 1]])
+    return np.asarray(moved @ scaling(1, -SIDE / 2, -SIDE / 2))
+
+
+def _nudges(size: float) -> list[Affine]:
+    steps = product((0, -size, size), repeat=3)
+    return [_about_center(0, 1 + zoom * _ZOOM, x * _SHIFT, y * _SHIFT) for x, y, zoom in steps]
+
+
+def _silhouette(appearance: Appearance, angles: Angles) -> Array:
+    """The masks of the two taught views nearest to a point of the manifold, blended, from 0 to 1."""
+    distances = np.linalg.norm(appearance.points - appearance.manifold.point(angles), axis=1)
+    nearest = distances.argsort()[:2]
+    masks = appearance.turntable.normalized[nearest, :, :, 3:] / np.float32(255)
+    return np.asarray(np.average(masks, axis=0, weights=1 / (distances[nearest] + 1e-6)))

@@ -1,0 +1,59 @@
+"""An object's views as examples that the Cresceptron can learn."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Array, Image
+from cresceptron.eigenspace.pictures import read_reduced
+from cresceptron.eigenspace.segmentation import backdrop, cut_out
+from cresceptron.eigenspace.views import Turntable
+from cresceptron.errors import CresceptronError
+from cresceptron.examples import Example, cut_example
+from cresceptron.geometry import Outline
+
+_CLOSEST = {"pose": 12, "light": 50, "tilt": 15}
+"""Views that are closer than this, in degrees, look the same to the network."""
+
+_MOST_CANDIDATES = 72
+
+
+def candidates(turntable: Turntable) -> Iterator[Example]:
+    """Views worth trying, each as far as can be from those before. An id starts with the object's."""
+    layout = turntable.layout
+    units = np.array([_CLOSEST[axis.name] for axis in layout.axes])
+    start = [axis.knots[0 if axis.closed else len(axis.knots) // 2] for axis in layout.axes]
+
+    def apart(place: Array) -> Array:
+        return np.asarray((np.abs((layout.places - place + 180) % 360 - 180) / units).max(1))
+
+    number, nearest = int(apart(np.array(start)).argmin()), np.full(len(turntable.views), np.inf)
+    for _ in range(_MOST_CANDIDATES):
+        view = turntable.views[number]
+        photo, outline = _outlined(
+            read_reduced(view.picture, turntable.cropped, view.source), turntable.cropped
+        )
+        with suppress(CresceptronError):  # The object may be too thin from this side.
+            example = cut_example(photo, outline, turntable.name)
+            yield replace(example, id=f"{turntable.id}-{number}", turntable=True)
+        nearest = np.minimum(nearest, apart(layout.places[number]))
+        number = int(nearest.argmax())
+        if nearest[number] < 1:
+            return
+
+
+def _outlined(picture: Array, cropped: bool) -> tuple[Image, Outline]:
+    """The view with room round it, as a photo would have, and the object's outline."""
+    margin, layers = max(picture.shape[:2]) // 2, cut_out(picture, cropped)
+    transparent = picture.shape[2] == 4
+    photo = cv2.cvtColor(layers, cv2.COLOR_RGBA2RGB) if transparent else picture
+    fill = [0] * 3 if transparent else backdrop(picture)[0].tolist()
+    border = cv2.BORDER_REPLICATE if cropped and not transparent else cv2.BORDER_CONSTANT
+    photo = cv2.copyMakeBorder(photo, margin, margin, margin, margin, border, value=fill)
+    mask = cv2.morphologyEx(np.pad(layers[..., 3], margin), cv2.MORPH_CLOSE, np.ones((3, 3)))
+    outline = Outline.from_mask(mask > 200, tolerance=0.8)
+    # Without an alpha channel, a hole is as likely to be paint of the backdrop's color.
+    return photo, outline if transparent else Outline(outline.parts)
