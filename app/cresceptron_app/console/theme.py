@@ -85,7 +85,7 @@ def use(scheme: str) -> None:
     # Fusion outlines a check box in a darker shade, which cannot be seen on a dark window.
     shades.setColor(Role.Base, new.line.lighter(125) if new.dark else new.base)
     for kind in ("QCheckBox", "QRadioButton"):
-        QApplication.setPalette(shades, kind)
+        QApplication.setPalette(shades, kind)  # type: ignore[arg-type]
     _current().changed.emit()
 
 

@@ -139,7 +139,8 @@ class ClassesPanel(QWidget):
         menu.clear()
         one = menu.addAction("Forget the selected example")
         one.setEnabled(example is not None)
-        one.triggered.connect(lambda: example and self.teaching.forget_example(example.id))
+        if example:
+            one.triggered.connect(lambda: self.teaching.forget_example(example.id))
         whole = menu.addAction(theme.literal(f"Forget “{wording.short(label)}”"))
         whole.triggered.connect(lambda: self.teaching.forget_class(label))
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING
 
 from cresceptron_app.console import pictures
 from cresceptron_app.console.actions import Command
+from cresceptron_app.console.panels.batch import BatchDialog
+from cresceptron_app.console.panels.help import show_about, show_keys
+from cresceptron_app.console.panels.settings import SettingsDialog
 from cresceptron_app.console.tasks.drawing import Tool
 
 if TYPE_CHECKING:
@@ -104,15 +107,16 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             C("fit_window", "&Fit the window", "fit-to-screen-outline", "F", drawing.fit_window, drawn,
               tip="Fit the attention window to the outline."),
             None,
-            C("settings", "Project &settings…", "tune-variant", "Ctrl+,", window.show_settings,
-              tip="The preset and the vigilance."),
+            C("settings", "Project &settings…", "tune-variant", "Ctrl+,",
+              lambda: SettingsDialog(desk, window).open(), tip="The preset and the vigilance."),
         ],
         "&Recognize": [
             C("recognize", "&Recognize", "eye-outline", "R", search.recognize, taught,
               tip="Find every taught object, in the whole photo or in the attention window."),
             C("recognize_window", "Recognize in the &window", "", "Shift+R",
               lambda: search.recognize(in_window=True), taught),
-            C("recognize_all", "Recognize &all…", "image-multiple-outline", "Ctrl+R", window.show_batch,
+            C("recognize_all", "Recognize &all…", "image-multiple-outline", "Ctrl+R",
+              lambda: BatchDialog(desk, window).open(),
               lambda: here() and search.possible and album.photos and not desk.batch.run,
               tip="Recognize every photo in the strip, and export the results."),
             None,
@@ -156,8 +160,9 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             scheme("system", "System colors"), scheme("light", "Light"), scheme("dark", "Dark"),
         ],
         "&Help": [
-            C("keys", "&Keys and gestures", "keyboard-outline", "F1", window.show_keys),
-            C("about", "&About Cresceptron", "information-outline", "", window.show_about),
+            C("keys", "&Keys and gestures", "keyboard-outline", "F1",
+              lambda: show_keys(window, window.commands)),
+            C("about", "&About Cresceptron", "information-outline", "", lambda: show_about(window)),
         ],
     }
     # fmt: on

@@ -20,9 +20,6 @@ from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import theme
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
-from cresceptron_app.console.panels.batch import BatchDialog
-from cresceptron_app.console.panels.help import show_about, show_keys
-from cresceptron_app.console.panels.settings import SettingsDialog
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.bars import MessageBar, StatusBar
 from cresceptron_app.console.shell.commands import menus
@@ -64,15 +61,16 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         for signal in (
-            *(session.state_changed, session.photo_changed, session.detection_changed, session.said),
-            *(
-                session.history.changed,
-                desk.drawing.changed,
-                desk.results.selection_changed,
-                desk.results.changed,
-            ),
-            *(desk.album.moved, desk.saving.changed, self.workspace.rearranged, self.tabs.currentChanged),
+            session.state_changed,
+            session.detection_changed,
+            session.history.changed,
             session.worker.changed,
+            desk.saving.changed,
+            desk.drawing.changed,
+            desk.results.changed,
+            desk.results.selection_changed,
+            self.workspace.rearranged,
+            self.tabs.currentChanged,
         ):
             signal.connect(self._refresh)
         QApplication.styleHints().colorSchemeChanged.connect(self._recolor)
@@ -111,18 +109,6 @@ class MainWindow(QMainWindow):
         self.scheme = scheme
         QSettings().setValue("scheme", scheme)
         self._recolor()
-
-    def show_settings(self) -> None:
-        SettingsDialog(self.desk, self).open()
-
-    def show_batch(self) -> None:
-        BatchDialog(self.desk, self).open()
-
-    def show_keys(self) -> None:
-        show_keys(self, self.commands)
-
-    def show_about(self) -> None:
-        show_about(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())) or event.mimeData().hasImage())
