@@ -144,7 +144,7 @@ def large_photos(folder):
             project.learn(image, outline)
     project.save(folder / "large.cresceptron")
     photo = picture_file(folder / "large.jpg", image, quality=92)
-    work = "Decode and recognize a 12-megapixel photo, 20 examples"
+    work = f"Decode and recognize 12 megapixels, 20 examples ({len(project.recognize(photo))} found of 5)"
     row(work, seconds(lambda: project.recognize(photo), 3), "1 s")
     one, _ = command("recognize", project.path, photo)
     six, megabytes = command("recognize", project.path, copies(photo, folder / "six", 6))
