@@ -125,7 +125,7 @@ def _shots(path: Path, problems: list[str]) -> list[Shot]:
 def _figures(found: Estimate) -> list[float | str | None]:
     """The columns after `object`. An unknown object has only a distance."""
     if found.object is None:
-        return [None] * 4 + [round(found.distance, 4), None]
+        return [None, None, None, None, round(found.distance, 4), None]
     angles = [None if angle is None else round(angle, 2) + 0 for angle in found.angles]
     rivals = " ".join(f"{rival.pose:.1f}" for rival in found.rivals)
     return [*angles, round(found.posterior, 4), round(found.distance, 4), rivals]

@@ -64,7 +64,8 @@ class Appearance:
         dips &= profile < _RIVAL**2 * profile.min(1, keepdims=True) + (_NOISE / 6) ** 2
         poses, apart = manifold.ticks[0], max(axis.step / 2, 20)
         for n in np.flatnonzero(dips.sum(1) > 1):
-            taken, rows = [poses[0] + positions[n, 0] * manifold.steps[0]], []
+            taken = [poses[0] + positions[n, 0] * manifold.steps[0]]
+            rows: list[int] = []
             for tick in sorted(np.flatnonzero(dips[n]), key=profile[n].__getitem__):
                 if len(rows) < _MOST_RIVALS and all(abs(turn(poses[tick], pose)) > apart for pose in taken):
                     taken.append(poses[tick])

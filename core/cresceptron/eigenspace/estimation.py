@@ -123,15 +123,15 @@ class Score:
                 if true is not None and estimated is not None:
                     self.errors[name].append(turn(estimated, true))
 
-    def lines(self) -> list[str]:
+    def lines(self, parameters: Sequence[str] = Angles._fields) -> list[str]:
         lines = []
         if self.known:
             counts = f"{self.right:,} of {self.known:,} named right, {self.refused:,} called unknown"
             lines.append(f"Accuracy {self.right / self.known:.4f}: {counts}")
         if self.strangers:
             lines.append(f"Untaught objects: {self.strangers_refused:,} of {self.strangers:,} called unknown")
-        for name, errors in self.errors.items():
-            if errors:
+        for name in parameters:
+            if errors := self.errors[name]:
                 sizes = np.abs(errors)
                 lines.append(
                     f"{name.capitalize()} error: mean {sizes.mean():.2f}°, median {np.median(sizes):.2f}°"

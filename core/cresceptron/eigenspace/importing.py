@@ -23,8 +23,6 @@ _LARGEST_FILE = 2**30
 _KEPT_WHOLE = 64 * 1024
 """A file of up to this many bytes is stored as it is."""
 
-_FILLS_THE_FRAME = 0.9
-
 
 def read_turntables(
     shots: Sequence[Shot], cropped: bool = False, progress: Progress = silent
@@ -86,9 +84,8 @@ def describe(turntables: Sequence[Turntable]) -> list[str]:
 
 def doubts(turntables: Sequence[Turntable]) -> list[str]:
     """What was tolerated, but the user should know."""
-    notes = [
+    return [
         f"{turntable.name!r} lacks {counted(len(missing), 'view')}, bridged over: {listed(missing, '; ')}"
         for turntable in turntables
         if (missing := turntable.layout.missing)
     ]
-    return notes

@@ -68,11 +68,17 @@ class Axis:
             return self.knots
         return np.asarray((self.knots[0] + self.step * np.arange(count)).round(4))
 
-    def unwrap(self, angles: Array) -> Array:
+    def unwrap(self, angles: Array | float) -> Array:
         """Angles as the knots count them. One outside an open arc lies beyond its nearer end."""
         return _onto_circle(angles, self.knots[0] - (360 - self.span) / 2)
 
-    def wrap(self, angles: Array) -> Array:
+    def place(self, angle: float | None) -> float:
+        """The nearest unwrapped angle on the axis. With none, a circle's start or an arc's middle."""
+        if angle is None:
+            return float(self.knots[0 if self.closed else len(self.knots) // 2])
+        return float(np.clip(self.unwrap(angle), self.knots[0], self.knots[0] + self.span))
+
+    def wrap(self, angles: Array | float) -> Array:
         """Angles as the user counts them."""
         return _onto_circle(angles, self.lowest)
 
@@ -85,7 +91,7 @@ class Axis:
         return f"{self.name} {first:g}° to {last:g}° {spacing}" + (", full circle" if self.closed else "")
 
 
-def _onto_circle(angles: Array, start: float) -> Array:
+def _onto_circle(angles: Array | float, start: float) -> Array:
     turns = np.floor((np.round(angles, 4) - start) / 360 + 1e-9)
     return np.asarray(np.round(angles - 360 * turns, 4))
 
@@ -135,7 +141,7 @@ class Layout:
         return next(axis.step for axis in self.axes if axis.step)
 
     def angles(self, place: Iterable[float]) -> Angles:
-        return Angles(**{axis.name: float(axis.wrap(np.array(at))) for axis, at in zip(self.axes, place)})
+        return Angles(**{axis.name: float(axis.wrap(at)) for axis, at in zip(self.axes, place)})
 
     @property
     def missing(self) -> list[Angles]:

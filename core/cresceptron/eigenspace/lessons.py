@@ -25,7 +25,7 @@ def candidates(turntable: Turntable) -> Iterator[Example]:
     """Views worth trying, each as far as can be from those before. An id starts with the object's."""
     layout = turntable.layout
     units = np.array([_CLOSEST[axis.name] for axis in layout.axes])
-    start = [axis.knots[0 if axis.closed else len(axis.knots) // 2] for axis in layout.axes]
+    start = [axis.place(None) for axis in layout.axes]
 
     def apart(place: Array) -> Array:
         return np.asarray((np.abs((layout.places - place + 180) % 360 - 180) / units).max(1))

@@ -57,17 +57,10 @@ class Manifold:
         }
         return [Angles(**dict(zip(columns, row))) for row in zip(*columns.values())]
 
-    def position(self, angles: Angles) -> Array:
-        """An angle that is not given is taken from the middle of its range."""
-        place = [
-            ticks[len(ticks) // 2] if (angle := getattr(angles, axis.name)) is None else axis.unwrap(angle)
-            for axis, ticks in zip(self.layout.axes, self.ticks)
-        ]
-        return np.asarray((np.array(place) - [ticks[0] for ticks in self.ticks]) / self.steps)
-
     def point(self, angles: Angles) -> Array:
         """The paper's f(θ1, θ2)."""
-        below, fraction = np.divmod(self.position(angles), 1)
+        along = [axis.place(getattr(angles, axis.name)) - axis.knots[0] for axis in self.layout.axes]
+        below, fraction = np.divmod(along / self.steps, 1)
         corners = np.array(list(product((0, 1), repeat=len(self.shape))))
         weights = np.where(corners, fraction, 1 - fraction).prod(1)
         return np.asarray(weights @ self.points[self.row(below.astype(int) + corners)], np.float32)

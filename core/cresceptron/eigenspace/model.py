@@ -60,7 +60,6 @@ class Match(NamedTuple):
 
     object: str
     view: View
-    picture: Array
     distance: float
 
 
@@ -137,7 +136,7 @@ class Model:
             ):
                 likely = {names[j]: p for j, p in zip(order[n], posteriors[n, order[n]].tolist()) if p > 1e-4}
                 name = names[k] if always_name or distance <= threshold else None
-                estimates[n] = Estimate(
+                estimates[int(n)] = Estimate(
                     name, names[k], angles, rivals, distance, threshold, likely, pictures[cropped][n]
                 )
         return [estimates[n] for n in range(len(shortlist))]
@@ -146,11 +145,8 @@ class Model:
         """The taught views that are nearest to a normalized picture, the nearest first."""
         vector, matches = self.vectorize(picture[None])[0], []
         for name, appearance in self.appearances.items():
-            distances, turntable = appearance.view_distances(vector), appearance.turntable
-            matches += [
-                Match(name, turntable.views[n], turntable.normalized[n], float(distances[n]))
-                for n in distances.argsort()[:count]
-            ]
+            distances, views = appearance.view_distances(vector), appearance.turntable.views
+            matches += [Match(name, views[n], float(distances[n])) for n in distances.argsort()[:count]]
         return sorted(matches, key=lambda match: match.distance)[:count]
 
 

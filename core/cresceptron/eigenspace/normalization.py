@@ -14,20 +14,20 @@ SIDE = 32
 REACH = 2.3
 """The normalized picture reaches this many radii of gyration from the object's centroid."""
 
-FINGERPRINT = f"2 {SIDE} {REACH}"
+FINGERPRINT = f"1 {SIDE} {REACH}"
 """Names the way that views are normalized. Raise its first number with any change to that way."""
 
 _OVERSAMPLING = 4
 _SMALLEST_AREA = 16
 
 
-def normalize(picture: Array, cropped: bool = False) -> Array:
-    """(SIDE, SIDE, 4) bytes: the object on black, and its mask. All zero if there is only backdrop."""
+def normalize(picture: Array, cropped: bool = False, side: int = SIDE) -> Array:
+    """(side, side, 4) bytes: the object on black, and its mask. All zero if there is only backdrop."""
     layers = cut_out(picture, cropped)
     if cropped:
-        return cv2.resize(layers, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+        return cv2.resize(layers, (side, side), interpolation=cv2.INTER_AREA)
     frame = framing(cv2.extractChannel(layers, 3))
-    return np.zeros((SIDE, SIDE, 4), np.uint8) if frame is None else resample(layers, frame)
+    return np.zeros((side, side, 4), np.uint8) if frame is None else resample(layers, frame, side)
 
 
 def framing(mask: Array) -> Affine | None:
@@ -44,13 +44,13 @@ def framing(mask: Array) -> Affine | None:
     return scaling(2 * reach / SIDE, x - reach, y - reach)
 
 
-def resample(picture: Array, frame: Affine) -> Array:
-    """The SIDE × SIDE picture whose points `frame` maps into `picture`, black past the edge."""
+def resample(picture: Array, frame: Affine, side: int = SIDE) -> Array:
+    """The part of the picture that a frame holds, as a square. It is black past the picture's edge."""
     matrix = frame[:2] / (_OVERSAMPLING, _OVERSAMPLING, 1)
     matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2
     size = (_OVERSAMPLING * SIDE,) * 2
     fine = cv2.warpAffine(picture, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    return cv2.resize(fine, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    return cv2.resize(fine, (side, side), interpolation=cv2.INTER_AREA)
 
 
 def is_gray(pictures: Array) -> Array:

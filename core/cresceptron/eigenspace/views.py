@@ -21,6 +21,10 @@ class Angles(NamedTuple):
         given = zip(self._fields, self)
         return ", ".join(f"{name} {round(angle, 1) + 0:g}°" for name, angle in given if angle is not None)
 
+    @property
+    def brief(self) -> str:
+        return " / ".join(f"{round(angle, 1) + 0:g}°" for angle in self if angle is not None)
+
 
 class Shot(NamedTuple):
     """A picture file, and what a table or a folder says that it shows."""

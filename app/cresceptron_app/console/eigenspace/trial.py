@@ -1,0 +1,158 @@
+"""A test set: its accuracy, a histogram of its errors, and its pictures one by one, the worst first."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from cresceptron.eigenspace import Estimate
+from cresceptron.eigenspace.appearance import turn
+from cresceptron.eigenspace.estimation import Score, estimate_all
+from cresceptron.eigenspace.views import Shot
+from cresceptron.errors import CresceptronError
+from cresceptron.formats.tables import read_table
+from cresceptron.formats.wording import counted
+from cresceptron.progress import Progress
+from cresceptron_app.console import dialogs, theme
+from cresceptron_app.console.eigenspace.parts import TABLES, button, camera, column, plot, small_button
+from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.widgets import row, with_tip
+from cresceptron_resources import DEMO
+
+_BINS = 20
+_DEMO_OBJECT = "duck"
+
+
+@dataclass(frozen=True)
+class Trial:
+    score: Score
+    shots: list[Shot]
+    """The worst first."""
+    problems: list[str]
+
+
+class TrialPanel(QWidget):
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self.study = study
+        self.trial: Trial | None = None
+        self._at = 0
+        self.open = button(
+            "Table…", "mdi6.table-check", "Open a table of pictures with their truth", self._open
+        )
+        self.demo = button(
+            "Demo", "mdi6.duck", "Run the demo's test set", lambda: self.run(DEMO / "turntable/test.csv")
+        )
+        self.parameter = with_tip(QComboBox(), "Whose errors the histogram shows")
+        self.parameter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.worse = small_button("Query the next worse picture", "mdi6.chevron-left", lambda: self._step(-1))
+        self.better = small_button(
+            "Query the next better picture", "mdi6.chevron-right", lambda: self._step(1)
+        )
+        self.plot = plot("Error, degrees", "Pictures")
+        self.bars = pyqtgraph.BarGraphItem(x0=[], x1=[], height=[])
+        self.plot.addItem(self.bars)
+        self.summary = theme.label(wrap=True)
+        body, space = QWidget(), QWidget()
+        inside = column(body)
+        inside.addWidget(self.plot, 1)
+        inside.addWidget(self.summary)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(
+            theme.hint(
+                "Open a table of other pictures, with their true objects and angles, to see the errors."
+            )
+        )
+        self.pages.addWidget(body)
+        self._tools = self.parameter, self.worse, self.better, camera(body, study.session, "errors")
+        layout = column(self, 6)
+        layout.addLayout(row(self.open, self.demo, space, *self._tools, stretch=space))
+        layout.addWidget(self.pages, 1)
+        self.parameter.currentIndexChanged.connect(self._draw)
+        study.fitted.connect(self._clear)
+        study.settings_changed.connect(self._clear)
+        theme.follow(self, lambda: self.bars.setOpts(brush=theme.colors().accent, pen=theme.colors().base))
+
+    def _open(self) -> None:
+        for path in dialogs.open_files(self, "Open a test table", TABLES)[:1]:
+            self.run(path)
+
+    def run(self, table: Path) -> None:
+        spaces, search, always_name = self.study.spaces, self.study.search, self.study.always_name
+
+        def work(progress: Progress) -> Trial:
+            score, faults, problems = Score(spaces.names), {}, list[str]()
+            shots = read_table(table, problems)
+            for shot, found in zip(
+                shots, estimate_all(spaces, [s.path for s in shots], search, always_name, progress)
+            ):
+                if isinstance(found, CresceptronError):
+                    problems.append(str(found))
+                else:
+                    score.add(shot, found)
+                    faults[shot] = _fault(shot, found, shot.object in score.names)
+            return Trial(score, sorted(faults, key=lambda shot: -faults[shot]), problems)
+
+        self.study.session.worker.submit(work, self._show, key=self, title="Testing")
+
+    def _clear(self) -> None:
+        """The figures would no longer be true."""
+        self.study.session.worker.cancel(self)
+        self._show(None)
+
+    def _show(self, trial: Trial | None) -> None:
+        self.trial, self._at = trial, 0
+        self.pages.setCurrentIndex(trial is not None)
+        self.demo.setVisible(trial is None and _DEMO_OBJECT in self.study.spaces.names)
+        for tool in self._tools:
+            tool.setVisible(trial is not None)
+        if trial is None:
+            return
+        self.parameter.clear()
+        self.parameter.addItems([name.capitalize() for name, errors in trial.score.errors.items() if errors])
+        self.parameter.setVisible(self.parameter.count() > 1)
+        self._draw()
+        self._step(0)
+        if trial.problems:
+            text = f"{counted(len(trial.problems), 'problem')} in the test set: {trial.problems[0]}"
+            self.study.session.complain(text, details=trial.problems)
+
+    def _draw(self) -> None:
+        if not self.trial:
+            return
+        score, name = self.trial.score, self.parameter.currentText()
+        errors = np.abs(score.errors.get(name.lower(), []))
+        # A few half-turn flips would squeeze everything else into one bar, so the last bar takes them.
+        top = max(min(1.5 * np.quantile(errors, 0.95), errors.max()), 0.1) if len(errors) else 1.0
+        counts, edges = np.histogram(np.minimum(errors, top), _BINS, (0, top))
+        self.bars.setOpts(x0=edges[:-1], x1=edges[1:], height=counts)
+        self.plot.setRange(xRange=(0, top), yRange=(0, max(counts.max(), 1)))
+        rest = f" (last bar: up to {errors.max():.3g})" if len(errors) and errors.max() > top else ""
+        self.plot.getAxis("bottom").setLabel(f"{name or 'Pose'} error, degrees{rest}")
+        lines = score.lines([name.lower()] if name else [])
+        self.summary.setText("\n".join(lines) or "The table has no objects or angles to check against.")
+
+    def _step(self, by: int) -> None:
+        if self.trial and (shots := self.trial.shots):
+            self._at += by
+            self.worse.setEnabled(self._at > 0)
+            self.better.setEnabled(self._at < len(shots) - 1)
+            shot = shots[self._at]
+            truth = ", ".join(filter(None, [shot.object, str(shot.angles)]))
+            place = f"Picture {self._at + 1:,} of {len(shots):,}, the worst first: {shot.file}"
+            self.study.session.say(f"{place} shows {truth}." if truth else place)
+            self.study.ask(shot.path)
+        else:
+            self.worse.setEnabled(False)
+            self.better.setEnabled(False)
+
+
+def _fault(truth: Shot, found: Estimate, taught: bool) -> float:
+    """The sum of the errors in degrees. A wrong name is worse than any."""
+    if truth.object and found.object != (truth.object if taught else None):
+        return math.inf
+    pairs = zip(found.angles, truth.angles) if found.object else ()
+    return sum(abs(turn(angle, true)) for angle, true in pairs if angle is not None and true is not None)
