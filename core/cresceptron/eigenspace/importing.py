@@ -13,6 +13,7 @@ from cresceptron.eigenspace.pictures import each, read_picture, to_png
 from cresceptron.eigenspace.segmentation import reduced
 from cresceptron.eigenspace.views import Shot, Turntable, View
 from cresceptron.errors import CresceptronError
+from cresceptron.formats.folders import natural_key
 from cresceptron.formats.reading import check_bytes, opened
 from cresceptron.formats.wording import counted
 from cresceptron.progress import Progress, silent
@@ -55,8 +56,8 @@ def read_turntables(
     if problems:
         raise CresceptronError(listed(problems, "; ", most=3))
     turntables = []
-    for name, own in by_object.items():
-        views, normalized = zip(*(read[shot] for shot in own))
+    for name in sorted(by_object, key=natural_key):
+        views, normalized = zip(*(read[shot] for shot in by_object[name]))
         turntables.append(
             Turntable(uuid.uuid4().hex, name, views, layouts[name], cropped, np.stack(normalized))
         )
@@ -78,8 +79,11 @@ def describe(turntables: Sequence[Turntable]) -> list[str]:
     """What was understood, in a line for each set of objects that were photographed alike."""
     alike = defaultdict(list)
     for turntable in turntables:
-        alike[f"{counted(len(turntable.views), 'view')}: {turntable.layout}"].append(turntable.name)
-    return [f"{listed(names)}: {views}" for views, names in alike.items()]
+        alike[counted(len(turntable.views), "view"), str(turntable.layout)].append(turntable.name)
+    return [
+        f"{listed(names)}: {views}{' each' * (len(names) > 1)}; {angles}"
+        for (views, angles), names in alike.items()
+    ]
 
 
 def doubts(turntables: Sequence[Turntable]) -> list[str]:

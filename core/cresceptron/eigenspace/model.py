@@ -1,12 +1,13 @@
 """The universal eigenspace, and recognition: step 4 of the paper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from cresceptron.arrays import Array, Image
 from cresceptron.eigenspace.appearance import Appearance
@@ -63,22 +64,31 @@ class Match(NamedTuple):
     distance: float
 
 
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """BLAS threads wait for each other by spinning. On a busy machine, two are 20 times slower than one."""
+    with _thread_pools().limit(limits=1):
+        yield
+
+
 class Model:
     """The eigenspaces of a set of objects, in gray or in color."""
 
+    @_one_thread()
     def __init__(
         self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
     ) -> None:
         self.vectorize = Vectorizer(gray, float(np.median([o.layout.gap for o in objects])))
         self.appearances: dict[str, Appearance] = {}
         vectors = []
-        # LAPACK's threads wait for each other by spinning: on a busy machine, 20 times slower than one.
-        with threadpool_limits(1):
-            for done, turntable in enumerate(objects):
-                progress(done, len(objects), "Fitting the eigenspaces")
-                vectors.append(self.vectorize(turntable.normalized))
-                self.appearances[turntable.name] = Appearance(turntable, vectors[-1], dimensions)
-            self.universal = Space.fit(np.concatenate(vectors), SHARE, dimensions)
+        for done, turntable in enumerate(objects):
+            progress(done, len(objects), "Fitting the eigenspaces")
+            vectors.append(self.vectorize(turntable.normalized))
+            self.appearances[turntable.name] = Appearance(turntable, vectors[-1], dimensions)
+        self.universal = Space.fit(np.concatenate(vectors), SHARE, dimensions)
 
     def reconstruct(self, name: str, angles: Angles) -> Image:
         """The normalized picture that an object's manifold holds for any pose and light."""
@@ -109,6 +119,7 @@ class Model:
             columns.append(squared_distances(points, samples).min(1) + outside)
         return np.asarray(np.column_stack(columns).argsort(1).argsort(1) < SHORTLIST)
 
+    @_one_thread()
     def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
         """Name each picture's object by least distance, and read its angles off that object's manifold."""
         vectors = {cropped: self.vectorize(normalized) for cropped, normalized in pictures.items()}
@@ -141,6 +152,7 @@ class Model:
                 )
         return [estimates[n] for n in range(len(shortlist))]
 
+    @_one_thread()
     def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
         """The taught views that are nearest to a normalized picture, the nearest first."""
         vector, matches = self.vectorize(picture[None])[0], []

@@ -8,7 +8,7 @@ from pathlib import Path
 from cresceptron.eigenspace.layout import listed
 from cresceptron.eigenspace.views import Angles, Shot
 from cresceptron.errors import CresceptronError
-from cresceptron.formats.folders import natural_key, walk
+from cresceptron.formats.folders import walk
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron.formats.reading import is_folder
 from cresceptron.formats.tables import TABLE_SUFFIXES, read_table
@@ -64,7 +64,6 @@ def _by_names(shots: list[Shot], step: float | None) -> TurntableSet:
             named.append(shot._replace(object=match[1].strip(), angles=Angles(float(match[2]))))
         else:
             others.append(shot.file)
-    named.sort(key=lambda shot: natural_key(shot.object))
     notes = [f"left out, as not named like object__85.png: {listed(others)}"] if others else []
     if step is None and (count := _numbered(named)):
         step = 360 / count

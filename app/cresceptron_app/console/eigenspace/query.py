@@ -100,7 +100,7 @@ class QueryPanel(QWidget):
 
 
 def _details(found: Estimate) -> list[str]:
-    distance = f"Distance {found.distance:.2f} (limit {found.threshold:.2f})"
+    distance = f"Distance {found.distance:.3f} (limit {found.threshold:.3f})"
     if found.object is None:
         return [f"The nearest is {found.nearest}", distance]
     lines = [str(found.angles).capitalize()]

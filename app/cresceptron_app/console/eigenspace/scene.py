@@ -97,7 +97,8 @@ class Scene(QWidget):
 
     def _paint_other(self, painter: QPainter, shape: Shape, color: QColor) -> None:
         x, y, _ = self.project(shape.curves).T
-        painter.strokePath(arrayToQPath(x, y, connect="finite"), QPen(theme.faded(color, 0.55), 0))
+        ink = theme.faded(color, 0.9 if len(self.shapes) < 5 else 0.45)
+        painter.strokePath(arrayToQPath(x, y, connect="finite"), QPen(ink, 0))
 
     def _paint_chosen(self, painter: QPainter, shape: Shape, color: QColor) -> None:
         """Nearer is bolder, which is all that shows depth."""
@@ -110,7 +111,7 @@ class Scene(QWidget):
             ink = theme.faded(color, 0.4 + 0.6 * near)
             painter.setPen(QPen(ink, 1 + 1.2 * near, c=Qt.PenCapStyle.FlatCap))
             painter.drawLines([QLineF(*line) for line in lines[:, [0, 1, 3, 4]].tolist()])
-            painter.setPen(QPen(ink, 4 + 3 * near, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(ink, (4 + 3 * near) / (1 + len(dots) / 600), c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints([QPointF(x, y) for x, y, _ in points.tolist()])
 
     def _paint_marks(self, painter: QPainter) -> None:
@@ -118,13 +119,13 @@ class Scene(QWidget):
         if "Query" in places and "Nearest point" in places:
             painter.setPen(QPen(theme.colors().text, 1, Qt.PenStyle.DashLine))
             painter.drawLine(places["Query"], places["Nearest point"])
-        step = self.fontMetrics().height() + 4
+        step = self.fontMetrics().height() + 8
         for line, (role, place) in enumerate(places.items(), 1):
-            key = QPointF(18, line * step - 4)
+            key = QPointF(18, line * step - 6)
             for at in (place, key):
                 _paint_mark(painter, role, at)
             painter.setPen(theme.colors().text)
-            painter.drawText(key + QPointF(16, self.fontMetrics().capHeight() / 2), role)
+            painter.drawText(key + QPointF(18, self.fontMetrics().capHeight() / 2), role)
 
     def _paint_compass(self, painter: QPainter) -> None:
         origin = QPointF(52, self.height() - 52)
@@ -177,12 +178,12 @@ def _paint_mark(painter: QPainter, role: str, at: QPointF) -> None:
     if role == "Query":
         painter.setPen(QPen(colors.base, 1.5))
         painter.setBrush(colors.bad)
-        painter.drawPolygon([at + QPointF(*corner) * 7 for corner in ((1, 0), (0, 1), (-1, 0), (0, -1))])
+        painter.drawPolygon([at + QPointF(*corner) * 6 for corner in ((1, 0), (0, 1), (-1, 0), (0, -1))])
     else:
         painter.setPen(QPen(colors.text, 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if role == "Nearest point":
-            painter.drawEllipse(at, 6, 6)
+            painter.drawEllipse(at, 8, 8)
         else:
             painter.setPen(QPen(colors.accent, 2))
-            painter.drawRect(QRectF(-8, -8, 16, 16).translated(at))
+            painter.drawRect(QRectF(-10, -10, 20, 20).translated(at))

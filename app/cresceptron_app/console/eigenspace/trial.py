@@ -131,7 +131,9 @@ class TrialPanel(QWidget):
         self.bars.setOpts(x0=edges[:-1], x1=edges[1:], height=counts)
         self.plot.setRange(xRange=(0, top), yRange=(0, max(counts.max(), 1)))
         rest = f" (last bar: up to {errors.max():.3g})" if len(errors) and errors.max() > top else ""
-        self.plot.getAxis("bottom").setLabel(f"{name or 'Pose'} error, degrees{rest}")
+        axis = self.plot.getAxis("bottom")
+        axis.setLabel(f"{name or 'Pose'} error, degrees{rest}")
+        axis.resizeEvent()  # Nothing else centers the new label.
         lines = score.lines([name.lower()] if name else [])
         self.summary.setText("\n".join(lines) or "The table has no objects or angles to check against.")
 
