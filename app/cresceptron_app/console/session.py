@@ -48,6 +48,8 @@ class Session(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.project = Project()
+        self._untouched: State | None = self.state
+        """An untitled project in this state holds none of the user's work."""
         self.photo: OpenPhoto | None = None
         self.window: Window | None = None
         self.detection: Detection | None = None
@@ -66,8 +68,12 @@ class Session(QObject):
     def state(self) -> State:
         return self.project.state
 
-    def replace_project(self, project: Project) -> None:
-        self.project = project
+    @property
+    def unsaved(self) -> bool:
+        return self.project.unsaved and (self.state is not self._untouched or self.project.path is not None)
+
+    def replace_project(self, project: Project, recovered: bool = False) -> None:
+        self.project, self._untouched = project, None if recovered else project.state
         self.history.clear()
         self.select(None)
         self.project_replaced.emit()
@@ -77,6 +83,15 @@ class Session(QObject):
         if state is not self.state:
             self.project.state = state
             self.state_changed.emit()
+
+    def extend_state(self, before: State, after: State) -> bool:
+        """Take what the engine added of its own accord, unless the user has changed the state meanwhile."""
+        if self.state is not before or after is before:
+            return False
+        if self._untouched is before:
+            self._untouched = after
+        self.set_state(after)
+        return True
 
     def change(
         self, title: str, edit: Callable[[Project, Progress], T], done: Callable[[T], object] | None = None

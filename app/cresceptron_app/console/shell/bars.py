@@ -157,7 +157,7 @@ class StatusBar(QStatusBar):
     def _follow_saving(self) -> None:
         saving, colors = self.desk.saving, theme.colors()
         self.saved.setText(
-            "Not saved: the last save failed" if saving.failure else "Unsaved" * saving.unsaved
+            "Not saved: the last save failed" if saving.failure else "Unsaved" * self.desk.session.unsaved
         )
         self.saved.setToolTip(theme.tip(saving.failure) if saving.failure else "")
         self.saved.setStyleSheet(f"color: {(colors.bad if saving.failure else colors.muted).name()}")

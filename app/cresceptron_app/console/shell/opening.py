@@ -12,9 +12,7 @@ from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron.formats.project_file import SUFFIX
 from cresceptron.formats.video import VIDEO_SUFFIXES
 from cresceptron_app.console import dialogs
-from cresceptron_app.console.tasks.results import WHOLE_PHOTO
 from cresceptron_app.console.tasks.saving import FILTER
-from cresceptron_resources.demo_project import PHOTOS
 
 if TYPE_CHECKING:
     from cresceptron_app.console.shell.window import MainWindow
@@ -64,18 +62,8 @@ class Opening:
         self.receive(QApplication.clipboard().mimeData() or QMimeData())
 
     def open_demo(self) -> None:
-        def show() -> None:
-            self._open_photos([PHOTOS])
-            self.desk.album.when_open(lambda: self.desk.search.ask(WHOLE_PHOTO, introduce))
-
-        def introduce() -> None:
-            self.desk.results.select(next(iter(self.desk.results.findings), None))
-            self.desk.session.say(
-                "Each of these was taught from one polygon. "
-                "Press D for the next photo, then click an object or press Recognize."
-            )
-
-        self.desk.saving.open_demo(show)
+        self.window.show_cresceptron()
+        self.desk.demo.open()
 
     def choose_photos(self) -> None:
         suffixes = sorted({*IMAGE_SUFFIXES, *VIDEO_SUFFIXES})

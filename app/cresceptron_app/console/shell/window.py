@@ -204,4 +204,4 @@ class MainWindow(QMainWindow):
         self.commands["undo"].setText(f"&Undo {history.past[-1].title}" if history.past else "&Undo")
         self.commands["redo"].setText(f"&Redo {history.future[-1].title}" if history.future else "&Redo")
         self.setWindowTitle(f"{saving.name.replace('[*]', '[*][*]')}[*] – Cresceptron")
-        self.setWindowModified(saving.unsaved)
+        self.setWindowModified(self.desk.session.unsaved)

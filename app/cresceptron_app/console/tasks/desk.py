@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.batch import Batch
+from cresceptron_app.console.tasks.demo import Demo
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.recovery import Recovery
 from cresceptron_app.console.tasks.results import Results
@@ -25,6 +26,7 @@ class Desk:
         self.search = Search(session, self.album, self.results)
         self.teaching = Teaching(session, self.drawing, self.search)
         self.reviewing = Reviewing(session, self.drawing, self.results)
+        self.demo = Demo(session, self.saving, self.search)
         self.batch = Batch(session, self.search)
 
     def close(self) -> None:

@@ -130,7 +130,7 @@ class Recovery(QObject):
             project_file.save(folder / WORK, state)
 
         self.session.worker.submit(
-            write if self.saving.unsaved else lambda _: _remove(folder, lock),
+            write if self.session.unsaved else lambda _: _remove(folder, lock),
             key="autosave",
             failed=lambda problem: self.session.complain(f"Autosave failed, so save soon: {problem}"),
         )

@@ -9,13 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from cresceptron.formats.project_file import SUFFIX
 from cresceptron.formats.wording import counted
-from cresceptron.pose import teach_turntables
 from cresceptron.progress import Progress
 from cresceptron.project import Project
-from cresceptron.state import State
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
-from cresceptron_resources.demo_project import teach_demo
 
 FILTER = f"Cresceptron projects (*{SUFFIX})"
 MOST_RECENT = 8
@@ -40,16 +37,10 @@ class Saving(QObject):
         self.failure = ""
         """Why the last save failed, until one succeeds."""
         self._saves_under_way = 0
-        self._untouched: State | None = session.state
-        """An untitled project in this state has nothing to lose."""
 
     @property
     def name(self) -> str:
         return self.session.project.path.stem if self.session.project.path else "Untitled"
-
-    @property
-    def unsaved(self) -> bool:
-        return self.session.project.unsaved and self.session.state is not self._untouched
 
     def confirm(self, then: Callable[[], object]) -> None:
         """Go on to something that drops the project, once its unsaved work is saved or given up."""
@@ -58,7 +49,7 @@ class Saving(QObject):
             worker.after_writes(lambda: self.confirm(then))
             return
         is_teaching = worker.writing and not worker.has("project")
-        if not (self.unsaved or is_teaching):
+        if not (self.session.unsaved or is_teaching):
             then()
             return
         answer = dialogs.ask(self.parent_widget, f"Save the changes to “{self.name}”?", "Save", "Discard")
@@ -78,10 +69,10 @@ class Saving(QObject):
         """Replace the project with one read on the worker. If that fails, the old one stays."""
 
         def show(project: Project) -> None:
-            self.failure, self._untouched = "", None if recovered else project.state
+            self.failure = ""
             if project.path:
                 _remember(project.path)
-            self.session.replace_project(project)
+            self.session.replace_project(project, recovered)
             then()
 
         self.session.worker.submit(read, show, key="project", title=title, writes=True)
@@ -96,14 +87,6 @@ class Saving(QObject):
             self.session.say(f"Opened “{self.name}”: {classes}, {counted(examples, 'example')}.")
 
         self.confirm(lambda: self.load(f"Opening {path.name}", lambda p: Project.load(path, p), report))
-
-    def open_demo(self, then: Callable[[], object]) -> None:
-        def teach(progress: Progress) -> Project:
-            project = teach_demo(progress)
-            project.state = teach_turntables(project.state, progress)
-            return project
-
-        self.confirm(lambda: self.load("Teaching the demo", teach, then))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         path = self.session.project.path
@@ -120,7 +103,7 @@ class Saving(QObject):
         def done(project: Project) -> None:
             self._saves_under_way -= 1
             merged = project.state is not self.session.state
-            self.session.project, self.failure, self._untouched = project, "", None
+            self.session.project, self.failure = project, ""
             _remember(path)
             self.session.say(f"Saved {path}." + " Another program's lessons were merged in." * merged)
             if merged:

@@ -102,8 +102,7 @@ class Search(QObject):
 
     def adopt(self, key: str, answer: Answer) -> None:
         result = answer.result
-        if self.session.state is answer.before is not answer.after:
-            self.session.set_state(answer.after)
+        if self.session.extend_state(answer.before, answer.after):
             result = replace(result, edition=self.results.edition)
         self.results.keep(key, result)
 

@@ -1,0 +1,64 @@
+"""The demo: a taught project, its photos, and a line about each that says what to try."""
+
+from dataclasses import replace
+
+from cresceptron.eigenspace import Eigenspaces
+from cresceptron.progress import Progress
+from cresceptron.project import Project
+from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.results import WHOLE_PHOTO
+from cresceptron_app.console.tasks.saving import Saving
+from cresceptron_app.console.tasks.search import Search
+from cresceptron_resources.demo_project import PHOTOS, teach_demo
+
+WELCOME = "Each of these was taught from one polygon. Press I to look inside, or D for the next photo."
+
+TOYS = "4-toys.jpg"
+
+TIPS = {
+    "2-collage.jpg": "Click an object to recognize it, or press Recognize to find them all.",
+    "3-tray.jpg": "Press Recognize to count the gears.",
+    TOYS: "These toys were seen on a turntable. Press Recognize to find each, and how it is turned.",
+    "5-coins.jpg": "No coin is taught yet. Pick Draw, drag a box around one, and press Learn.",
+}
+
+
+class Demo:
+    def __init__(self, session: Session, saving: Saving, search: Search) -> None:
+        self.session, self.saving, self.search = session, saving, search
+        self._project: Project | None = None
+        """The demo's project, which stops being the session's when it is saved or replaced."""
+        self._toys = Eigenspaces()
+        session.photo_changed.connect(self._guide)
+
+    def open(self) -> None:
+        self.saving.confirm(lambda: self.saving.load("Teaching the demo", self._teach, self._show))
+
+    def _teach(self, progress: Progress) -> Project:
+        # The toys wait for their photo, since a first search with them takes longer than all the rest.
+        project = teach_demo(progress)
+        self._toys = project.state.eigenspaces
+        project.state = replace(project.state, eigenspaces=Eigenspaces())
+        return project
+
+    def _show(self) -> None:
+        self._project = self.session.project
+        self.search.album.open([PHOTOS])
+        self.search.album.when_open(lambda: self.search.ask(WHOLE_PHOTO, self._introduce))
+
+    def _introduce(self) -> None:
+        self.search.results.select(next(iter(self.search.results.findings), None))
+        self.session.say(WELCOME)
+
+    def _guide(self) -> None:
+        session, source = self.session, self.session.photo.source if self.session.photo else None
+        if session.project is not self._project or not source or source.path.parent != PHOTOS:
+            return
+        session.say(TIPS.get(source.path.name, WELCOME))
+        if source.path.name == TOYS:
+            session.worker.after_writes(self._bring_toys)
+
+    def _bring_toys(self) -> None:
+        state = self.session.state
+        if self.session.project is self._project and not state.eigenspaces.names:
+            self.session.extend_state(state, replace(state, eigenspaces=self._toys))
