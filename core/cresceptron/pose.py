@@ -20,6 +20,7 @@ from cresceptron.vision.retina import Retina
 COVERED = 0.95
 """A view need not be taught if the network already knows it this surely. Clutter will lower that."""
 
+_OVERLAP = 0.85
 _SWITCHES = Switches(mirror=False)
 
 
@@ -66,12 +67,22 @@ def _covering(state: State, turntable: Turntable, progress: Progress) -> Iterato
     alone = State(Network(state.settings))
     for example in candidates(turntable):
         progress(0, 1, "")
-        if not recognize(alone, Retina(example.image), window=example.window, min_confidence=COVERED):
+        if not _knows(alone, example):
             try:
                 alone = _teach(alone, example)
             except CresceptronError:  # Too blank to learn.
                 continue
             yield example
+
+
+def _knows(state: State, example: Example) -> bool:
+    """Whether it finds all of the object. One flat side of a box is a sure match from far round."""
+    retina = Retina(example.image)
+    truth = example.outline.mask(retina.height, retina.width)
+    for found in recognize(state, retina, window=example.window, min_confidence=COVERED)[:1]:
+        mask = found.mask(retina.height, retina.width)
+        return bool((mask & truth).sum() > _OVERLAP * (mask | truth).sum())
+    return False
 
 
 def _teach(state: State, example: Example) -> State:

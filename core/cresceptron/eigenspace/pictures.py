@@ -18,7 +18,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _THREADS = 2
-_AHEAD = 64
+_CHUNK = 8
 
 
 def read_picture(source: Path | bytes, name: str = "") -> Array:
@@ -39,7 +39,7 @@ def to_png(picture: Array) -> bytes:
 def each(
     work: Callable[[T], R], items: Sequence[T], progress: Progress, doing: str
 ) -> Iterator[R | CresceptronError]:
-    """Each item's result or error, in order, from a few threads. No thread runs while the caller does."""
+    """Each item's result or error, in order, from a few threads."""
 
     def attempt(item: T) -> R | CresceptronError:
         try:
@@ -47,10 +47,13 @@ def each(
         except CresceptronError as error:
             return error
 
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for start in range(0, len(items), _AHEAD):
-            results = []
-            for done, result in enumerate(pool.map(attempt, items[start : start + _AHEAD]), start):
-                progress(done, len(items), doing)
-                results.append(result)
+    def chunk(start: int) -> list[R | CresceptronError]:
+        return [attempt(item) for item in items[start : start + _CHUNK]]
+
+    pool, starts = ThreadPoolExecutor(_THREADS), range(0, len(items), _CHUNK)
+    try:
+        for start, results in zip(starts, pool.map(chunk, starts)):
+            progress(start, len(items), doing)
             yield from results
+    finally:
+        pool.shutdown(cancel_futures=True)
