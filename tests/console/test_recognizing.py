@@ -1,9 +1,10 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
 
-from cresceptron import Project
+from cresceptron import Project, pose
 from cresceptron.geometry import box_iou
 from cresceptron_app.console.tasks.results import Style
 
@@ -80,6 +81,7 @@ def test_an_untaught_object_is_unknown(teacher):
     teacher.press("D", "D", "R")
     assert teacher.labels == [] and teacher.message.startswith("Unknown")
     assert teacher.workspace.results.summary.text() == "Unknown"
+    assert teacher.desk.results.miss.confidence < 0.5 and "nearest miss" in teacher.message
 
 
 def test_unknown_shows_the_nearest_miss_which_can_be_taught(teacher, album):
@@ -113,6 +115,20 @@ def test_the_search_range_is_shown_and_can_be_set_and_a_click_ignores_it(teacher
     assert teacher.labels == ["fox"]
     teacher.push(panel.automatic)
     assert len(teacher.labels) == 2 and panel.smallest.value() == round(smallest)
+
+
+def test_a_pose_is_shown_with_its_detection(teacher, monkeypatch):
+    def with_poses(state, image, detections):
+        return [replace(found, pose=37.5) if found.label == "fox" else found for found in detections]
+
+    table = teacher.workspace.results.table
+    teacher.press("R")
+    plain = teacher.canvas.grab().toImage()
+    assert table.isColumnHidden(4)
+    monkeypatch.setattr(pose, "with_poses", with_poses)
+    teacher.press("R")
+    assert table.model().index(teacher.labels.index("fox"), 4).data() == "37.5°"
+    assert not table.isColumnHidden(4) and teacher.canvas.grab().toImage() != plain
 
 
 def test_results_are_kept_while_browsing(teacher):

@@ -5,16 +5,18 @@ from PySide6.QtGui import QImage, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QTextBrowser
 
 from cresceptron_app.console import theme
+from cresceptron_app.console.tasks import demo
 
 
-def test_the_welcome_opens_the_demo_which_shows_a_pose_and_closes_without_asking(launch):
+def test_the_welcome_opens_the_demo_which_guides_and_closes_without_asking(launch):
     user = launch()
     user.push(user.workspace.welcome.buttons["demo"])
     assert "cup" in user.labels and not user.workspace.welcome.isVisible()
-    user.press("D", "D", "D", "R")
-    model = user.workspace.results.table.model()
-    assert any(model.index(row, 4).data().endswith("°") for row in range(model.rowCount()))
-    assert not user.workspace.results.table.isColumnHidden(4)
+    for _ in user.desk.album.photos[1:]:
+        tip = user.message
+        user.press("D")
+        assert user.message not in (tip, demo.WELCOME)
+    assert "duck" in user.session.state.eigenspaces.names
     user.press("Ctrl+Q")
     assert not user.window.isVisible()
 

@@ -26,9 +26,9 @@ TIPS = {
 class Demo:
     def __init__(self, session: Session, saving: Saving, search: Search) -> None:
         self.session, self.saving, self.search = session, saving, search
-        self._project: Project | None = None
-        """The demo's project, which stops being the session's when it is saved or replaced."""
+        self._is_open = False
         self._toys = Eigenspaces()
+        session.project_replaced.connect(self._leave)
         session.photo_changed.connect(self._guide)
 
     def open(self) -> None:
@@ -42,9 +42,12 @@ class Demo:
         return project
 
     def _show(self) -> None:
-        self._project = self.session.project
+        self._is_open = True
         self.search.album.open([PHOTOS])
         self.search.album.when_open(lambda: self.search.ask(WHOLE_PHOTO, self._introduce))
+
+    def _leave(self) -> None:
+        self._is_open = False
 
     def _introduce(self) -> None:
         self.search.results.select(next(iter(self.search.results.findings), None))
@@ -52,7 +55,7 @@ class Demo:
 
     def _guide(self) -> None:
         session, source = self.session, self.session.photo.source if self.session.photo else None
-        if session.project is not self._project or not source or source.path.parent != PHOTOS:
+        if not self._is_open or not source or source.path.parent != PHOTOS:
             return
         session.say(TIPS.get(source.path.name, WELCOME))
         if source.path.name == TOYS:
@@ -60,5 +63,5 @@ class Demo:
 
     def _bring_toys(self) -> None:
         state = self.session.state
-        if self.session.project is self._project and not state.eigenspaces.names:
+        if self._is_open and not state.eigenspaces.names:
             self.session.extend_state(state, replace(state, eigenspaces=self._toys))

@@ -93,6 +93,7 @@ class Search(QObject):
                 window=query.window,
                 point=query.point,
                 min_confidence=WEAKEST,
+                nearest_miss=True,
                 min_size=self.min_size,
                 progress=progress,
             )
