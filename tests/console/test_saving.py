@@ -97,16 +97,15 @@ def test_saving_keeps_the_lessons_of_another_program(teacher, album, project_pat
 
 KILLED = """
 import sys, pathlib, platformdirs
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QSettings
 platformdirs.user_state_path = lambda *_, **__: pathlib.Path(sys.argv[1])
 from console.user import User
 from cresceptron.geometry import Outline
-from cresceptron_app.console.session import Session
-from cresceptron_app.console.shell.window import MainWindow
+from cresceptron_app.console import start
 
-application = QApplication([])
-user = User(MainWindow(Session()))
-user.window.show()
+application = start.make_application()
+QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, sys.argv[1])
+user = User(start.open_window())
 user.drop(sys.argv[2])
 user.teach(Outline.of([(50, 70), (130, 70), (130, 150), (50, 150)]), "fox")
 print("taught", flush=True)

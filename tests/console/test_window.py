@@ -52,11 +52,12 @@ def test_a_label_is_only_ever_text(teacher, album):
 def test_the_layout_is_remembered_and_can_be_reset(launch):
     user = launch()
     user.pick(user.workspace.panels_menu(), "Classes")
-    user.press("Ctrl+Q")
+    user.press("I", "Ctrl+Q")
     user = launch()
+    assert user.workspace.inside.isVisible() and user.workspace.inside.width() > 500
     assert not user.workspace.classes.isVisible()
     user.choose("View", "Reset")
-    assert user.workspace.classes.isVisible()
+    assert user.workspace.classes.isVisible() and not user.workspace.inside.isVisible()
 
 
 def test_dark_colors_reach_the_canvas_and_are_remembered(user, launch):

@@ -13,7 +13,7 @@ def sentence(text: str) -> str:
 
 
 def first_of(problems: Sequence[str]) -> str:
-    more = f" ({counted(len(problems) - 1, 'more problem')}.)" if len(problems) > 1 else ""
+    more = f" And {counted(len(problems) - 1, 'more problem')}." if len(problems) > 1 else ""
     return sentence(problems[0]) + more
 
 

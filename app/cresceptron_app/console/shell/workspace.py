@@ -45,8 +45,9 @@ class Workspace(QMainWindow):
         self.results = ResultsPanel(desk, actions)
         self.inside = LazyPanel(desk.session, "cresceptron_app.console.inside", "InsidePanel")
         self.shows_inside = False
-        self._titling = QTimer(self, singleShot=True, interval=0)
-        self._titling.timeout.connect(self._retitle)
+        self._settling = QTimer(self, singleShot=True, interval=0)
+        self._settling.timeout.connect(self._retitle)
+        self._settling.timeout.connect(self._make_room)
         self.docks = {
             title: self._dock(title, panel)
             for title, panel in [
@@ -68,6 +69,7 @@ class Workspace(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setTabPosition(LEFT | RIGHT, QTabWidget.TabPosition.North)
         self._arranged = False
+        self._widened = False
         self.reset_layout()
         pictures.offer_saving(self.canvas, desk.session, "view")
         desk.album.listed.connect(self._show_photos)
@@ -122,17 +124,17 @@ class Workspace(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         # Docks keep the sizes that they are given only once the window has its own.
         if not self._arranged:
-            self._arranged = True
             saved = QSettings().value("layout")
             if not (isinstance(saved, QByteArray) and self.restoreState(saved, LAYOUT_VERSION)):
                 self.reset_layout()
+            self._arranged = True
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setWidget(panel)
-        dock.visibilityChanged.connect(lambda: self._titling.start())
-        dock.topLevelChanged.connect(lambda: self._titling.start())
+        dock.visibilityChanged.connect(lambda: self._settling.start())
+        dock.topLevelChanged.connect(lambda: self._settling.start())
         return dock
 
     def _retitle(self) -> None:
@@ -148,17 +150,20 @@ class Workspace(QMainWindow):
             self.canvas.setFocus()
 
     def _follow_inside(self, visible: bool) -> None:
-        """The planes need more room than the results that share their place."""
-        inside, results = self.docks["Look inside"], self.docks["Results"]
-        if self.isVisible() and visible != self.shows_inside:
+        if self.isVisible() and not self.window().isMinimized():
             self.shows_inside = visible
             # Qt only moves a dock out of sight when it is tabbed behind; hidden, the planes stop computing.
             self.inside.setVisible(visible)
-            if results in self.tabifiedDockWidgets(inside):
-                wide = max(inside.width(), int(0.4 * self.width()))
-                front, width = (inside, wide) if visible else (results, RESULTS_WIDTH)
-                self.resizeDocks([front], [width], Qt.Orientation.Horizontal)
             self.rearranged.emit()
+
+    def _make_room(self) -> None:
+        """The planes need more room than the results that share their place."""
+        inside, results = self.docks["Look inside"], self.docks["Results"]
+        if self._widened != self.shows_inside and results in self.tabifiedDockWidgets(inside):
+            wide = max(inside.width(), int(0.4 * self.width()))
+            front, width = (inside, wide) if self.shows_inside else (results, RESULTS_WIDTH)
+            self.resizeDocks([front], [width], Qt.Orientation.Horizontal)
+        self._widened = self.shows_inside
 
 
 def _no_title() -> QWidget:
