@@ -18,18 +18,14 @@ from cresceptron.vision import templates
 
 
 def primitive_statistics(photos: list[Image]) -> dict[str, Array]:
-    """The mean of each plane of edges, and the mix that decorrelates them once they are inhibited."""
-    graded = [primitives.graded_edges(photo) for photo in photos]
-    mean = np.repeat([np.mean([planes[:4].mean() for planes in graded]), 0], 4).astype(np.float32)
-    samples = np.hstack(
-        [primitives.inhibit(planes, mean, primitives.SURROUND).reshape(8, -1) for planes in graded]
-    )
+    """The mix that decorrelates the planes of inhibited edges."""
+    samples = np.hstack([primitives.inhibited_edges(photo).reshape(8, -1) for photo in photos])
     # A photo is as likely as its negative, so the signed planes are independent of the others.
     covariance = np.cov(samples) * np.kron(np.eye(2), np.ones((4, 4)))
     values, vectors = np.linalg.eigh(covariance)
-    mix = (vectors / np.sqrt(values + 0.1 * values.mean())) @ vectors.T
+    mix = (vectors / np.sqrt(values + 0.2 * values.mean())) @ vectors.T
     mix /= np.sqrt(np.trace(mix @ covariance @ mix))
-    return {"mean": mean, "mix": mix.round(7).astype(np.float32)}
+    return {"mix": mix.round(7).astype(np.float32)}
 
 
 def cell_statistics(photos: list[Image]) -> dict[str, Array]:

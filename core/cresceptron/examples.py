@@ -100,16 +100,15 @@ def _within(photo: Image, outline: Outline) -> Outline:
     if not outline.parts or not all((np.abs(ring) < 1e7).all() for ring in outline.rings):
         raise CresceptronError("the outline is empty, or has a vertex that is not a place on the photo")
     height, width = photo.shape[:2]
-    left, top, across, down = outline.box
-    if min(left, top) < 0 or left + across > width or top + down > height:
-        outline = Outline.from_mask(outline.mask(height, width))
-        if not outline.parts:
-            raise CresceptronError("the outline encloses no part of the photo")
+    outline = outline.clipped(width, height)
+    if not outline.parts:
+        raise CresceptronError("the outline encloses no part of the photo")
     if outline.size < SMALLEST_OUTLINE:
         raise CresceptronError(
             f"the outline is too small to learn: {outline.size:.0f} pixels across, "
             f"and at least {SMALLEST_OUTLINE} are needed"
         )
-    if min(outline.box[2:]) < max(1, outline.size / WINDOW_PIXELS):
+    shrunk = outline.transformed(scaling(FOVEA / outline.size) @ scaling(1, -outline.box[0], -outline.box[1]))
+    if np.count_nonzero(shrunk.mask(FOVEA, FOVEA)) < FOVEA / 2:
         raise CresceptronError("the outline is too thin to learn: it encloses nothing")
     return outline

@@ -34,6 +34,12 @@ def scaling(scale: float, x: float = 0.0, y: float = 0.0) -> Affine:
     return np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]], float)
 
 
+def turning(degrees: float, scale: float = 1.0) -> Affine:
+    """The map that turns points anticlockwise about (0, 0), as seen on a photo, and scales them."""
+    cos, sin = scale * math.cos(math.radians(degrees)), scale * math.sin(math.radians(degrees))
+    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+
+
 def transform(affine: Affine, points: Points) -> Points:
     moved: Points = points @ affine[:2, :2].T + affine[:2, 2]
     return moved
@@ -42,6 +48,10 @@ def transform(affine: Affine, points: Points) -> Points:
 def magnification(affine: Affine) -> float:
     """How many times longer the map makes things, averaged over directions."""
     return math.sqrt(abs(affine[0, 0] * affine[1, 1] - affine[0, 1] * affine[1, 0]))
+
+
+def is_mirrored(affine: Affine) -> bool:
+    return bool(affine[0, 0] * affine[1, 1] < affine[0, 1] * affine[1, 0])
 
 
 def warp(image: Array, to_image: Affine, width: int, height: int) -> Array:
@@ -54,6 +64,19 @@ def warp(image: Array, to_image: Affine, width: int, height: int) -> Array:
 
 def ring_area(ring: Points) -> float:
     return cv2.contourArea(ring.astype(np.float32))
+
+
+def _clip_ring(ring: Points, width: int, height: int) -> Points:
+    """Sutherland and Hodgman's clipping: against each side of the photo in turn."""
+    for axis, sign, limit in ((0, 1, 0), (1, 1, 0), (0, -1, width), (1, -1, height)):
+        depth = sign * (ring[:, axis] - limit)
+        if (depth < 0).any():
+            ahead, depth_ahead = np.roll(ring, -1, axis=0), np.roll(depth, -1)
+            crosses = depth * depth_ahead < 0
+            crossings = ring + (ahead - ring) * (depth / np.where(crosses, depth - depth_ahead, 1))[:, None]
+            crossings[:, axis] = limit
+            ring = np.stack([ring, crossings], axis=1)[np.column_stack([depth >= 0, crosses])]
+    return ring
 
 
 def _fill_ring(ring: Points, height: int, width: int) -> Array:
@@ -141,6 +164,14 @@ class Outline:
     def transformed(self, affine: Affine) -> "Outline":
         return Outline(*(tuple(transform(affine, r) for r in rings) for rings in (self.parts, self.holes)))
 
+    def clipped(self, width: int, height: int) -> "Outline":
+        """The outline cut to a photo of that size. A ring that lies wholly off the photo is dropped."""
+        left, top, across, down = self.box
+        if min(left, top) >= 0 and left + across <= width and top + down <= height:
+            return self
+        cut = ([_clip_ring(ring, width, height) for ring in rings] for rings in (self.parts, self.holes))
+        return Outline(*(tuple(ring for ring in rings if len(ring) >= 3) for rings in cut))
+
     def mask(self, height: int, width: int) -> Array:
         """(height, width) booleans: the pixels whose centres are inside."""
         mask = np.zeros((height, width), bool)
@@ -191,3 +222,15 @@ def box_overlap(a: Box, b: Box) -> float:
 def box_iou(a: Box, b: Box) -> float:
     shared = box_overlap(a, b)
     return shared / max(a[2] * a[3] + b[2] * b[3] - shared, 1e-12)
+
+
+def overlaps(boxes: Array, box: ArrayLike) -> tuple[Array, Array]:
+    """What each of (n, 4) boxes shares with one: as a part of their union, and as a part of the smaller."""
+    box = np.asarray(box)
+    sides = np.minimum(boxes[:, :2] + boxes[:, 2:], box[:2] + box[2:]) - np.maximum(boxes[:, :2], box[:2])
+    shared, areas, area = (
+        np.maximum(sides[:, 0], 0) * np.maximum(sides[:, 1], 0),
+        boxes[:, 2] * boxes[:, 3],
+        box[2] * box[3],
+    )
+    return shared / (areas + area - shared + 1e-12), shared / (np.minimum(areas, area) + 1e-12)

@@ -1,20 +1,15 @@
-"""Questions that can be put to any plane of any layer."""
+"""What any plane of any layer stands for. `activity.py` tells how it responds."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image
+from cresceptron.arrays import Array
 from cresceptron.examples import Example
-from cresceptron.geometry import FOVEA, transform
 from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, spacing
 from cresceptron.network.planes import ABSENT, places
-from cresceptron.network.response import first_level, upper_levels
 from cresceptron.state import State
-from cresceptron.vision.fixation import Eye
-from cresceptron.vision.retina import Retina
 
 TOP = LAYERS[-1].number
 
@@ -22,7 +17,7 @@ TOP = LAYERS[-1].number
 @dataclass(frozen=True)
 class Input:
     layer: int | None
-    """None for an input of a top plane that is not a plane: its color gate, or its rivals."""
+    """None for an input of a top plane that is not a plane: a gate, or its rivals."""
     plane: int
     name: str
     weight: float
@@ -143,7 +138,8 @@ def strokes(state: State, layer: int, plane: int) -> Array:
     else:
         leaves = network.tree(level, plane)[1][0]
         drawn = primitive.drawn(network.levels[1].weights[leaves]) * (leaves != ABSENT)[:, None, None, None]
-        drawn = drawn / max(drawn.max(), 1e-6)
+        # Level 1 spreads a unit of weight over its taps, so a leaf with many edges has small weights.
+        drawn = drawn / np.maximum(drawn.max((1, 2, 3) if design.h else None, keepdims=True), 1e-6)
         shown = (drawn > 0.3) & ((drawn == drawn.max(3, keepdims=True)) | (level < 3))
         leaf, y, x, kinds = np.nonzero(shown)
         middles = NODE * (places(level, 1) + 0.5 - 2.0 ** (level - 2))
@@ -154,60 +150,3 @@ def strokes(state: State, layer: int, plane: int) -> Array:
     angles = primitive.angles[kinds]
     halves = 0.5 * primitive.node * np.column_stack([-np.sin(angles), np.cos(angles)])
     return np.column_stack([centers - halves, centers + halves, strengths])
-
-
-@dataclass(frozen=True, eq=False)
-class Activity:
-    """The whole network's response to one window. It is worked out when first asked for."""
-
-    state: State
-    retina: Retina
-    gaze: Affine
-
-    @cached_property
-    def fovea(self) -> Image:
-        return self.retina.fovea(self.gaze)
-
-    @cached_property
-    def _layers(self) -> dict[int, Array]:
-        """Each layer's maps, cut to the nodes whose fields are centered in the fovea."""
-        network, settings = self.state.network, self.state.settings
-        inputs = settings.design.primitive.planes(self.retina.fovea(self.gaze, settings.margin))
-        layers = first_level(network, inputs)
-        layers |= upper_levels(network, layers[3])
-        for number, maps in layers.items():
-            cut = max(maps.shape[1] - FOVEA // self._node(number), 0) // 2
-            layers[number] = maps[:, cut : maps.shape[1] - cut, cut : maps.shape[2] - cut]
-        return layers | {TOP: self._top(layers[TOP - 1])}
-
-    def _top(self, below: Array) -> Array:
-        """One node for each class, which sees the whole fovea."""
-        state, eye = self.state, Eye(self.state.network, self.retina)
-        picture, middle = self.retina.fovea(self.gaze, 0), below.shape[1] // 2
-        excitations = [
-            top.excitation(
-                state.settings, e, float(below[e.plane, middle, middle]), eye.color_gate(e, picture)
-            )
-            for e in state.network.exemplars
-        ]
-        confidences = top.confidences(state.settings, state.examples, dict(enumerate(excitations)))
-        return np.array([confidences[label] for label in state.classes], np.float32).reshape(-1, 1, 1)
-
-    def _node(self, layer: int) -> int:
-        return self.state.settings.design.primitive.node if layer < 2 else NODE
-
-    def response(self, layer: int, plane: int) -> Array:
-        """The plane's map of responses."""
-        return np.array(self._layers[layer][plane])
-
-    def peaks(self, layer: int) -> Array:
-        """Each plane's greatest response."""
-        peaks: Array = self._layers[layer].max(1).max(1)
-        return peaks
-
-    def field(self, layer: int, plane: int) -> Array:
-        """The corners, on the photo, of the field of the plane's strongest node."""
-        response = self._layers[layer][plane]
-        node = np.array(np.unravel_index(response.argmax(), response.shape))[::-1]
-        middle = FOVEA / 2 + (node - (len(response) - 1) / 2) * self._node(layer)
-        return transform(self.gaze, middle + (CORNERS[[0, 1, 3, 2]] - 0.5) * field_size(self.state, layer))

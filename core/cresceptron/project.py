@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cresceptron import pose, teaching
+from cresceptron.activity import Activity
 from cresceptron.arrays import Affine, Image
 from cresceptron.detection import REPORT_ABOVE, Detection
 from cresceptron.eigenspace import Estimate
@@ -22,7 +23,7 @@ from cresceptron.formats import project_file
 from cresceptron.formats.images import read_image
 from cresceptron.formats.turntables import read_set
 from cresceptron.geometry import Outline, Window
-from cresceptron.inspection import Activity, plane_counts
+from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
 from cresceptron.progress import Progress, silent
@@ -201,8 +202,10 @@ class Project:
 
     def search_range(self, height: int, width: int, min_size: float | None = None) -> tuple[float, float]:
         """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
-        search = Search(self.state, height, width, min_size=min_size)
-        return min(map(search.smallest, search.exemplars), default=max(height, width) / 8), search.largest
+        search = Search(self.state, max(height, width), min_size=min_size)
+        return min(
+            map(search.smallest, range(len(self.state.examples))), default=max(height, width) / 8
+        ), search.largest
 
     def activity(self, photo: Photo, gaze: Affine) -> Activity:
         """Every plane's response to one window: a `Window.gaze` or a `Detection.gaze`."""

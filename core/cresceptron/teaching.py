@@ -32,12 +32,14 @@ def teach(state: State, example: Example) -> State:
         energy=float(energy.sum()),
         own=float(circuit.respond(strips_of(inputs, settings)).values[0]),
         chance=float(np.mean(chance)),
+        spread=float(np.std(chance)),
     )
+    switches = Switches(mirror=settings.design.screened)
     return replace(
         state,
         network=replace(network, exemplars=(*network.exemplars, exemplar)),
         examples=(*state.examples, example),
-        classes={**state.classes, example.label: state.classes.get(example.label, Switches())},
+        classes={**state.classes, example.label: state.classes.get(example.label, switches)},
     )
 
 

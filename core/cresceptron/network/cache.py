@@ -31,7 +31,7 @@ def to_arrays(network: Network) -> dict[str, Array]:
     return {
         **{f"{name}{n}": array for n, level in network.levels.items() for name, array in vars(level).items()},
         "planes": np.array([e.plane for e in exemplars], np.int32),
-        "figures": np.array([(e.energy, e.own, e.chance) for e in exemplars]).reshape(-1, 3),
+        "figures": np.array([(e.energy, e.own, e.chance, e.spread) for e in exemplars]).reshape(-1, 4),
         "pictures": np.array([e.picture for e in exemplars], np.uint8).reshape(-1, side, side, 3),
         "rings": np.array([(len(e.outline.parts), len(e.outline.holes)) for e in exemplars], np.int32),
         "vertices": np.array([len(ring) for ring in rings], np.int32),

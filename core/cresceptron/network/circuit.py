@@ -21,6 +21,7 @@ ENTRIES = {level: slice((4 ** (6 - level) - 1) // 3, (4 ** (7 - level) - 1) // 3
 """The entries of each level."""
 
 _LEAVES, _SIZE = ENTRIES[1].start, ENTRIES[1].stop
+_VECTOR = 16
 _SIDE = FOVEA // NODE + 2
 """A strip starts at every column of the fovea's nodes, and at one more on each side."""
 
@@ -34,7 +35,7 @@ class Response:
     moves: Array
     """(entries, 2): how far that node lies from where it was learned, as x and y in nodes."""
     slopes: Array
-    """(entries, 2, 2), at level 3: the first and second derivative of the map there, along x and y."""
+    """(entries, 2, 2), at level 2: the first and second derivative of the map there, along x and y."""
 
 
 class Circuit:
@@ -59,7 +60,8 @@ class Circuit:
 
 
 def _stride(settings: Settings) -> int:
-    return 2 * settings.slack + 2
+    """The width of a map, rounded up to whole vectors."""
+    return (2 * settings.slack // _VECTOR + 1) * _VECTOR
 
 
 def strips_of(inputs: Array, settings: Settings) -> Array:
@@ -77,15 +79,18 @@ def strips_of(inputs: Array, settings: Settings) -> Array:
 @kernel
 def _cut_strips(planes: Array, stride: int) -> Array:
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
-    flat, strips = planes.reshape(-1), np.empty((_SIDE * lines + 1) * stride, np.float32)
-    strips[-stride:] = 0
+    flat, strips = planes.reshape(-1), np.empty(_SIDE * lines * stride, np.float32)
     for x in range(_SIDE):
-        width = at(min(stride, columns - x))
         for line in range(lines):
-            source, target = at(line * columns + x), at((x * lines + line) * stride)
-            strips[target + at(stride - 1)] = 0
-            for i in range(width):
-                strips[target + i] = flat[source + i]
+            for part in range(0, stride, _VECTOR):
+                # What a strip holds past a map's width means nothing, so it may come from the next line.
+                source, target = at(line * columns + x + part), at((x * lines + line) * stride + part)
+                if source + at(_VECTOR) <= len(flat):
+                    for i in range(at(_VECTOR)):
+                        strips[target + i] = flat[source + i]
+                else:
+                    for i in range(at(_VECTOR)):
+                        strips[target + i] = flat[min(source + i, at(len(flat) - 1))]
     return strips
 
 
@@ -134,10 +139,10 @@ def _respond(
     s: float,
     t: float,
 ) -> tuple[Array, Array, Array]:
-    size = stride * stride
+    rows = 2 * np.cumsum(reaches) + 1
+    size = rows[-1] * stride
     maps = np.empty((_SIZE + 1) * size, np.float32)
     blurred, taps = np.empty(4 * size, np.float32), np.empty(4, np.int64)
-    rows = 2 * np.cumsum(reaches) + 1
     for leaf in range(_SIZE - _LEAVES):
         to, n = (_LEAVES + leaf) * size, leaf_counts[leaf]
         for phase in range(leaf_taps.shape[1] if n else 0):
@@ -174,13 +179,13 @@ def _backtrack(
     """Follow each blur back to the node that won it."""
     values, moves = np.zeros(_SIZE, np.float32), np.zeros((_SIZE, 2), np.float32)
     slopes, nodes = np.zeros((_SIZE, 2, 2), np.float32), np.zeros(_SIZE, np.int64)
-    middle = 0
+    middle, size = 0, len(maps) // (_SIZE + 1)
     for depth in range(6):
         middle += reaches[depth]
         for entry in range((4**depth - 1) // 3, (4 ** (depth + 1) - 1) // 3):
             if weights[entry] == 0:
                 continue
-            start, parent = entry * stride * stride, nodes[(entry - 1) // 4] if entry else 0
+            start, parent = entry * size, nodes[(entry - 1) // 4] if entry else 0
             best, node = -1.0, 0
             for k in range(counts[depth]):
                 value = cones[depth, k] * maps[start + parent + taps[depth, k]]
@@ -190,7 +195,7 @@ def _backtrack(
             for axis in range(2):
                 step, place = (stride, node // stride) if axis else (1, node % stride)
                 moves[entry, axis] = place - middle
-                if depth == 3 and 0 < place < 2 * middle:
+                if depth == 4 and 0 < place < 2 * middle:
                     before, after = maps[start + node - step], maps[start + node + step]
                     slopes[entry, axis, 0] = (after - before) / 2
                     slopes[entry, axis, 1] = before + after - 2 * values[entry]

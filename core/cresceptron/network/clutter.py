@@ -10,7 +10,7 @@ from cresceptron.geometry import FOVEA
 from cresceptron.network.circuit import strips_of
 from cresceptron.network.settings import Settings
 
-FIXATIONS = 32
+PICTURES = 32
 
 
 def dead_leaves(random: np.random.Generator, side: int) -> Image:
@@ -36,7 +36,8 @@ def dead_leaves(random: np.random.Generator, side: int) -> Image:
 
 @cache
 def fixations(preset: str) -> list[Array]:
-    """The same clutter every time, as strips of input planes."""
+    """The same clutter every time, as strips of input planes. It is mirrored too, to treat twins alike."""
     settings, random = Settings(preset), np.random.default_rng(1993)
-    pictures = (dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(FIXATIONS))
+    pictures = [dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(PICTURES)]
+    pictures += [cv2.flip(picture, 1) for picture in pictures]
     return [strips_of(settings.design.primitive.planes(picture), settings) for picture in pictures]

@@ -8,23 +8,16 @@ from cresceptron.arrays import Array, Image
 from cresceptron.kernels import at, kernel, real
 
 
-def gaussian(sigma: float, reach: int) -> Array:
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return (weights / weights.sum()).astype(np.float32)
-
-
 @kernel
-def smooth(planes: Array) -> None:
-    """Blur (planes, rows, columns) in place by 1-2-1 both ways: a Gaussian of variance 1/2."""
+def smooth(planes: Array, times: int) -> None:
+    """Blur (planes, rows, columns) in place by 1-2-1 both ways. Each time adds a variance of 1/2."""
     count, rows, columns = planes.shape
     flat, across = planes.reshape(-1), np.empty((rows + 2) * columns, np.float32)
-    size, width, one = at(rows * columns), at(columns), at(1)
-    for plane in range(count):
-        start = at(plane) * size
+    size, width, one, two = at(rows * columns), at(columns), at(1), real(2)
+    for turn in range(count * times):
+        start = at(turn // times) * size
         for i in range(size - at(2)):
-            across[width + i + one] = (
-                flat[start + i] + real(2) * flat[start + i + one] + flat[start + i + at(2)]
-            )
+            across[width + i + one] = flat[start + i] + two * flat[start + i + one] + flat[start + i + at(2)]
         for row in range(at(rows)):
             first, last = row * width, row * width + width - one
             across[width + first] = real(3) * flat[start + first] + flat[start + first + one]
@@ -32,9 +25,7 @@ def smooth(planes: Array) -> None:
         for i in range(width):
             across[i], across[size + width + i] = across[width + i], across[size + i]
         for i in range(size):
-            flat[start + i] = (across[i] + real(2) * across[i + width] + across[i + width + width]) * real(
-                1 / 16
-            )
+            flat[start + i] = (across[i] + two * across[i + width] + across[i + width + width]) * real(1 / 16)
 
 
 @kernel
@@ -56,13 +47,13 @@ def opponent_colors(image: Image) -> Array:
 
 @kernel
 def directional_edges(image: Image, orientations: int, cell: int) -> Array:
-    """(2 × orientations, rows // cell, columns // cell) planes of edges, normalized for contrast.
+    """(2 × orientations, rows // cell, columns // cell) planes of edges, by the root of their contrast.
 
     Plane k answers to a change of color along the direction k × 180° / orientations, clockwise from
     the x axis. The first half of the planes ignore which side is brighter; the second half carry the sign.
     """
     colors = opponent_colors(image)
-    smooth(colors)
+    smooth(colors, np.int64(1))
     flat = colors.reshape(-1)
     height, width = image.shape[0], image.shape[1]
     rows, columns = height // cell, width // cell
@@ -125,8 +116,7 @@ def normalize(planes: Array, counted: int, floor: float, spread: int) -> None:
     for plane in range(at(counted)):
         for i in range(size):
             total[i] += flat[plane * size + i] * flat[plane * size + i]
-    for _ in range(spread):
-        smooth(energy)
+    smooth(energy, spread)
     for i in range(size):
         total[i] = real(1) / math.sqrt(total[i])
     for plane in range(at(len(planes))):

@@ -72,12 +72,19 @@ def detect(
 
 @kernel
 def blur(out: Array, to: int, count: int, source: Array, origin: int, taps: Array, cone: Array) -> None:
-    """Equation 3: the greatest of the nodes round each node, each scaled by the `cone`."""
-    start = at(to)
-    for k in range(len(taps)):
-        tap, weight = at(origin + taps[k]), cone[k]
+    """Equation 3: the greatest of the nodes round each node, each scaled by the `cone`.
+
+    After the middle one, a cone's taps come in fours of one height.
+    """
+    start, middle = at(to), at(origin + taps[0])
+    for i in range(at(count)):
+        out[start + i] = source[middle + i]
+    for k in range(1, len(taps), 4):
+        a, b = at(origin + taps[k]), at(origin + taps[k + 1])
+        c, d, height = at(origin + taps[k + 2]), at(origin + taps[k + 3]), cone[k]
         for i in range(at(count)):
-            out[start + i] = max(weight * source[tap + i], out[start + i] if k > 0 else real(0))
+            greatest = max(max(source[a + i], source[b + i]), max(source[c + i], source[d + i]))
+            out[start + i] = max(out[start + i], height * greatest)
 
 
 @cache

@@ -12,6 +12,6 @@ FILE = files(__package__) / "natural.npz"
 
 @cache
 def statistics() -> dict[str, Array]:
-    """The primitive's `mean` and decorrelating `mix`; the screen's `cell_mean` and `cell_covariance`."""
+    """The primitive's decorrelating `mix`; the screen's `cell_mean` and `cell_covariance`."""
     with FILE.open("rb") as file:
         return dict(np.load(file))

@@ -54,8 +54,14 @@ class Exemplar:
     own: float
     """z0: its plane's response to the picture."""
     chance: float
-    """Its plane's usual response to clutter."""
+    """Its plane's mean response to clutter."""
+    spread: float
+    """The standard deviation of that response."""
     memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def fidelity(self, response: float) -> float:
+        """A response, on a scale from 0 for chance to 1 for the exemplar's own picture."""
+        return (response - self.chance) / max(self.own - self.chance, 1e-3)
 
 
 def remembered(exemplar: Exemplar, key: Hashable, make: Callable[[], Value]) -> Value:

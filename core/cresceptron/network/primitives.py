@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel, real
+from cresceptron.kernels import at, kernel
 from cresceptron.network.edges import directional_edges, normalize, opponent_colors, smooth
 from cresceptron.network.natural import statistics
 
@@ -66,7 +66,7 @@ class ZeroCrossings:
 
 
 class InhibitedEdges:
-    """Graded edges, less the natural mean and their surround, and with the directions decorrelated.
+    """Graded edges, less their surround, and with the directions decorrelated.
 
     Inhibition is what keeps clutter from exciting every plane: a wrong edge now lowers a response.
     """
@@ -76,8 +76,9 @@ class InhibitedEdges:
     angles: Array = np.tile(np.arange(4) * np.pi / 4, 2)
 
     def planes(self, image: Image) -> Array:
-        natural = statistics()
-        return decorrelate(inhibit(graded_edges(image), natural["mean"], SURROUND), natural["mix"])
+        planes = _mix(inhibited_edges(image), statistics()["mix"])
+        normalize(planes, len(planes), 0.4, 4)
+        return planes
 
     def learnable(self, depth: Array) -> Array:
         # Which side of the outline is brighter depends on the background, so the sign is not learned there.
@@ -87,34 +88,19 @@ class InhibitedEdges:
         return np.concatenate([np.maximum(weights[..., :4], 0), np.zeros_like(weights[..., 4:])], -1)
 
 
-SURROUND = 0.9
-
-
-@kernel
-def graded_edges(image: Image) -> Array:
-    planes = directional_edges(image, np.int64(4), np.int64(2))  # type: ignore[arg-type]
-    smooth(planes)
-    normalize(planes, 4, 4.0, 0)
-    return planes
-
-
-@kernel
-def inhibit(planes: Array, mean: Array, share: float) -> Array:
-    """Take from each node the natural mean, and a `share` of what its surround has above that mean."""
+def inhibited_edges(image: Image) -> Array:
+    """Edges normalized for contrast, each less the mean of its like within a few nodes."""
+    planes = directional_edges(image, 4, 2)
+    smooth(planes, 1)
+    normalize(planes, 4, 2.0, 0)
     surround = planes.copy()
-    for _ in range(6):
-        smooth(surround)
-    flat, around, size = planes.reshape(-1), surround.reshape(-1), at(planes.shape[1] * planes.shape[2])
-    for plane in range(at(len(planes))):
-        rest = real(1 - share) * mean[plane]
-        for i in range(size):
-            flat[plane * size + i] -= real(share) * around[plane * size + i] + rest
-    return planes
+    smooth(surround, 4)
+    return np.subtract(planes, surround, out=planes)
 
 
 @kernel
-def decorrelate(planes: Array, mix: Array) -> Array:
-    """Mix the planes so that they are independent in natural photos, and even out their energy."""
+def _mix(planes: Array, mix: Array) -> Array:
+    """Mix the planes so that they are independent in natural photos."""
     mixed = np.zeros(planes.shape, np.float32)
     source, target, size = planes.reshape(-1), mixed.reshape(-1), at(planes.shape[1] * planes.shape[2])
     for out in range(at(len(planes))):
@@ -123,5 +109,4 @@ def decorrelate(planes: Array, mix: Array) -> Array:
             if weight != 0:
                 for i in range(size):
                     target[out * size + i] += weight * source[plane * size + i]
-    normalize(mixed, len(planes), 0.1, 2)
     return mixed

@@ -4,15 +4,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cresceptron.arrays import Array
-from cresceptron.kernels import kernel
+from cresceptron.kernels import at, kernel
 from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing
-from cresceptron.network.planes import ABSENT, Network
+from cresceptron.network.planes import LEVELS, Network
 
 
-def first_level(network: Network, inputs: Array, planes: Array | slice = slice(None)) -> dict[int, Array]:
+def first_level(network: Network, inputs: Array) -> dict[int, Array]:
     """Layers 0 to 3, each as (planes, rows, columns), from the input planes."""
     design, (s, t) = network.settings.design, network.settings.sigmoid
-    h, weights = design.h, network.levels[1].weights[planes]
+    h, weights = design.h, network.levels[1].weights
     padded = np.pad(inputs, ((0, 0), (h, h), (h, h)))
     patches = sliding_window_view(padded, inputs.shape[1:], (1, 2)).transpose(1, 2, 0, 3, 4)
     taps = (2 * h + 1) ** 2 * len(inputs)
@@ -25,19 +25,26 @@ def first_level(network: Network, inputs: Array, planes: Array | slice = slice(N
     return {0: inputs, 1: detected, 2: reduced, 3: blur_planes(reduced, design.radii[0], design.reaches[0])}
 
 
-def upper_levels(network: Network, below: Array, used: dict[int, Array] | None = None) -> dict[int, Array]:
-    """Layers 4 to 13, from all of layer 3. With `used`, only those planes of each level, in that order."""
-    design, layers = network.settings.design, {}
-    for level in range(2, 7):
-        inputs, weights = network.levels[level].inputs, network.levels[level].weights
-        if used is not None:
-            inputs, weights = inputs[used[level]], weights[used[level]]
-            if level > 2:
-                inputs = np.where(inputs == ABSENT, ABSENT, np.searchsorted(used[level - 1], inputs))
-        detected = detect_planes(below, inputs, weights, spacing(level), *network.settings.sigmoid)
-        below = blur_planes(detected, design.radii[level - 1], design.reaches[level - 1])
-        layers[2 * level], layers[2 * level + 1] = detected, below
-    return layers
+def upper_level(network: Network, level: int, below: Array) -> dict[int, Array]:
+    """The two layers of a level from 2 to 6, from the output layer of the level below."""
+    design, planes = network.settings.design, network.levels[level]
+    detected = detect_planes(below, planes.inputs, planes.weights, spacing(level), *network.settings.sigmoid)
+    blurred = blur_planes(detected, design.radii[level - 1], design.reaches[level - 1])
+    return {2 * level: detected, 2 * level + 1: blurred}
+
+
+def last_layer(network: Network, inputs: Array) -> Array:
+    """Layer 13. Its node (0, 0) sees the fovea that starts `slack` nodes in from the input's corner."""
+    maps = first_level(network, inputs)[3]
+    for level in LEVELS[1:]:
+        maps = upper_level(network, level, maps)[2 * level + 1]
+    return maps
+
+
+def peaks(planes: Array) -> Array:
+    """Each plane's greatest response. No response is below 0, so their bits order as they do."""
+    flat, size, stride = _flat(planes)
+    return _greatest(flat.view(np.int32), size, stride, *planes.shape).view(np.float32)
 
 
 def detect_planes(below: Array, inputs: Array, weights: Array, r: int, s: float, t: float) -> Array:
@@ -88,3 +95,16 @@ def _blur_all(
 ) -> None:
     for plane in range(planes):
         blur(out, plane * step, count, source, plane * size, taps, weights)
+
+
+@kernel
+def _greatest(source: Array, size: int, stride: int, count: int, rows: int, columns: int) -> Array:
+    greatest, line = np.zeros(count, np.int32), np.empty(columns, np.int32)
+    for plane in range(count):
+        line[:] = 0
+        for row in range(rows):
+            for i in range(at(columns)):
+                line[i] = max(line[i], source[at(plane * size + row * stride) + i])
+        for value in line:
+            greatest[plane] = max(greatest[plane], value)
+    return greatest

@@ -1,23 +1,27 @@
 """One look through one window for one exemplar, and a better window from what it saw."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from cresceptron.arrays import Affine, Array, Image
-from cresceptron.geometry import FOVEA, Box, transform
+from cresceptron.geometry import Box, is_mirrored, magnification
 from cresceptron.kernels import kernel
 from cresceptron.network import top
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Circuit, Response, strips_of
-from cresceptron.network.color import is_gray, palette
-from cresceptron.network.growth import depth_inside
+from cresceptron.network.color import compare_colors
 from cresceptron.network.layers import NODE
-from cresceptron.network.planes import Exemplar, Network, remembered
+from cresceptron.state import State
 from cresceptron.vision.retina import Retina
 
-P = {"stiff": 0.02, "looks": 3, "again": 0.6}
+MOST_LOOKS = 3
+
+PROMISING = -5.0
+"""The least drive that earns another look."""
+
+_STIFFNESS = 5.0
+"""In squared pixels. It keeps the fit from stretching a thin object across its width."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,71 +29,75 @@ class Look:
     exemplar: int
     gaze: Affine
     response: Response
-    color: float | None
-    """The color gate, from 0 to 1. It is None if the photo or the example is gray."""
-    excitation: float
-    """What the exemplar gives its top plane."""
+    inputs: dict[str, float]
+    """Those of the top plane, by name."""
+    candidate: top.Candidate
     fitted: Affine
     """The gaze under which the parts would lie where they were learned."""
     box: Box
+    """Round the exemplar's outline, under the fitted gaze."""
 
 
-@dataclass(frozen=True)
-class Eye:
-    """A network looking at a photo."""
-
-    network: Network
-    retina: Retina
-
-    @cached_property
-    def _gray(self) -> bool:
-        return is_gray(self.retina.image)
-
-    def look(self, index: int, gaze: Affine) -> Look:
-        settings, exemplar = self.network.settings, self.network.exemplars[index]
-        picture, circuit = self.retina.fovea(gaze, settings.margin), Circuit.of(self.network, exemplar)
-        response = circuit.respond(strips_of(settings.design.primitive.planes(picture), settings))
-        color = self.color_gate(exemplar, picture)
-        parts = ENTRIES[3]
-        fit = _fit(
-            CENTERS[parts], response.moves[parts], response.slopes[parts], circuit.shares[parts], P["stiff"]
-        )
-        fitted = gaze @ fit
-        corners = transform(fitted, exemplar.outline.hull)
-        (left, upper), (right, lower) = corners.min(0).tolist(), corners.max(0).tolist()
-        excitation = top.excitation(settings, exemplar, float(response.values[0]), color)
-        return Look(
-            index, gaze, response, color, excitation, fitted, (left, upper, right - left, lower - upper)
-        )
-
-    def color_gate(self, exemplar: Exemplar, picture: Image) -> float | None:
-        return None if self._gray else _color_gate(exemplar, picture)
-
-    def settle(self, index: int, gaze: Affine) -> Look:
-        """Look, and while that is promising and improves, look again through the fitted window."""
-        best = self.look(index, gaze)
-        for _ in range(P["looks"] - 1 if self.network.settings.design.screened else 0):
-            if best.excitation < P["again"]:
-                break
-            again = self.look(index, best.fitted)
-            if again.excitation <= best.excitation:
-                break
-            best = again
-        return best
+Fixation = tuple[Image, Array]
 
 
-def _color_gate(exemplar: Exemplar, picture: Image) -> float | None:
-    def learn() -> tuple[Array, Array | None]:
-        inside = depth_inside(exemplar.outline, FOVEA // NODE, NODE)
-        inside = inside >= min(1, inside.max() / 2)
-        return inside, None if is_gray(exemplar.picture) else palette(exemplar.picture, inside)
+def fixate(state: State, retina: Retina, gaze: Affine) -> Fixation:
+    """What is seen through a window: the picture, and the strips of its input planes."""
+    picture = retina.fovea(gaze, state.settings.margin)
+    return picture, strips_of(state.settings.design.primitive.planes(picture), state.settings)
 
-    inside, colors = remembered(exemplar, "palette", learn)
-    return None if colors is None else float(colors @ palette(picture, inside))
+
+def look(state: State, retina: Retina, index: int, gaze: Affine, fixation: Fixation | None = None) -> Look:
+    """Run one exemplar's planes on a window. Exemplars that look through the same one can share a `fixation`."""
+    exemplar, (picture, strips) = state.network.exemplars[index], fixation or fixate(state, retina, gaze)
+    circuit = Circuit.of(state.network, exemplar)
+    response = circuit.respond(strips)
+    parts = ENTRIES[2]
+    fitted = gaze @ _fit(CENTERS[parts], response.moves[parts], response.slopes[parts], circuit.shares[parts])
+    box = box_round(fitted, exemplar.outline.hull)
+    inputs, candidate = weigh(state, retina, index, picture, fitted, box, float(response.values[0]))
+    return Look(index, gaze, response, inputs, candidate, fitted, box)
+
+
+def weigh(
+    state: State, retina: Retina, index: int, picture: Image, gaze: Affine, box: Box, response: float
+) -> tuple[dict[str, float], top.Candidate]:
+    """The inputs that an exemplar's response brings to its top plane, and the claim that they add up to."""
+    example, exemplar, mirrored = state.examples[index], state.network.exemplars[index], is_mirrored(gaze)
+    colors = None if retina.gray else compare_colors(exemplar, picture)
+    share = max(box[2:]) / max(retina.height, retina.width)
+    scale = magnification(gaze) * exemplar.outline.size / example.size
+    inputs = top.inputs(exemplar, response, mirrored, colors, share, scale)
+    drive = top.drive(state.settings, exemplar, response, inputs)
+    return inputs, top.Candidate(example.label, example.counter, mirrored, exemplar.fidelity(response), drive)
+
+
+def settle(state: State, retina: Retina, best: Look) -> Look:
+    """While a look is promising and improves, look again through its fitted window."""
+    for _ in range(MOST_LOOKS - 1 if state.settings.design.screened else 0):
+        if best.candidate.drive < PROMISING:
+            break
+        again = look(state, retina, best.exemplar, best.fitted)
+        if again.candidate.drive <= best.candidate.drive:
+            break
+        best = again
+    return best
 
 
 @kernel
-def _fit(centers: Array, moves: Array, slopes: Array, shares: Array, stiff: float) -> Affine:
+def box_round(affine: Affine, points: Array) -> Box:
+    """The box round the points, once they are mapped."""
+    left = top = 1e30
+    right = bottom = -1e30
+    for k in range(len(points)):
+        x = affine[0, 0] * points[k, 0] + affine[0, 1] * points[k, 1] + affine[0, 2]
+        y = affine[1, 0] * points[k, 0] + affine[1, 1] * points[k, 1] + affine[1, 2]
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    return left, top, right - left, bottom - top
+
+
+@kernel
+def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> Affine:
     """The affine map that best carries the parts from where they were learned to where they were found.
 
     A part counts along an axis as far as its map is peaked along it: a straight edge says nothing of
@@ -107,7 +115,7 @@ def _fit(centers: Array, moves: Array, slopes: Array, shares: Array, stiff: floa
             sxx, sxy, syy = sxx + weight * x * x, sxy + weight * x * y, syy + weight * y * y
             sxm, sym = sxm + weight * x * move, sym + weight * y * move
         x, y, move = sx / n, sy / n, sm / n
-        xx, xy, yy = sxx / n - x * x + 256 * stiff, sxy / n - x * y, syy / n - y * y + 256 * stiff
+        xx, xy, yy = sxx / n - x * x + _STIFFNESS, sxy / n - x * y, syy / n - y * y + _STIFFNESS
         xm, ym = sxm / n - x * move, sym / n - y * move
         a, b = (yy * xm - xy * ym) / (xx * yy - xy * xy), (xx * ym - xy * xm) / (xx * yy - xy * xy)
         fit[axis, 0] += a

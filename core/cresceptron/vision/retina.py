@@ -1,6 +1,7 @@
 """A photo, ready to be looked at through any window."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from cresceptron.arrays import Affine, Image
 from cresceptron.errors import CresceptronError
 from cresceptron.geometry import FOVEA, magnification, scaling, warp
+from cresceptron.network.color import is_gray
 
 
 class Retina:
@@ -25,6 +27,10 @@ class Retina:
             rows, columns = (side // 2 for side in self._octaves[-1].shape[:2])
             even = self._octaves[-1][: 2 * rows, : 2 * columns]
             self._octaves.append(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA))
+
+    @cached_property
+    def gray(self) -> bool:
+        return is_gray(self.image)
 
     def view(self, to_photo: Affine, width: int, height: int) -> Image:
         """The picture whose points `to_photo` maps onto the photo, taken from the nearest finer octave."""

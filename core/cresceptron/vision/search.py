@@ -4,19 +4,31 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
+
+import numpy as np
 
 from cresceptron.arrays import Affine
 from cresceptron.examples import Switches
+from cresceptron.geometry import FOVEA, Box, scaling, turning
 from cresceptron.progress import Progress
 from cresceptron.state import State
 
 FEWEST_PIXELS = 28
 """An object smaller than this has too few pixels to recognize, unless it was taught as small."""
 
+TURN = 20
+"""The degrees between the views that any-angle search tries."""
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def oriented(turn: float, mirrored: bool) -> Affine:
+    """The map that mirrors the fovea about its middle, or not, and then turns it."""
+    flip, half = np.diag([-1 if mirrored else 1, 1, 1]), FOVEA / 2
+    moved: Affine = scaling(1, half, half) @ turning(turn) @ flip @ scaling(1, -half, -half)
+    return moved
 
 
 @dataclass(frozen=True)
@@ -25,26 +37,28 @@ class Suggestion:
 
     exemplar: int
     gaze: Affine
-    promise: float = 0.0
+    promise: float
+    box: Box
 
 
 @dataclass(frozen=True)
 class Search:
     state: State
-    height: int
-    width: int
+    side: int
+    """The longer side of the photo."""
     any_angle: bool = False
     min_size: float | None = None
     point: tuple[float, float] | None = None
 
-    @cached_property
-    def exemplars(self) -> list[int]:
-        """Those to look for: all but the counter-examples."""
-        return [index for index, example in enumerate(self.state.examples) if not example.counter]
-
     def switches(self, exemplar: int) -> Switches:
         switches = self.state.classes[self.state.examples[exemplar].label]
         return replace(switches, any_angle=True) if self.any_angle else switches
+
+    def orientations(self, exemplar: int) -> list[tuple[int, bool]]:
+        """The turns, in degrees, and the mirrorings that its class's switches allow."""
+        switches = self.switches(exemplar)
+        turns = range(0, 360 if switches.any_angle else 1, TURN)
+        return [(turn, mirrored) for mirrored in (False, True)[: 1 + switches.mirror] for turn in turns]
 
     def smallest(self, exemplar: int) -> float:
         """The least size, in pixels, at which an exemplar is looked for. A click looks at every size."""
@@ -54,12 +68,12 @@ class Search:
             return floor
         if self.min_size is not None:
             return max(self.min_size, min(FEWEST_PIXELS / 2, floor))
-        return max(min(0.3 * taught, max(self.height, self.width) / 8), floor)
+        return max(min(0.3 * taught, self.side / 8), floor)
 
     @property
     def largest(self) -> float:
         """A little more than the photo, so that an object that overfills it is found."""
-        return 1.2 * max(self.height, self.width)
+        return 1.2 * self.side
 
 
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -70,6 +84,11 @@ def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, doing: str
 ) -> Iterator[Result]:
     """The results in order. Progress is reported, and so may cancel, from the caller's thread."""
-    for done, item in enumerate(items):
-        progress(done, len(items), doing)
-        yield work(item)
+    futures = [_POOL.submit(work, item) for item in items]
+    try:
+        for done, future in enumerate(futures):
+            progress(done, len(futures), doing)
+            yield future.result()
+    finally:
+        for future in futures:
+            future.cancel()

@@ -1,0 +1,95 @@
+"""Attention: which windows the network looks through."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from cresceptron.geometry import Window, overlaps
+from cresceptron.progress import Progress, silent
+from cresceptron.vision import scan, screen
+from cresceptron.vision.fixation import Look, fixate, look, settle
+from cresceptron.vision.retina import Retina
+from cresceptron.vision.rivalry import clash
+from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
+
+PATIENCE = 40
+"""How many looks may show nothing before the search ends. Each new object wins a quarter of them back."""
+
+FOUND = 3.0
+"""The drive that settles that a place holds an object."""
+
+RIVAL = 0.6
+"""At such a place, only windows with this much of the first one's promise are still looked through."""
+
+_BATCH = 8
+
+
+def attend_window(search: Search, retina: Retina, window: Window, progress: Progress) -> list[Look]:
+    """Manual attention: every exemplar looks through one window, turned and mirrored as its class allows."""
+    state, looks = search.state, []
+    allowed = [search.orientations(index) for index in range(len(state.examples))]
+    ways = sorted({way for own in allowed for way in own})
+    for done, way in enumerate(ways):
+        progress(done, len(ways), "Looking")
+        gaze = window.gaze @ oriented(*way)
+        fixation = fixate(state, retina, gaze)
+        looks += [look(state, retina, n, gaze, fixation) for n, own in enumerate(allowed) if way in own]
+    looks.sort(key=lambda first: -first.candidate.drive)
+    return [settle(state, retina, first) for first in looks[:PATIENCE]]
+
+
+def attend(search: Search, retina: Retina, progress: Progress) -> list[Look]:
+    """Automatic attention, or pointed if the search has a point."""
+    source = screen if search.state.settings.design.screened else scan
+    return follow(search, retina, source.suggestions(search, retina, progress), progress)
+
+
+def follow(
+    search: Search, retina: Retina, suggestions: Iterator[Suggestion], progress: Progress
+) -> list[Look]:
+    """Look through the windows in order, until many have shown nothing new.
+
+    There is no cap: each new object buys more looks, so a full tray is counted to the end.
+    """
+    state, found, patience = search.state, _Found(search), PATIENCE
+    looks: list[Look] = []
+
+    def work(suggestion: Suggestion) -> Look:
+        return settle(state, retina, look(state, retina, suggestion.exemplar, suggestion.gaze))
+
+    waiting = (each for each in suggestions if each.promise > RIVAL * found.promise_at(each))
+    while patience > 0 and (batch := list(islice(waiting, _BATCH))):
+        progress(len(looks), len(looks) + patience, "Looking")
+        for suggestion, seen in zip(batch, in_parallel(work, batch, silent, "")):
+            looks.append(seen)
+            if found.promise_at(suggestion):
+                continue
+            if seen.candidate.drive > FOUND and not seen.candidate.counter:
+                found.add(suggestion, seen)
+                patience = min(patience + PATIENCE // 4, PATIENCE)
+            else:
+                patience -= 1
+    return looks
+
+
+class _Found:
+    """The places that are known to hold an object."""
+
+    def __init__(self, search: Search) -> None:
+        self._classes = np.unique([example.label for example in search.state.examples], return_inverse=True)[
+            1
+        ]
+        self._rows = np.zeros((0, 6))
+
+    def add(self, suggestion: Suggestion, seen: Look) -> None:
+        self._rows = np.vstack([self._rows, (*seen.box, self._classes[seen.exemplar], suggestion.promise)])
+
+    def promise_at(self, suggestion: Suggestion) -> float:
+        """The greatest promise among the objects that a find in this window would clash with, or 0."""
+        if not len(self._rows):
+            return 0
+        same_class = self._rows[:, 4] == self._classes[suggestion.exemplar]
+        return float(
+            self._rows[clash(*overlaps(self._rows[:, :4], suggestion.box), same_class), 5].max(initial=0)
+        )

@@ -1,0 +1,74 @@
+"""Automatic attention as the paper has it: every legal window size, at every step of 1/5 of the window.
+
+A plane's nodes share their weights, so one pass of the network over a large piece of the photo gives
+the response of every window in that piece.
+"""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from cresceptron.arrays import Affine
+from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, scaling, transform
+from cresceptron.network.layers import NODE
+from cresceptron.network.response import last_layer
+from cresceptron.progress import Progress
+from cresceptron.vision.fixation import box_round
+from cresceptron.vision.retina import Retina
+from cresceptron.vision.search import Search, Suggestion, oriented
+
+PIECE = 192
+"""The side, in the fovea's pixels, of the square of window positions that one pass covers."""
+
+
+def suggestions(
+    search: Search, retina: Retina, progress: Progress, step: float = FOVEA / 5
+) -> Iterator[Suggestion]:
+    """The windows at which an exemplar responds more than in their neighbors, the strongest first."""
+    network, found = search.state.network, []
+    inset = NODE * network.settings.slack
+    pieces = list(_pieces(search, retina))
+    for done, (way, gaze, width, height) in enumerate(pieces):
+        progress(done, len(pieces), "Scanning")
+        picture = retina.view(
+            gaze @ scaling(1, -inset, -inset), *(n + FOVEA + 2 * inset for n in (width, height))
+        )
+        maps = last_layer(network, network.settings.design.primitive.planes(picture))
+        xs, ys = (np.round(np.arange(0, n, step) / NODE).astype(int) for n in (width, height))
+        for index, exemplar in enumerate(network.exemplars):
+            if way not in search.orientations(index):
+                continue
+            responses = maps[exemplar.plane][np.ix_(ys, xs)]
+            peaks = (responses == cv2.dilate(responses, np.ones((3, 3)))) & (responses > 0)
+            for row, column in np.argwhere(peaks):
+                window = gaze @ scaling(1, NODE * xs[column], NODE * ys[row])
+                box = box_round(window, exemplar.outline.hull)
+                if max(box[2:]) >= SIZE_RATIO * search.smallest(index):
+                    found.append(Suggestion(index, window, float(responses[row, column]) / exemplar.own, box))
+    return iter(sorted(found, key=lambda suggestion: -suggestion.promise))
+
+
+def _pieces(search: Search, retina: Retina) -> Iterator[tuple[tuple[int, bool], Affine, int, int]]:
+    """An orientation, the gaze of a piece's first window, and how far its windows range along each axis."""
+    exemplars = range(len(search.state.examples))
+    smallest, size = min(map(search.smallest, exemplars)) / FILL, legal_size(search.largest)
+    ways = sorted({way for index in exemplars for way in search.orientations(index)})
+    while size >= smallest * math.sqrt(SIZE_RATIO):
+        # The middle of a window lies on the photo or, for a click, within half a window of it.
+        middles = np.array([(0, 0), (retina.width, 0), (0, retina.height), (retina.width, retina.height)])
+        if search.point is not None:
+            middles = search.point + (np.sign(middles) - 0.5) * size
+        for way in ways:
+            to_photo = scaling(size / FOVEA) @ oriented(*way)
+            corners = transform(np.linalg.inv(to_photo), middles) - FOVEA / 2
+            (left, top), (across, down) = (
+                corners.min(0),
+                NODE * np.ceil(np.ptp(corners, axis=0) / NODE).astype(int),
+            )
+            for y in range(0, down, PIECE):
+                for x in range(0, across, PIECE):
+                    gaze = to_photo @ scaling(1, left + x, top + y)
+                    yield way, gaze, int(min(PIECE, across - x)), int(min(PIECE, down - y))
+        size = legal_size(size, -1)
