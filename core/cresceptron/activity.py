@@ -27,7 +27,7 @@ class Activity:
         return self.retina.fovea(self.gaze)
 
     def response(self, layer: int, plane: int) -> Array:
-        """The plane's map, over the nodes whose fields are centered in the fovea and lie within its margin."""
+        """The plane's map, over the nodes whose fields are centered in the fovea and end in its margin."""
         return np.array(self._maps(layer)[plane])
 
     def peaks(self, layer: int) -> Array:
@@ -42,7 +42,7 @@ class Activity:
         return transform(self.gaze, middle + (CORNERS[[0, 1, 3, 2]] - 0.5) * field_size(self.state, layer))
 
     def gates(self, plane: int) -> dict[str, float]:
-        """What each of a top plane's gates, and its rivals, give it for its best exemplar, before weighting."""
+        """What a top plane's gates and rivals give it for its best exemplar, before weighting."""
         return self._classes[plane][1]
 
     def _node(self, layer: int) -> int:

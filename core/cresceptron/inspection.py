@@ -66,7 +66,7 @@ def field_size(state: State, layer: int) -> int:
     design, level = state.settings.design, min(LAYERS[layer].level, 6)
     if layer < 2:
         return design.primitive.node * (2 * design.h * layer + 1)
-    return NODE * 2 ** (level - 1) + 2 * design.h * design.primitive.node
+    return (NODE << (level - 1)) + 2 * design.h * design.primitive.node
 
 
 def describe(state: State, layer: int, plane: int) -> PlaneInfo:

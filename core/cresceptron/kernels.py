@@ -12,6 +12,8 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 at = cast(Callable[[Any], int], numba.uint64)
+whole = cast(Callable[[Any], int], numba.int64)
+"""Put round a constant that one kernel passes to another, or the other is compiled anew for that value."""
 real = cast(Callable[[Any], float], numba.float32)
 
 

@@ -61,7 +61,9 @@ def from_arrays(settings: Settings, arrays: Mapping[str, Array]) -> Network:
     columns = zip(
         arrays["planes"].tolist(), arrays["pictures"], outlines, arrays["figures"].tolist(), strict=True
     )
-    return Network(settings, tuple(levels), tuple(Exemplar(*head, *figures) for *head, figures in columns))
+    return Network(
+        settings, tuple(levels), tuple(Exemplar(p, seen, o, *figures) for p, seen, o, figures in columns)
+    )
 
 
 def _within(numbers: Array, low: int, high: int) -> bool:

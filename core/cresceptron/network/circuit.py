@@ -51,12 +51,13 @@ class Circuit:
 
     @classmethod
     def of(cls, network: Network, exemplar: Exemplar) -> "Circuit":
-        return remembered(exemplar, cls, lambda: cls(network, exemplar.plane))
+        return remembered(exemplar, "circuit", lambda: cls(network, exemplar.plane))
 
     def respond(self, strips: Array) -> Response:
         """The response to a fixation, given as `strips_of` its input planes."""
         s, t = self.settings.sigmoid
-        return Response(*_respond(strips, *self._first, self.weights, *_cones(self.settings), s, t))
+        (taps, weights, counts), blurs = self._first, _cones(self.settings)
+        return Response(*_respond(strips, taps, weights, counts, self.weights, *blurs, s, t))
 
 
 def _stride(settings: Settings) -> int:

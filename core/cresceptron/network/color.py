@@ -7,7 +7,7 @@ import numpy as np
 
 from cresceptron.arrays import Array, Image
 from cresceptron.geometry import FOVEA
-from cresceptron.kernels import kernel
+from cresceptron.kernels import kernel, whole
 from cresceptron.network.edges import opponent_colors, smooth
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.layers import NODE
@@ -56,7 +56,7 @@ def _learn(exemplar: Exemplar) -> tuple[Array, Array, Array] | None:
 
 @kernel
 def _measure(colors: Array, zones: Array) -> tuple[Array, Array]:
-    """Unit vectors: the root of each zone's histogram of colors, and the hues of the inside less their mean."""
+    """Unit vectors: the root of each zone's color histogram, and the hues inside less their mean."""
     side, margin = len(zones), (colors.shape[1] - FOVEA) // 2
     counts = np.zeros((2 * SHADES, HUES, HUES), np.float32)
     blocks, filled = np.zeros((side * side // 4, 2), np.float32), np.zeros(side * side // 4, np.float32)
@@ -78,7 +78,7 @@ def _measure(colors: Array, zones: Array) -> tuple[Array, Array]:
                 blocks[block, 0] += red
                 blocks[block, 1] += yellow
                 filled[block] += 1
-    smooth(counts, np.int64(1))
+    smooth(counts, whole(1))
     palettes = counts.reshape(2, -1)
     for zone in range(2):
         _divide(palettes[zone], _total(palettes[zone]) + 1e-9)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel, real
+from cresceptron.kernels import at, kernel, real, whole
 
 
 @kernel
@@ -53,7 +53,7 @@ def directional_edges(image: Image, orientations: int, cell: int) -> Array:
     the x axis. The first half of the planes ignore which side is brighter; the second half carry the sign.
     """
     colors = opponent_colors(image)
-    smooth(colors, np.int64(1))
+    smooth(colors, whole(1))
     flat = colors.reshape(-1)
     height, width = image.shape[0], image.shape[1]
     rows, columns = height // cell, width // cell

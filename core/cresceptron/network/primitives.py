@@ -95,7 +95,8 @@ def inhibited_edges(image: Image) -> Array:
     normalize(planes, 4, 2.0, 0)
     surround = planes.copy()
     smooth(surround, 4)
-    return np.subtract(planes, surround, out=planes)
+    planes -= surround
+    return planes
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel, real
+from cresceptron.kernels import at, kernel, real, whole
 from cresceptron.network.edges import opponent_colors, smooth
 
 BINS = 16
@@ -41,7 +41,7 @@ def _describe(colors: Array) -> tuple[Array, Array, Array]:
         for i in range(size):
             place = min(max(middle + zoom * flat[channel * size + i], real(0)), real(BINS - 1))
             bins[i] = bins[i] * BINS + np.uint32(place)
-    smooth(colors, np.int64(1))
+    smooth(colors, whole(1))
     total = real(0)
     for channel in range(at(3)):
         for i in range(size - width):
@@ -66,7 +66,7 @@ def _color_odds(bins: Array, odds: Array, depth: Array, stiffness: float) -> Arr
         counts[0, bins[i]] += share
         counts[1, bins[i]] += real(1) - share
         inside += share
-    smooth(counts.reshape(2 * BINS, BINS, BINS), np.int64(1))
+    smooth(counts.reshape(2 * BINS, BINS, BINS), whole(1))
     ratios, rare = np.zeros(BINS**3, np.float32), 1e-4
     for k in range(BINS**3):
         if counts[0, k] + counts[1, k] > 0:

@@ -48,7 +48,7 @@ def fixate(state: State, retina: Retina, gaze: Affine) -> Fixation:
 
 
 def look(state: State, retina: Retina, index: int, gaze: Affine, fixation: Fixation | None = None) -> Look:
-    """Run one exemplar's planes on a window. Exemplars that look through the same one can share a `fixation`."""
+    """Run one exemplar's planes on a window. Those that look through the same one can share a `fixation`."""
     exemplar, (picture, strips) = state.network.exemplars[index], fixation or fixate(state, retina, gaze)
     circuit = Circuit.of(state.network, exemplar)
     response = circuit.respond(strips)

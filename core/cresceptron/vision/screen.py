@@ -9,7 +9,7 @@ import scipy.fft
 
 from cresceptron.arrays import Array
 from cresceptron.geometry import SIZE_RATIO, scaling
-from cresceptron.kernels import at, kernel
+from cresceptron.kernels import at, kernel, whole
 from cresceptron.network.top import prominence
 from cresceptron.progress import Progress
 from cresceptron.vision.pyramid import STEP, TILE, Sheet, sheets, tiles_of
@@ -115,7 +115,7 @@ def _peaks(scores: Array, bonus: Array, tiles: Array, insides: Array, tints: Arr
             for i in range(count):
                 score = high[i]
                 if score + extra[i] > LEAST and n < len(found):
-                    template, tile = divmod(np.int64(i), bonus.shape[1])
+                    template, tile = divmod(whole(i), bonus.shape[1])
                     off = _tint_error(tiles, tile, x, y, insides, template, tints)
                     found[n, 0], found[n, 1], found[n, 4] = (
                         score * math.exp(-1.5 * off) + extra[i],

@@ -71,7 +71,8 @@ def _firmness(exemplar: Exemplar) -> float:
     gaze = scaling(1, PICTURE_MARGIN, PICTURE_MARGIN)
     outlines = outline, _refined(Retina(exemplar.picture), gaze, outline, 0.1)
     taught, redrawn = (each.transformed(gaze).mask(side, side) for each in outlines)
-    return float(1 + 0.7 * (5 * np.count_nonzero(taught ^ redrawn) / max(np.count_nonzero(taught), 1)) ** 2)
+    changed = float((taught ^ redrawn).sum() / (taught.sum() + 1))
+    return 1 + 18 * changed**2
 
 
 def _refined(retina: Retina, gaze: Affine, outline: Outline, stiffness: float) -> Outline:

@@ -27,7 +27,7 @@ ORIENTATIONS = 6
 PLANES = 2 * ORIENTATIONS
 
 FILL = 1.1
-"""An object's longer side, as a multiple of a template's. Losing the tips costs less than finer cells gain."""
+"""An object's longer side, in template sides. Losing its tips costs less than finer cells gain."""
 
 UPRIGHT = ((0, 1.1), (18, 0.9), (-18, 0.9), (0, 0.75))
 """The views of an exemplar that are screened for: degrees of tilt, and how much it is widened."""
