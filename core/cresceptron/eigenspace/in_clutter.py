@@ -9,25 +9,28 @@ import numpy as np
 from cresceptron.arrays import Affine, Array, Image
 from cresceptron.eigenspace.appearance import Appearance
 from cresceptron.eigenspace.collection import Eigenspaces
+from cresceptron.eigenspace.model import one_thread
 from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
 from cresceptron.eigenspace.segmentation import LARGEST
 from cresceptron.eigenspace.views import Angles
 from cresceptron.formats.images import shrunk
 from cresceptron.geometry import Outline, scaling
 
-_SHIFT, _ZOOM = 0.7, 0.04
+_SHIFT, _ZOOM = 0.4, 0.025
 """How far the frame is tried each way: in normalized pixels, and as a share of its size."""
 
-_RECUTS = 2
+_MOST_STEPS = 8
 _UPRIGHT = 5
 _MARGIN = 0.3
 
 
+@one_thread()
 def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angle: float = 0.0) -> Angles:
     """The nearest point of one object's manifold. `angle` is how far the object seems turned in the photo.
 
-    An outline found in clutter is a little wrong, and so is the frame that its moments give. So nearby
-    frames are tried too, and then the object is cut out again by the manifold's own silhouette.
+    An outline found in clutter is a little wrong, and so is the frame that its moments give. So it
+    yields only a first guess. The photo and the views are then compared again, within the region
+    that is object on both sides of that guess, while the frame is nudged to fit.
     """
     crop, mask = _around(photo, outline)
     cropped = spaces[name].cropped
@@ -37,16 +40,23 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
     model = spaces.model(gray=bool(is_gray(crop)))
     appearance = model.appearances[name]
 
-    def best(frames: list[Affine], source: Array, silhouette: Array | float) -> tuple[Affine, Angles]:
-        pictures = np.stack([resample(source, frame) * silhouette for frame in frames])
+    def best(
+        appearance: Appearance, frames: list[Affine], source: Array, weights: Array | float
+    ) -> tuple[Affine, Angles]:
+        pictures = np.stack([resample(source, frame)[..., :3] for frame in frames]) * weights
         positions, squared = appearance.locate(model.vectorize(pictures))
         return frames[squared.argmin()], appearance.manifold.angles(positions[[squared.argmin()]])[0]
 
     turns = [0, angle] if abs(angle) > _UPRIGHT else [0]
     frames = [frame @ _about_center(turn) @ nudge for turn in turns for nudge in _nudges(1)]
-    frame, angles = best(frames, crop if cropped else cv2.bitwise_and(crop, crop, mask=mask), 1.0)
-    for _ in range(_RECUTS):
-        frame, angles = best([frame @ nudge for nudge in _nudges(0.5)], crop, _silhouette(appearance, angles))
+    frame, angles = best(appearance, frames, crop if cropped else cv2.bitwise_and(crop, crop, mask=mask), 1.0)
+    core, turntable = _core(appearance, angles), appearance.turntable
+    within = Appearance(turntable, model.vectorize(turntable.normalized * core), spaces.dimensions)
+    for _ in range(_MOST_STEPS):
+        last = frame
+        frame, angles = best(within, [frame @ nudge for nudge in _nudges(0.5)], crop, core)
+        if np.array_equal(frame, last):
+            break
     return angles
 
 
@@ -78,9 +88,8 @@ def _nudges(size: float) -> list[Affine]:
     return [_about_center(0, 1 + zoom * _ZOOM, x * _SHIFT, y * _SHIFT) for x, y, zoom in steps]
 
 
-def _silhouette(appearance: Appearance, angles: Angles) -> Array:
-    """The masks of the two taught views nearest to a point of the manifold, blended, from 0 to 1."""
+def _core(appearance: Appearance, angles: Angles) -> Array:
+    """Weights from 0 to 1: the pixels that the three views nearest to these angles all cover."""
     distances = np.linalg.norm(appearance.points - appearance.manifold.point(angles), axis=1)
-    nearest = distances.argsort()[:2]
-    masks = appearance.turntable.normalized[nearest, :, :, 3:] / np.float32(255)
-    return np.asarray(np.average(masks, axis=0, weights=1 / (distances[nearest] + 1e-6)))
+    masks = appearance.turntable.normalized[distances.argsort()[:3], :, :, 3:]
+    return np.asarray((masks.min(0) / np.float32(255)) ** 4)

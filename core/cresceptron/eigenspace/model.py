@@ -68,7 +68,7 @@ _thread_pools = cache(ThreadpoolController)
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """BLAS threads wait for each other by spinning. On a busy machine, two are 20 times slower than one."""
     with _thread_pools().limit(limits=1):
         yield
@@ -77,7 +77,7 @@ def _one_thread() -> Iterator[None]:
 class Model:
     """The eigenspaces of a set of objects, in gray or in color."""
 
-    @_one_thread()
+    @one_thread()
     def __init__(
         self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
     ) -> None:
@@ -119,7 +119,7 @@ class Model:
             columns.append(squared_distances(points, samples).min(1) + outside)
         return np.asarray(np.column_stack(columns).argsort(1).argsort(1) < SHORTLIST)
 
-    @_one_thread()
+    @one_thread()
     def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
         """Name each picture's object by least distance, and read its angles off that object's manifold."""
         vectors = {cropped: self.vectorize(normalized) for cropped, normalized in pictures.items()}
@@ -152,7 +152,7 @@ class Model:
                 )
         return [estimates[n] for n in range(len(shortlist))]
 
-    @_one_thread()
+    @one_thread()
     def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
         """The taught views that are nearest to a normalized picture, the nearest first."""
         vector, matches = self.vectorize(picture[None])[0], []

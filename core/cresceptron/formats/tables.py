@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,8 @@ _COLUMNS = ("file", "object", *Angles._fields)
 _HEADER = re.compile(r"(file|object|pose|light|tilt)[ _]*(name|path|angle)?[ _]*[(\[]?(°|deg|degrees)?[)\]]?")
 _ANGLE = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?) ?(?:°|º|deg|degrees)?")
 _NOTHING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"})
+_UNITS = frozenset({"°", "deg", "degrees", "-"})
+_ASIDE = re.compile(r"# |```|(grand )?total:?$")
 _LARGEST_ANGLE = 720
 _TITLE_ROWS = 50
 
@@ -34,9 +37,13 @@ def read_table(path: Path, unreadable_truth: list[str] | None = None) -> list[Sh
             raise CresceptronError(f"{path} has {columns.count(name)} columns for {name}: keep one")
     shots, folder = [], path.absolute().parent
     for line, cells in rows:
-        if not any(cells) or cells == header or (cells[0].startswith("#") and not any(cells[1:])):
-            continue
         where, row = f"{path}, line {line}", dict(zip(columns, cells))
+        if cells == header or _is_aside(cells):
+            continue
+        if any("\n" in row.get(name, "") for name in _COLUMNS):
+            raise CresceptronError(
+                f"{path} has a cell that runs over several lines, to line {line}: close its quote"
+            )
         if any(cells[len(header) :]):
             raise CresceptronError(
                 f"{where} has more cells than the header: put quotes round a cell with a comma in it"
@@ -50,10 +57,21 @@ def read_table(path: Path, unreadable_truth: list[str] | None = None) -> list[Sh
                 raise
             unreadable_truth.append(str(error))
             angles = Angles()
-        shots.append(Shot(folder / file.replace("\\", "/"), file, row.get("object", ""), angles))
+        shots.append(Shot(folder / file.replace("\\", "/"), file, object_name(row.get("object", "")), angles))
     if not shots:
         raise CresceptronError(f"{path} has no rows under its header")
     return shots
+
+
+def object_name(text: str) -> str:
+    """Names that look the same are the same, whatever their spaces and accents were typed with."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _is_aside(cells: list[str]) -> bool:
+    """A blank row, a comment, a total, or a row of units."""
+    filled = [cell.casefold() for cell in cells if cell]
+    return all(cell.strip("()[]") in _UNITS for cell in filled) or bool(_ASIDE.match(filled[0]))
 
 
 def _find_header(path: Path) -> tuple[list[str], Iterator[Row]]:

@@ -11,7 +11,7 @@ from cresceptron.errors import CresceptronError
 from cresceptron.formats.folders import walk
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron.formats.reading import is_folder
-from cresceptron.formats.tables import TABLE_SUFFIXES, read_table
+from cresceptron.formats.tables import TABLE_SUFFIXES, object_name, read_table
 
 _COIL_NAME = re.compile(r"(.*\S)__(-?\d{1,3}(?:\.\d+)?)")
 
@@ -61,7 +61,7 @@ def _by_names(shots: list[Shot], step: float | None) -> TurntableSet:
     named, others = [], []
     for shot in shots:
         if match := _COIL_NAME.fullmatch(shot.path.stem):
-            named.append(shot._replace(object=match[1].strip(), angles=Angles(float(match[2]))))
+            named.append(shot._replace(object=object_name(match[1]), angles=Angles(float(match[2]))))
         else:
             others.append(shot.file)
     notes = [f"left out, as not named like object__85.png: {listed(others)}"] if others else []
@@ -85,7 +85,9 @@ def _by_subfolders(shots: list[Shot], own_name: str, step: float | None) -> Turn
         found.notes.append(f"left out, as in no object's folder: {listed([s.file for s in folders.pop('')])}")
     for name, own in folders.items():
         found.shots += [
-            shot._replace(object=name.strip() or own_name, angles=Angles(number * (step or 360 / len(own))))
+            shot._replace(
+                object=object_name(name or own_name), angles=Angles(number * (step or 360 / len(own)))
+            )
             for number, shot in enumerate(own)
         ]
     return found
