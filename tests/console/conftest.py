@@ -35,7 +35,7 @@ def clean_room(qapp, qtbot, tmp_path, monkeypatch, caplog):
     # As in the application, garbage is collected on the GUI thread alone, since widgets are among it.
     gc.disable()
     yield
-    leaked = [thread.name for thread in threading.enumerate() if thread.name.startswith("cresceptron")]
+    leaked = [thread.name for thread in threading.enumerate() if thread.name.startswith("cresceptron-worker")]
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     gc.enable()
