@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+sys.path.pop(0)  # This folder's console.py would hide the tests' console/.
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 import scenes
 from cresceptron import Project, inspection
+from cresceptron.activity import Activity
 from cresceptron.geometry import Window
 from cresceptron.network.layers import LAYERS
 from cresceptron_app.console import theme
@@ -15,7 +16,7 @@ from cresceptron_app.console.photos import OpenPhoto
 
 
 def peaks(session, layer):
-    return inspection.Activity(session.state, session.photo.retina, session.gaze).peaks(layer)
+    return Activity(session.state, session.photo.retina, session.gaze).peaks(layer)
 
 
 def test_every_empty_view_says_what_to_do(empty_panel, go_to):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QToolButton
 
 import scenes
 from cresceptron import inspection
+from cresceptron.activity import Activity
 from cresceptron.geometry import Window
 from cresceptron.network.layers import OUTPUT_LAYER
 
@@ -59,6 +60,15 @@ def test_click_through_the_inputs_from_a_class_to_the_edges_and_back(panel, clic
     assert plane.title.text().startswith("<b>bee</b>")
     click(plane.back)
     assert panel.currentWidget() is panel.overview
+
+
+def test_a_class_shows_what_each_gate_gives_it(panel, session, click):
+    click(panel.overview.figure, panel.overview.figure.cell(0, 0))
+    gates = Activity(session.state, session.photo.retina, session.gaze).gates(1)
+    shown = dict(tile.words.split("\n") for tile in panel.plane.inputs.tiles.values() if tile.words)
+    assert shown and shown == {name: f"{gates[name]:.2f}" for name in shown}
+    click(panel.plane.inputs.viewport(), panel.plane.inputs.cell(1))
+    assert panel.plane.trail == [(14, 1)]
 
 
 def test_a_blurred_plane_also_lists_the_parts_of_its_pattern(plane, session, click):

@@ -52,15 +52,16 @@ def examine(sight: Sight, layer: int, plane: int, wanted: range) -> Details:
         pattern=draw_pattern(sight.state, layer, plane, PICTURE_SIDE),
         creator=portrait(info.creator) if info.creator else None,
         input_count=len(inputs),
-        inputs={place: input_tile(sight, layer, tap) for place, tap in taps},
+        inputs={place: input_tile(sight, layer, plane, tap) for place, tap in taps},
         response=activity.response(layer, plane) if activity else None,
         field=activity.field(layer, plane) if activity else None,
     )
 
 
-def input_tile(sight: Sight, layer: int, tap: inspection.Input) -> Tile:
+def input_tile(sight: Sight, layer: int, plane: int, tap: inspection.Input) -> Tile:
     if tap.layer is None:
-        return Tile(None, 0, tap.name, tap.weight)
+        now = f"\n{sight.activity.gates(plane)[tap.name]:.2f}" if sight.activity else ""
+        return Tile(None, 0, "weight", tap.weight, words=tap.name + now)
     tile = make_tile(sight, tap.layer, tap.plane)
     if lore.pools(layer) and tap.layer == layer - 1:
         return replace(tile, caption=f"in layer {tap.layer}", value=None)

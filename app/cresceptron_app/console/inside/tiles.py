@@ -32,6 +32,8 @@ class Tile:
     """Printed after the caption: the best response, or an input's weight."""
     pattern: QImage | None = None
     response: QImage | None = None
+    words: str = ""
+    """In place of the pictures, for an input that is not a plane."""
 
 
 def make_tile(sight: Sight, layer: int, plane: int) -> Tile:
