@@ -8,6 +8,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from types import SimpleNamespace
 
+import cv2
 import platformdirs
 import pytest
 from PIL import Image
@@ -118,7 +119,7 @@ def album(tmp_path_factory):
     }
     photos, outlines = [], []
     for seed, (name, toys) in enumerate(layouts.items()):
-        photo = scenes.clutter(seed)
+        photo = cv2.GaussianBlur(scenes.clutter(seed), (0, 0), 25)
         outlines.append([])
         for toy, x, y in toys:
             photo, outline = scenes.paste(photo, toy, x, y)

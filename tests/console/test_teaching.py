@@ -19,11 +19,12 @@ def test_teach_with_one_polygon_then_recognize_it_in_another_photo(launch, album
     assert list(user.session.state.classes) == ["object 1"]
     user.type("a red fox")
 
-    answers.append([album.photos[1]])
+    answers.append([album.photos[2]])
     user.press("Ctrl+O")
     user.push(user.workspace.teach.buttons["recognize"])
-    assert user.labels == ["a red fox"]
-    assert box_iou(user.desk.results.findings[0].outline.box, album.outlines[1][0].box) > 0.8
+    assert user.labels == ["a red fox", "a red fox"]
+    for truth in album.outlines[2]:
+        assert box_iou(user.desk.results.finding_at(truth.center).outline.box, truth.box) > 0.8
 
 
 def test_learn_with_nothing_drawn_says_what_to_do(user):
