@@ -13,6 +13,7 @@ from cresceptron.progress import Progress
 from cresceptron.reviews import SAME_OBJECT
 from cresceptron.state import State
 from cresceptron.vision.retina import Retina
+from cresceptron.vision.templates import templates_of
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
@@ -44,6 +45,7 @@ class Search(QObject):
         album.moved.connect(lambda: session.worker.cancel("recognize"))
         session.photo_changed.connect(self._follow_photo)
         results.outdated.connect(self._refresh)
+        results.outdated.connect(lambda: self._prepare(len(session.state.examples)))
 
     @property
     def possible(self) -> bool:
@@ -123,6 +125,20 @@ class Search(QObject):
             done,
             key="recognize",
             title="Recognizing",
+        )
+
+    def _prepare(self, left: int) -> None:
+        """Make the screen's templates in idle moments, one example a job, or the first click would wait."""
+        state, worker = self.session.state, self.session.worker
+        if not left or not state.settings.design.screened:
+            worker.cancel("templates")
+            return
+        exemplar, switches = state.network.exemplars[left - 1], state.classes[state.examples[left - 1].label]
+        worker.submit(
+            lambda _: templates_of(exemplar, switches),
+            lambda _: self._prepare(left - 1),
+            key="templates",
+            background=True,
         )
 
     def _follow_photo(self) -> None:
