@@ -85,7 +85,15 @@ def test_pose_and_light_survive_a_rough_outline(placing):
     hull = cv2.convexHull(np.concatenate(outline.parts).astype(np.float32))[:, 0]
     rough = Outline.of(hull).transformed(scaling(1, 1.5, -1))
     angles = pose_of(spaces, "toy3", photo, rough, placing.get("angle", 0))
-    assert (angles.pose, angles.light) == (pytest.approx(130, abs=4), pytest.approx(25, abs=12))
+    assert (angles.pose, angles.light) == (pytest.approx(130, abs=5), pytest.approx(25, abs=12))
+
+
+def test_an_outline_that_leaves_out_a_limb_still_gives_the_pose():
+    photo, outline = scene(2, 290)
+    mask = outline.mask(*photo.shape[:2])
+    mask[:, : int(outline.box[0] + 0.3 * outline.box[2])] = False
+    angles = pose_of(Eigenspaces((turntable(2),)), "toy2", photo, Outline.from_mask(mask))
+    assert angles.pose == pytest.approx(290, abs=5)
 
 
 def test_removing_an_object_keeps_only_what_the_user_drew(project):

@@ -83,14 +83,21 @@ class Bench:
         row("Other views of the taught", f"{score.refused / score.known:.1%}")
 
     def searches(self):
-        header("Set", "Search", "Accuracy", "Pose error", "ms an image, in a batch", "ms, one image")
-        for name, folder, test in (("coil-100", self.coil, "test-18"), ("rendered", self.rendered, "test")):
-            spaces = Eigenspaces(tuple(read_turntables(read_table(folder / "train-18.csv"))))
-            shots = read_table(folder / f"{test}.csv")[::5]
+        header(
+            "Set", "Search", "Accuracy", "Pose error", "Set-up, ms", "ms an image, in a batch", "ms, alone"
+        )
+        for name, folder, train, test in (
+            ("coil-100, 18 views", self.coil, "train-18", "test-18"),
+            ("coil-100, 4 views", self.coil, "train-4", "test-4"),
+            ("rendered, 90 poses", self.rendered, "train-90", "test"),
+        ):
+            spaces = Eigenspaces(tuple(read_turntables(read_table(folder / f"{train}.csv"))))
+            shots = read_table(folder / f"{test}.csv")[::7]
             pictures = np.stack([found.picture for found in estimate_all(spaces, [s.path for s in shots])])
             model = spaces.model()
             for search in SEARCHES:
                 score = Score(spaces.names)
+                setup = sum(milliseconds(SEARCHES[search], a.manifold) for a in model.appearances.values())
                 for shot, found in zip(shots, model.estimate({False: pictures}, search, always_name=True)):
                     score.add(shot, found)
                 batch = milliseconds(model.estimate, {False: pictures}, search) / len(shots)
@@ -103,6 +110,7 @@ class Bench:
                     search,
                     f"{score.right / score.known:.3f}",
                     f"{errors:.2f}°",
+                    f"{setup:.0f}",
                     f"{batch:.2f}",
                     f"{one:.1f}",
                 )

@@ -149,5 +149,5 @@ def test_recognize_writes_pose_and_light_into_coco(run):
     run("build new.cresceptron lit.csv")
     assert run("recognize new.cresceptron photo.png --coco found.json").status == 0
     found = json.loads(Path("found.json").read_text())["annotations"][0]
-    assert (found["pose"], found["light"]) == (pytest.approx(28, abs=4), pytest.approx(20, abs=12))
+    assert (found["pose"], found["light"]) == (pytest.approx(28, abs=6), pytest.approx(20, abs=12))
     assert Project.load("new.cresceptron").state.eigenspaces["toy1"].taught

@@ -2,16 +2,18 @@
 
 import math
 from itertools import product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from cresceptron.arrays import Affine, Array, Image
-from cresceptron.eigenspace.appearance import Appearance
+from cresceptron.eigenspace.appearance import Appearance, turn
 from cresceptron.eigenspace.collection import Eigenspaces
 from cresceptron.eigenspace.model import one_thread
 from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
 from cresceptron.eigenspace.segmentation import LARGEST
+from cresceptron.eigenspace.sliding import likest_view
 from cresceptron.eigenspace.views import Angles
 from cresceptron.formats.images import shrunk
 from cresceptron.geometry import Outline, scaling
@@ -20,17 +22,23 @@ _SHIFT, _ZOOM = 0.4, 0.025
 """How far the frame is tried each way: in normalized pixels, and as a share of its size."""
 
 _MOST_STEPS = 8
+_SIZES = (0.95, 1.07, 1.2)
 _UPRIGHT = 5
 _MARGIN = 0.3
+
+
+class _Fit(NamedTuple):
+    squared: float
+    frame: Affine
+    angles: Angles
 
 
 @one_thread()
 def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angle: float = 0.0) -> Angles:
     """The nearest point of one object's manifold. `angle` is how far the object seems turned in the photo.
 
-    An outline found in clutter is a little wrong, and so is the frame that its moments give. So it
-    yields only a first guess. The photo and the views are then compared again, within the region
-    that is object on both sides of that guess, while the frame is nudged to fit.
+    An outline found in clutter is a little wrong, or holds only a part, so it yields only guesses.
+    Each is checked within the region that is object on both sides of it, while its frame is nudged.
     """
     crop, mask = _around(photo, outline)
     cropped = spaces[name].cropped
@@ -39,25 +47,32 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
         return Angles()
     model = spaces.model(gray=bool(is_gray(crop)))
     appearance = model.appearances[name]
+    turntable = appearance.turntable
 
-    def best(
-        appearance: Appearance, frames: list[Affine], source: Array, weights: Array | float
-    ) -> tuple[Affine, Angles]:
+    def best(appearance: Appearance, frames: list[Affine], source: Array, weights: Array | float) -> _Fit:
         pictures = np.stack([resample(source, frame)[..., :3] for frame in frames]) * weights
         positions, squared = appearance.locate(model.vectorize(pictures))
-        return frames[squared.argmin()], appearance.manifold.angles(positions[[squared.argmin()]])[0]
+        n = squared.argmin()
+        return _Fit(squared[n], frames[n], appearance.manifold.angles(positions[[n]])[0])
 
-    turns = [0, angle] if abs(angle) > _UPRIGHT else [0]
-    frames = [frame @ _about_center(turn) @ nudge for turn in turns for nudge in _nudges(1)]
-    frame, angles = best(appearance, frames, crop if cropped else cv2.bitwise_and(crop, crop, mask=mask), 1.0)
-    core, turntable = _core(appearance, angles), appearance.turntable
-    within = Appearance(turntable, model.vectorize(turntable.normalized * core), spaces.dimensions)
-    for _ in range(_MOST_STEPS):
-        last = frame
-        frame, angles = best(within, [frame @ nudge for nudge in _nudges(0.5)], crop, core)
-        if np.array_equal(frame, last):
-            break
-    return angles
+    def checked(frame: Affine, angles: Angles) -> _Fit:
+        core = _core(appearance, angles)
+        within = Appearance(turntable, model.vectorize(turntable.normalized * core), spaces.dimensions)
+        for _ in range(_MOST_STEPS):
+            fit = best(within, [frame @ nudge for nudge in _nudges(0.5)], crop, core)
+            if np.array_equal(fit.frame, frame):
+                break
+            frame = fit.frame
+        return fit
+
+    frames = [frame @ _about_center(lean) for lean in ([0, angle] if abs(angle) > _UPRIGHT else [0])]
+    cut = crop if cropped else cv2.bitwise_and(crop, crop, mask=mask)
+    guess = best(appearance, [frame @ nudge for frame in frames for nudge in _nudges(1)], cut, 1.0)
+    fits = [checked(guess.frame, guess.angles)]
+    frame, angles = likest_view(turntable, crop, [f @ _about_center(zoom=z) for f in frames for z in _SIZES])
+    if abs(turn(angles.pose or 0, fits[0].angles.pose or 0)) > 0.75 * turntable.layout.gap:
+        fits.append(checked(frame, angles))
+    return min(fits, key=lambda fit: fit.squared).angles
 
 
 def _around(photo: Image, outline: Outline) -> tuple[Image, Array]:
@@ -77,8 +92,8 @@ def _box_frame(mask: Array) -> Affine | None:
     return np.array([[width / SIDE, 0, left], [0, height / SIDE, top], [0, 0, 1]]) if width else None
 
 
-def _about_center(turn: float = 0.0, zoom: float = 1.0, x: float = 0.0, y: float = 0.0) -> Affine:
-    cos, sin = zoom * math.cos(math.radians(turn)), zoom * math.sin(math.radians(turn))
+def _about_center(angle: float = 0.0, zoom: float = 1.0, x: float = 0.0, y: float = 0.0) -> Affine:
+    cos, sin = zoom * math.cos(math.radians(angle)), zoom * math.sin(math.radians(angle))
     moved = np.array([[cos, sin, SIDE / 2 + x], [-sin, cos, SIDE / 2 + y], [0, 0, 1]])
     return np.asarray(moved @ scaling(1, -SIDE / 2, -SIDE / 2))
 
