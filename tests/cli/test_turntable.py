@@ -56,6 +56,15 @@ def test_build_says_what_it_understood_and_does_not_wait_to_teach(run):
     assert (done.status, state.eigenspaces.names, state.examples) == (0, ("toy1", "toy2"), ())
 
 
+def test_build_doubts_views_that_have_no_plain_backdrop(run):
+    for pose in range(3):
+        save(Path(f"busy/{pose}.png"), np.random.default_rng(pose).integers(0, 256, (64, 64, 3), np.uint8))
+    assert "no plain backdrop shows round busy" in run(f"build {PROJECT} busy").out
+    assert (
+        "backdrop" not in run(f"build {PROJECT} busy --cropped").out + run(f"build {PROJECT} train.csv").out
+    )
+
+
 def test_build_adds_and_replaces_one_object_at_a_time(run):
     for name in ("toy2", "cup"):
         for pose in range(4):

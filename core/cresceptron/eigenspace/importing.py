@@ -9,8 +9,8 @@ import numpy as np
 from cresceptron.arrays import Array
 from cresceptron.eigenspace.layout import Layout, listed
 from cresceptron.eigenspace.normalization import normalize
-from cresceptron.eigenspace.pictures import each, read_picture, to_png
-from cresceptron.eigenspace.segmentation import reduced
+from cresceptron.eigenspace.pictures import each, read_picture, read_reduced, to_png
+from cresceptron.eigenspace.segmentation import cut_out, reduced
 from cresceptron.eigenspace.views import Shot, Turntable, View
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.folders import natural_key
@@ -71,7 +71,8 @@ def _read_view(shot: Shot, cropped: bool) -> tuple[View, Array]:
     picture = reduced(read_picture(data, str(shot.path)), cropped)
     normalized = normalize(picture, cropped)
     if not normalized.any():
-        raise CresceptronError(f"{shot.path} shows only a backdrop")
+        hint = "" if cropped else ": if the views have none, build them as cropped"
+        raise CresceptronError(f"{shot.path} shows only a backdrop" + hint)
     return View(data if len(data) <= _KEPT_WHOLE else to_png(picture), shot.angles, shot.file), normalized
 
 
@@ -88,8 +89,19 @@ def describe(turntables: Sequence[Turntable]) -> list[str]:
 
 def doubts(turntables: Sequence[Turntable]) -> list[str]:
     """What was tolerated, but the user should know."""
-    return [
-        f"{turntable.name!r} lacks {counted(len(missing), 'view')}, bridged over: {listed(missing, '; ')}"
-        for turntable in turntables
-        if (missing := turntable.layout.missing)
-    ]
+    notes = []
+    if crowded := [turntable.name for turntable in turntables if _lacks_backdrop(turntable)]:
+        notes.append(f"no plain backdrop shows round {listed(crowded)}; if there is none, build as cropped")
+    for turntable in turntables:
+        if missing := turntable.layout.missing:
+            lacking = counted(len(missing), "view")
+            notes.append(f"{turntable.name!r} lacks {lacking}, bridged over: {listed(missing, '; ')}")
+    return notes
+
+
+def _lacks_backdrop(turntable: Turntable) -> bool:
+    """Whether what was taken for the object, in a middle view, covers most of the picture's edge."""
+    if turntable.cropped:
+        return False
+    mask = cut_out(read_reduced(turntable.views[len(turntable.views) // 2].picture, False))[..., 3]
+    return bool((np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]) > 0).mean() > 0.6)

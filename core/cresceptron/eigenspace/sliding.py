@@ -1,7 +1,6 @@
 """Sliding an object's taught views over a photo, to find the one that fits where an outline misleads."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import cv2
 import numpy as np
@@ -33,8 +32,8 @@ def likest_view(turntable: Turntable, photo: Array, frames: Sequence[Affine]) ->
     spreads = np.einsum("ijk,ijk->ik", windows, windows) @ weights.T - (sums**2).sum(1) / areas
     products = windows.reshape(len(windows), -1) @ patterns.reshape(len(numbers), -1).T
     window, view = divmod(int((products / np.sqrt(np.maximum(spreads, areas))).argmax()), len(numbers))
-    frame, y, x = list(product(frames, *[range(-_SLIDE, _SLIDE + 1)] * 2))[window]
-    return frame @ scaling(1, x, y), turntable.views[numbers[view]].angles
+    frame, y, x = map(int, np.unravel_index(window, (len(frames), 2 * _SLIDE + 1, 2 * _SLIDE + 1)))
+    return frames[frame] @ scaling(1, x - _SLIDE, y - _SLIDE), turntable.views[numbers[view]].angles
 
 
 def _windows(photo: Array, frame: Affine) -> Array:
