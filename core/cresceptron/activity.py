@@ -11,7 +11,7 @@ from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, OUTPUT_LAYER
 from cresceptron.network.response import first_level, peaks, upper_level
 from cresceptron.state import State
-from cresceptron.vision.fixation import box_round, weigh
+from cresceptron.vision.fixation import weigh
 from cresceptron.vision.retina import Retina
 
 
@@ -75,8 +75,7 @@ class Activity:
         state, below, weighed = self.state, self._maps(TOP - 1), []
         for index, exemplar in enumerate(state.network.exemplars):
             response = float(below[exemplar.plane, below.shape[1] // 2, below.shape[2] // 2])
-            box = box_round(self.gaze, exemplar.outline.hull)
-            weighed.append(weigh(state, self.retina, index, self._picture, self.gaze, box, response))
+            weighed.append(weigh(state, self.retina, index, self._picture, self.gaze, response))
         counters = [claim for _, claim in weighed if claim.counter]
         ranked = sorted(
             ((inputs, top.countered(c, counters)) for inputs, c in weighed), key=lambda w: w[1].drive

@@ -143,8 +143,8 @@ class Outline:
 
     @cached_property
     def hull(self) -> Points:
-        """The vertices of the convex hull."""
-        return cv2.convexHull(np.concatenate(self.parts).astype(np.float32))[:, 0].astype(float)
+        """The vertices of the convex hull, in single precision as OpenCV wants them."""
+        return cv2.convexHull(np.concatenate(self.parts).astype(np.float32))[:, 0]
 
     @property
     def center(self) -> tuple[float, float]:
@@ -222,15 +222,3 @@ def box_overlap(a: Box, b: Box) -> float:
 def box_iou(a: Box, b: Box) -> float:
     shared = box_overlap(a, b)
     return shared / max(a[2] * a[3] + b[2] * b[3] - shared, 1e-12)
-
-
-def overlaps(boxes: Array, box: ArrayLike) -> tuple[Array, Array]:
-    """What each of (n, 4) boxes shares with one: as a part of their union, and as a part of the smaller."""
-    box = np.asarray(box)
-    sides = np.minimum(boxes[:, :2] + boxes[:, 2:], box[:2] + box[2:]) - np.maximum(boxes[:, :2], box[:2])
-    shared, areas, area = (
-        np.maximum(sides[:, 0], 0) * np.maximum(sides[:, 1], 0),
-        boxes[:, 2] * boxes[:, 3],
-        box[2] * box[3],
-    )
-    return shared / (areas + area - shared + 1e-12), shared / (np.minimum(areas, area) + 1e-12)

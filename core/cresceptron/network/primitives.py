@@ -93,7 +93,7 @@ def inhibited_edges(image: Image) -> Array:
     planes = directional_edges(image, 4, 2)
     smooth(planes, 1)
     normalize(planes, 4, 2.0, 0)
-    surround = planes.copy()
+    surround: Array = planes.copy()
     smooth(surround, 4)
     planes -= surround
     return planes

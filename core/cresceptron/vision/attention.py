@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-import numpy as np
-
-from cresceptron.geometry import Window, overlaps
+from cresceptron.geometry import Window
 from cresceptron.progress import Progress, silent
+from cresceptron.state import State
 from cresceptron.vision import scan, screen
-from cresceptron.vision.fixation import Look, fixate, look, settle
+from cresceptron.vision.fixation import Look, fixate, hull_under, look, settle
 from cresceptron.vision.retina import Retina
-from cresceptron.vision.rivalry import clash
+from cresceptron.vision.rivalry import Places
 from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
 
 PATIENCE = 40
@@ -52,7 +51,7 @@ def follow(
 
     There is no cap: each new object buys more looks, so a full tray is counted to the end.
     """
-    state, found, patience = search.state, _Found(search), PATIENCE
+    state, found, patience = search.state, _Found(search.state), PATIENCE
     looks: list[Look] = []
 
     def work(suggestion: Suggestion) -> Look:
@@ -76,20 +75,22 @@ def follow(
 class _Found:
     """The places that are known to hold an object."""
 
-    def __init__(self, search: Search) -> None:
-        self._classes = np.unique([example.label for example in search.state.examples], return_inverse=True)[
-            1
-        ]
-        self._rows = np.zeros((0, 6))
+    def __init__(self, state: State) -> None:
+        self._state, self._places = state, Places()
+        self._objects: list[tuple[str, float]] = []
 
     def add(self, suggestion: Suggestion, seen: Look) -> None:
-        self._rows = np.vstack([self._rows, (*seen.box, self._classes[seen.exemplar], suggestion.promise)])
+        self._places.add(seen.hull)
+        self._objects.append((seen.candidate.label, suggestion.promise))
 
     def promise_at(self, suggestion: Suggestion) -> float:
         """The greatest promise among the objects that a find in this window would clash with, or 0."""
-        if not len(self._rows):
+        if not self._objects:
             return 0
-        same_class = self._rows[:, 4] == self._classes[suggestion.exemplar]
-        return float(
-            self._rows[clash(*overlaps(self._rows[:, :4], suggestion.box), same_class), 5].max(initial=0)
-        )
+        label, best = self._state.examples[suggestion.exemplar].label, 0.0
+        hull = hull_under(suggestion.gaze, self._state.network.exemplars[suggestion.exemplar])
+        for overlap in self._places.overlapping(hull):
+            other, promise = self._objects[overlap.index]
+            if overlap.clashes(other == label):
+                best = max(best, promise)
+        return best

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image
-from cresceptron.geometry import Box, is_mirrored, magnification
+from cresceptron.arrays import Affine, Array, Image, Points
+from cresceptron.geometry import is_mirrored, magnification
 from cresceptron.kernels import kernel
 from cresceptron.network import top
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Circuit, Response, strips_of
 from cresceptron.network.color import compare_colors
 from cresceptron.network.layers import NODE
+from cresceptron.network.planes import Exemplar
 from cresceptron.state import State
 from cresceptron.vision.retina import Retina
 
@@ -34,8 +36,8 @@ class Look:
     candidate: top.Candidate
     fitted: Affine
     """The gaze under which the parts would lie where they were learned."""
-    box: Box
-    """Round the exemplar's outline, under the fitted gaze."""
+    hull: Points
+    """The convex hull of the exemplar's outline, under the fitted gaze."""
 
 
 Fixation = tuple[Image, Array]
@@ -54,19 +56,18 @@ def look(state: State, retina: Retina, index: int, gaze: Affine, fixation: Fixat
     response = circuit.respond(strips)
     parts = ENTRIES[2]
     fitted = gaze @ _fit(CENTERS[parts], response.moves[parts], response.slopes[parts], circuit.shares[parts])
-    box = box_round(fitted, exemplar.outline.hull)
-    inputs, candidate = weigh(state, retina, index, picture, fitted, box, float(response.values[0]))
-    return Look(index, gaze, response, inputs, candidate, fitted, box)
+    inputs, candidate = weigh(state, retina, index, picture, fitted, float(response.values[0]))
+    return Look(index, gaze, response, inputs, candidate, fitted, hull_under(fitted, exemplar))
 
 
 def weigh(
-    state: State, retina: Retina, index: int, picture: Image, gaze: Affine, box: Box, response: float
+    state: State, retina: Retina, index: int, picture: Image, gaze: Affine, response: float
 ) -> tuple[dict[str, float], top.Candidate]:
     """The inputs that an exemplar's response brings to its top plane, and the claim that they add up to."""
     example, exemplar, mirrored = state.examples[index], state.network.exemplars[index], is_mirrored(gaze)
     colors = None if retina.gray else compare_colors(exemplar, picture)
-    share = max(box[2:]) / max(retina.height, retina.width)
-    scale = magnification(gaze) * exemplar.outline.size / example.size
+    size = magnification(gaze) * exemplar.outline.size
+    share, scale = size / max(retina.height, retina.width), size / example.size
     inputs = top.inputs(exemplar, response, mirrored, colors, share, scale)
     drive = top.drive(state.settings, exemplar, response, inputs)
     return inputs, top.Candidate(example.label, example.counter, mirrored, exemplar.fidelity(response), drive)
@@ -84,16 +85,9 @@ def settle(state: State, retina: Retina, best: Look) -> Look:
     return best
 
 
-@kernel
-def box_round(affine: Affine, points: Array) -> Box:
-    """The box round the points, once they are mapped."""
-    left = top = 1e30
-    right = bottom = -1e30
-    for k in range(len(points)):
-        x = affine[0, 0] * points[k, 0] + affine[0, 1] * points[k, 1] + affine[0, 2]
-        y = affine[1, 0] * points[k, 0] + affine[1, 1] * points[k, 1] + affine[1, 2]
-        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    return left, top, right - left, bottom - top
+def hull_under(gaze: Affine, exemplar: Exemplar) -> Points:
+    hull: Points = cv2.transform(exemplar.outline.hull[None], gaze[:2])[0]
+    return hull
 
 
 @kernel

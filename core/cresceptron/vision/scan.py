@@ -11,11 +11,10 @@ import cv2
 import numpy as np
 
 from cresceptron.arrays import Affine
-from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, scaling, transform
+from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, magnification, scaling, transform
 from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
 from cresceptron.progress import Progress
-from cresceptron.vision.fixation import box_round
 from cresceptron.vision.retina import Retina
 from cresceptron.vision.search import Search, Suggestion, oriented
 
@@ -38,15 +37,14 @@ def suggestions(
         maps = last_layer(network, network.settings.design.primitive.planes(picture))
         xs, ys = (np.round(np.arange(0, n, step) / NODE).astype(int) for n in (width, height))
         for index, exemplar in enumerate(network.exemplars):
-            if way not in search.orientations(index):
+            size = magnification(gaze) * exemplar.outline.size
+            if way not in search.orientations(index) or size < SIZE_RATIO * search.smallest(index):
                 continue
             responses = maps[exemplar.plane][np.ix_(ys, xs)]
             peaks = (responses == cv2.dilate(responses, np.ones((3, 3)))) & (responses > 0)
             for row, column in np.argwhere(peaks):
                 window = gaze @ scaling(1, NODE * xs[column], NODE * ys[row])
-                box = box_round(window, exemplar.outline.hull)
-                if max(box[2:]) >= SIZE_RATIO * search.smallest(index):
-                    found.append(Suggestion(index, window, float(responses[row, column]) / exemplar.own, box))
+                found.append(Suggestion(index, window, float(responses[row, column]) / exemplar.own))
     return iter(sorted(found, key=lambda suggestion: -suggestion.promise))
 
 

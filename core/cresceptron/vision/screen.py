@@ -162,8 +162,7 @@ def _distinct(
     while index < len(peaks):
         (promise, _, x, y, pixel), number = peaks[index].tolist(), numbers[index]
         gaze = scaling(pixel, x * CELL * pixel, y * CELL * pixel) @ bank.templates[number].from_fovea
-        left, top, right, bottom = boxes[index].tolist()
-        yield Suggestion(int(owners[number]), gaze, promise, (left, top, right - left, bottom - top))
+        yield Suggestion(int(owners[number]), gaze, promise)
         repeats = (owners == owners[number]) & (bank.turns @ bank.turns[number] > 0.6)
         index = _pass_over(boxes, numbers, repeats, alive, index)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from cresceptron.arrays import Affine
 from cresceptron.examples import Switches
-from cresceptron.geometry import FOVEA, Box, scaling, turning
+from cresceptron.geometry import FOVEA, scaling, turning
 from cresceptron.progress import Progress
 from cresceptron.state import State
 
@@ -38,7 +38,6 @@ class Suggestion:
     exemplar: int
     gaze: Affine
     promise: float
-    box: Box
 
 
 @dataclass(frozen=True)
