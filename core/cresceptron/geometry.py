@@ -143,8 +143,9 @@ class Outline:
 
     @cached_property
     def hull(self) -> Points:
-        """The vertices of the convex hull, in single precision as OpenCV wants them."""
-        return cv2.convexHull(np.concatenate(self.parts).astype(np.float32))[:, 0]
+        """A convex polygon of a few vertices round the outline, in single precision as OpenCV wants it."""
+        hull = cv2.convexHull(np.concatenate(self.parts).astype(np.float32))
+        return (cv2.approxPolyN(hull, 10) if len(hull) > 10 else hull).reshape(-1, 2)
 
     @property
     def center(self) -> tuple[float, float]:

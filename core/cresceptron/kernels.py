@@ -1,13 +1,16 @@
-"""How the hot loops are compiled.
+"""How the hot loops are compiled and run.
 
 A kernel works on flat arrays, with unsigned offsets (`at`): numba checks a signed index for wrapping,
 and that check keeps a loop from being vectorized.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from threadpoolctl import ThreadpoolController
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,3 +23,13 @@ real = cast(Callable[[Any], float], numba.float32)
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+
+
+@contextmanager
+def own_threads() -> Iterator[None]:
+    """Keep matrix products on the calling thread. They are small, and BLAS's idle threads spin on a core."""
+    with _blas().limit(limits=1, user_api="blas"):
+        yield
+
+
+_blas = cache(ThreadpoolController)

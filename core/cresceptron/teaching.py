@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cresceptron.examples import Example, Switches
+from cresceptron.kernels import own_threads
 from cresceptron.network import clutter
 from cresceptron.network.circuit import Circuit, strips_of
 from cresceptron.network.growth import grow, keep, observe
@@ -16,6 +17,7 @@ from cresceptron.state import State
 from cresceptron.vision.retina import Retina
 
 
+@own_threads()
 def teach(state: State, example: Example) -> State:
     """Learn one more example. A new label makes a class."""
     settings, retina, gaze = state.settings, Retina(example.image), example.window.gaze

@@ -21,9 +21,10 @@ ENTRIES = {level: slice((4 ** (6 - level) - 1) // 3, (4 ** (7 - level) - 1) // 3
 """The entries of each level."""
 
 _LEAVES, _SIZE = ENTRIES[1].start, ENTRIES[1].stop
-_VECTOR = 16
-_SIDE = FOVEA // NODE + 2
-"""A strip starts at every column of the fovea's nodes, and at one more on each side."""
+_SHARED = 4
+"""The neighboring columns of nodes that share a strip."""
+
+_STRIPS = FOVEA // NODE // _SHARED + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +62,15 @@ class Circuit:
 
 
 def _stride(settings: Settings) -> int:
-    """The width of a map, rounded up to whole vectors."""
-    return (2 * settings.slack // _VECTOR + 1) * _VECTOR
+    """The width of a strip: that of a map, and room to start at any of `_SHARED` columns."""
+    return 2 * settings.slack + _SHARED
 
 
 def strips_of(inputs: Array, settings: Settings) -> Array:
-    """The input planes of the fovea and its margin, cut into a narrow strip for each column of nodes.
+    """The input planes of the fovea and its margin, cut into narrow, overlapping strips.
 
-    The nodes that one tap can land on then form one run. Planes finer than the nodes are first split
-    into their four phases.
+    The nodes that one tap can land on then form one short run. Planes finer than the nodes are first
+    split into their four phases.
     """
     block = NODE // settings.design.primitive.node
     if block > 1:
@@ -80,18 +81,13 @@ def strips_of(inputs: Array, settings: Settings) -> Array:
 @kernel
 def _cut_strips(planes: Array, stride: int) -> Array:
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
-    flat, strips = planes.reshape(-1), np.empty(_SIDE * lines * stride, np.float32)
-    for x in range(_SIDE):
+    flat, strips = planes.reshape(-1), np.zeros((_STRIPS * lines + 1) * stride, np.float32)
+    for strip in range(_STRIPS):
+        width = at(min(stride, columns - strip * _SHARED))
         for line in range(lines):
-            for part in range(0, stride, _VECTOR):
-                # What a strip holds past a map's width means nothing, so it may come from the next line.
-                source, target = at(line * columns + x + part), at((x * lines + line) * stride + part)
-                if source + at(_VECTOR) <= len(flat):
-                    for i in range(at(_VECTOR)):
-                        strips[target + i] = flat[source + i]
-                else:
-                    for i in range(at(_VECTOR)):
-                        strips[target + i] = flat[min(source + i, at(len(flat) - 1))]
+            source, target = at(line * columns + strip * _SHARED), at((strip * lines + line) * stride)
+            for i in range(width):
+                strips[target + i] = flat[source + i]
     return strips
 
 
@@ -109,7 +105,8 @@ def _first_level_taps(network: Network, planes: Array, shares: Array) -> tuple[A
     y, x = phase_y + dy[order][:, None] - h, phase_x + dx[order][:, None] - h
     plane = (y % block * block + x % block) * count + channel[order][:, None]
     left, top = places(6, 1).T[:, :, None, None] + 1
-    taps = (((left + x // block) * count * block**2 + plane) * rows + top + y // block) * stride
+    strip, column = np.divmod(left + x // block, _SHARED)
+    taps = ((strip * count * block**2 + plane) * rows + top + y // block) * stride + column
     return taps, np.take_along_axis(weights, order, axis=1), counts
 
 

@@ -82,9 +82,11 @@ def blur(out: Array, to: int, count: int, source: Array, origin: int, taps: Arra
     for k in range(1, len(taps), 4):
         a, b = at(origin + taps[k]), at(origin + taps[k + 1])
         c, d, height = at(origin + taps[k + 2]), at(origin + taps[k + 3]), cone[k]
+        lift = real(1) / height
         for i in range(at(count)):
             greatest = max(max(source[a + i], source[b + i]), max(source[c + i], source[d + i]))
-            out[start + i] = max(out[start + i], height * greatest)
+            # Written as max(out, height * greatest), it compiles to a masked store, which is slow.
+            out[start + i] = height * max(greatest, out[start + i] * lift)
 
 
 @cache

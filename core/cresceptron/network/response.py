@@ -4,11 +4,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cresceptron.arrays import Array
-from cresceptron.kernels import at, kernel
+from cresceptron.kernels import at, kernel, own_threads
 from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing
 from cresceptron.network.planes import LEVELS, Network
 
 
+@own_threads()
 def first_level(network: Network, inputs: Array) -> dict[int, Array]:
     """Layers 0 to 3, each as (planes, rows, columns), from the input planes."""
     design, (s, t) = network.settings.design, network.settings.sigmoid

@@ -57,6 +57,12 @@ def prominence(share: Array | float) -> Array:
     return prominent
 
 
+def change_of_size(scale: Array | float) -> Array:
+    """From an object's size as a multiple of the taught one. It tells an M6 nut from an M8."""
+    change: Array = np.minimum(np.abs(np.log(scale)), 1)
+    return change
+
+
 def inputs(
     exemplar: Exemplar, response: float, mirrored: bool, colors: Colors | None, share: float, scale: float
 ) -> dict[str, float]:
@@ -65,7 +71,7 @@ def inputs(
     trust = (exemplar.energy / 300) ** 0.4 * math.sqrt(0.02 / max(exemplar.spread, 0.01))
     shape = (response - exemplar.chance) * trust * (MIRRORED if mirrored else 1)
     palette, layout, blending = colors or NO_COLORS
-    sizes = float(prominence(share)), min(abs(math.log(scale)), 1.0)
+    sizes = float(prominence(share)), float(change_of_size(scale))
     return dict(zip(WEIGHTS, (shape, math.log(palette + 0.05), layout, blending, *sizes)))
 
 

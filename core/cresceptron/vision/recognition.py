@@ -6,6 +6,7 @@ import numpy as np
 
 from cresceptron.detection import REPORT_ABOVE, Detection
 from cresceptron.geometry import Window, magnification, transform
+from cresceptron.kernels import own_threads
 from cresceptron.network.backtracking import Trace
 from cresceptron.progress import Progress, silent
 from cresceptron.state import State
@@ -17,6 +18,7 @@ from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
 
 
+@own_threads()
 def recognize(
     state: State,
     retina: Retina,

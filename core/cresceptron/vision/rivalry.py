@@ -13,8 +13,8 @@ from cresceptron.vision.fixation import Look
 SAME_PLACE = 0.5
 """The IoU over which two looks are of one thing."""
 
-CLASH, OWN, PART = 0.35, 0.4, 4.0
-"""x"""
+MOST_BORROWED = 7.0
+"""The most drive that a look loses for edges that a stronger object explains. A clear one outlives it."""
 
 
 class Overlap(NamedTuple):
@@ -27,7 +27,7 @@ class Overlap(NamedTuple):
 
     def clashes(self, same_class: bool) -> bool:
         """Whether both cannot be objects. One class may lie within another, as a label does on a jar."""
-        return self.iou > CLASH or (same_class and max(self.within, self.around) > OWN)
+        return self.iou > 0.35 or (same_class and max(self.within, self.around) > 0.4)
 
 
 class Places:
@@ -75,9 +75,13 @@ def winners(settings: Settings, looks: list[Look]) -> list[tuple[float, Look]]:
             near = places.overlapping(looks[k].hull)
             beaten.update(o.index for o in near if o.clashes(claims[o.index].label == claims[k].label))
             claim = top.contested(settings, claims[k], [claims[o.index] for o in near if o.iou > SAME_PLACE])
-            part = max(
-                (o.within * min(claims[o.index].drive, PART) for o in near if o.index in won), default=0
+            borrowed = (
+                sum(o.within for o in near if o.index in won)
+                * top.WEIGHTS["shape"]
+                * looks[k].inputs["shape"]
             )
-            found.append((top.confidence(claim.drive - max(part, 0)), looks[k]))
-            won.add(k)
+            drive = claim.drive - min(max(borrowed, 0), MOST_BORROWED) * settings.design.gated
+            found.append((top.confidence(drive), looks[k]))
+            if drive > 0:
+                won.add(k)
     return sorted(found, key=lambda pair: -pair[0])

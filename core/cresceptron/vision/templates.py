@@ -9,6 +9,7 @@ import numpy as np
 from cresceptron.arrays import Affine, Array, Image
 from cresceptron.examples import Switches
 from cresceptron.geometry import magnification, scaling, transform, turning
+from cresceptron.kernels import own_threads
 from cresceptron.network.color import VIVID, is_gray
 from cresceptron.network.edges import directional_edges, normalize, opponent_colors
 from cresceptron.network.growth import depth_inside
@@ -39,16 +40,16 @@ ANY_ANGLE = tuple((degrees, 1.0) for degrees in range(0, 360, TURN))
 class Template:
     weights: Array
     """(PLANES, SIDE, SIDE). In natural photos their score has a deviation of a little under 1."""
-    inside: Array
-    """(SIDE, SIDE): each cell's share of the object, or zeros if the exemplar is gray."""
-    tint: Array
-    """The mean of the `tints` inside."""
+    colors: Array
+    """(3, SIDE, SIDE): the cells' `tints`, then each one's share of the object, or zeros if that is gray."""
     from_fovea: Affine
     """The map from the exemplar's fovea to the template's pixels."""
     size: float
     """The exemplar's longer side, before any turn, in the template's pixels."""
     box: Array
     """The width and height that the exemplar has in it."""
+    slanted: bool
+    """Whether it shows the object from another viewpoint than the one taught."""
 
 
 def cells(image: Image) -> Array:
@@ -74,13 +75,16 @@ def templates_of(exemplar: Exemplar, switches: Switches) -> list[Template]:
     return plain + remembered(exemplar, ("mirrored", views), lambda: list(map(_mirrored, plain)))
 
 
+@own_threads()
 def _make(exemplar: Exemplar, views: tuple[tuple[float, float], ...]) -> list[Template]:
     retina, colored = Retina(exemplar.picture), not is_gray(exemplar.picture)
-    hull = exemplar.outline.hull.clip(-PICTURE_MARGIN, len(exemplar.picture) - PICTURE_MARGIN)
+    points = np.concatenate(exemplar.outline.parts).clip(
+        -PICTURE_MARGIN, len(exemplar.picture) - PICTURE_MARGIN
+    )
     drafts, used = [], []
     for degrees, stretch in views:
         view = turning(degrees) @ np.diag([stretch, 1, 1])
-        turned = transform(view, hull)
+        turned = transform(view, points)
         zoom = FILL * SIDE * CELL / np.ptp(turned, axis=0).max()
         view = scaling(zoom, *(SIDE * CELL / 2 - zoom * (turned.min(0) + turned.max(0)) / 2)) @ view
         depth = depth_inside(exemplar.outline.transformed(view), SIDE, CELL)
@@ -88,7 +92,7 @@ def _make(exemplar: Exemplar, views: tuple[tuple[float, float], ...]) -> list[Te
         inside = np.clip(depth / 3 + 0.3, 0, 1)
         inside *= colored / (inside.sum() + 1e-9)
         size, box = exemplar.outline.size * magnification(view), zoom * np.ptp(turned, axis=0)
-        drafts.append(Template(edges, inside, (colors * inside).sum((1, 2)), view, size, box))
+        drafts.append(Template(edges, np.concatenate([colors, inside[None]]), view, size, box, stretch < 1))
         # As in the network, the sign of an edge counts only inside the outline.
         used.append(depth > np.repeat([-CELL, -1], ORIENTATIONS)[:, None, None])
     seen = np.array([draft.weights for draft in drafts]) * used
@@ -153,5 +157,5 @@ def _mirrored(template: Template) -> Template:
     weights[ORIENTATIONS] *= -1
     flip = np.array([[-1, 0, SIDE * CELL], [0, 1, 0], [0, 0, 1]])
     return replace(
-        template, weights=weights, inside=template.inside[:, ::-1], from_fovea=flip @ template.from_fovea
+        template, weights=weights, colors=template.colors[:, :, ::-1], from_fovea=flip @ template.from_fovea
     )
