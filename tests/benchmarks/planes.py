@@ -97,7 +97,7 @@ def rows(user, name, project):
         user.settle()
         rate, stall = gesture(user, panel.currentWidget())
         user.settle()
-        yield name, f"{sum(counts.values()):,}", title, f"{rate:.0f}", f"{stall:.0f}"
+        yield name, f"{sum(counts.values()):,}", title, f"{rate:.1f}", f"{stall:.0f}"
 
 
 def main(lessons):
