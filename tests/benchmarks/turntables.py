@@ -21,7 +21,7 @@ import numpy as np
 
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron.eigenspace.appearance import turn
-from cresceptron.eigenspace.estimation import Score, estimate, estimate_all
+from cresceptron.eigenspace.estimation import Score, estimate_all
 from cresceptron.eigenspace.importing import read_turntables
 from cresceptron.eigenspace.searches import SEARCHES
 from cresceptron.formats.images import read_image
@@ -29,6 +29,7 @@ from cresceptron.formats.tables import read_table
 from cresceptron.geometry import box_iou
 from cresceptron.project import Project
 
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 COMMAND = [sys.executable, "-m", "cresceptron_app"]
 
 
@@ -38,10 +39,10 @@ class Bench:
         self.coil = shared / "turntables/coil-100"
         self.project, self.estimates = cache / "bench.cresceptron", cache / "estimates.csv"
 
-    def script(self, name, *arguments):
+    def script(self, name, *arguments, **environment):
         """What one of the shared scripts prints, or None if it cannot run."""
         command = [sys.executable, "-B", self.shared / "bench" / name, *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
         return json.loads(done.stdout or "{}") if done.returncode == 0 else None
 
     @property
@@ -70,7 +71,7 @@ class Bench:
         for name, folder, train, test in sets:
             tables = folder / f"{train}.csv", folder / f"{test}.csv"
             ours, *_ = self.run(*tables, *["--cropped"] * (folder == yale))
-            row(name, *figures(ours), *figures(self.script("peer_pose.py", *tables)))
+            row(name, *figures(ours), *figures(self.script("peer_pose.py", *tables, **ONE_THREAD)))
 
     def unknown(self):
         train, test = (read_table(self.coil / f"{name}-18.csv") for name in ("train", "test"))
@@ -117,27 +118,32 @@ class Bench:
 
     def speed(self):
         train, test = self.coil / "train-18.csv", self.coil / "test-18.csv"
-        shots = read_table(test)
+        shots, project = read_table(test), Project()
         _, (build, _), (pose, _) = self.run(train, test)
-        peer = self.script("peer_pose.py", train, test) or {}
-        spaces = Project.load(self.project).state.eigenspaces
+        peers = [self.script("peer_pose.py", train, test, **threads) for threads in ({}, ONE_THREAD)]
+
+        def build_here():
+            project.build(train)
+            project.state.eigenspaces.model()
 
         def query(shot):
-            spaces.model().retrieve(estimate(spaces, shot.path).picture)
+            project.state.eigenspaces.model().retrieve(project.estimate(shot.path).picture)
 
-        first, *later = [milliseconds(query, shot) for shot in shots[::100]]
+        builds = [build, milliseconds(build_here) / 1000, *(peer and peer["build_s"] for peer in peers)]
+        poses = [
+            1000 * pose / len(shots),
+            milliseconds(scored, project.state.eigenspaces, shots) / len(shots),
+        ]
+        poses += [peer and peer["ms_per_image"] for peer in peers]
+        header("coil-100", "Command, with start-up", "Library", "Baseline", "Baseline, one thread")
+        row("Build, 1,800 views", *(seconds and f"{seconds:.2f} s" for seconds in builds))
+        row("Pose, an image", *(each and f"{each:.2f} ms" for each in poses))
+        one = np.median([milliseconds(query, shot) for shot in shots[::100]])
+        row("One query with its nearest views", "", f"{one:.1f} ms", "", "")
         self.project.unlink()
-        everything = [timed(command, self.project, self.coil / "images") for command in ("build", "pose")]
-        header("coil-100", "Ours, with start-up", "Baseline, without")
-        row("`build`, 1,800 views", f"{build:.2f} s", peer and f"{peer['build_s']:.2f} s")
-        row(
-            "`pose`, an image",
-            f"{1000 * pose / len(shots):.2f} ms",
-            peer and f"{peer['ms_per_image']:.2f} ms",
-        )
-        row("One query with its nearest views", f"{np.median(later):.1f} ms; the first {first:.0f} ms", "")
-        for command, (seconds, megabytes) in zip(("build", "pose"), everything):
-            row(f"`{command}`, all 7,200", f"{seconds:.1f} s, {megabytes:.0f} MB", "")
+        for command in ("build", "pose"):
+            seconds, megabytes = timed(command, self.project, self.coil / "images")
+            row(f"{command.capitalize()}, all 7,200", f"{seconds:.1f} s, {megabytes:.0f} MB", "", "", "")
 
     def scenes(self, names, count):
         """Untaught views pasted on natural photos, at 0.8 to 1.2 of their size: (photo, shot, box)."""
