@@ -44,10 +44,10 @@ PRESETS = {
     ),
     "paper": Preset(
         primitive=ZeroCrossings(),
-        vigilance=0.9,
+        vigilance=0.65,
         h=1,
-        radii=(2, 2, 3, 4, 5, 12),
-        reaches=(1, 1, 2, 3, 4, 11),
+        radii=(3, 3, 3, 4, 6, 12),
+        reaches=(2, 2, 2, 3, 5, 11),
         novelty=(1, 1, 1, 1, 1, 1),
         steep=True,
         screened=False,

@@ -17,26 +17,26 @@ from cresceptron.network.planes import Exemplar
 from cresceptron.network.settings import Settings
 
 WEIGHTS = {
-    "shape": 87.0,
-    "color palette": 3.5,
-    "color layout": 2.4,
-    "blending in": -7.0,
-    "prominence": 2.7,
-    "change of size": -2.0,
+    "shape": 90.0,
+    "color palette": 2.8,
+    "color layout": 3.5,
+    "blending in": -8.8,
+    "prominence": 2.6,
+    "change of size": -2.3,
 }
 """Fitted by logistic regression to right and wrong looks, over all the benchmark suites at once."""
 
 RIVALS = "rival classes"
 
-THRESHOLD = -1.0
+THRESHOLD = -1.1
 
-NO_COLORS = Colors(palette=0.85, layout=0.0, blending=1.0)
+NO_COLORS = Colors(palette=0.85, layout=0.0, blending=0.92)
 """What stands in for the gates when the photo or the exemplar is gray."""
 
 MIRRORED = 0.9
 """A mirrored match counts this much, so that a "b" beats a mirrored "d"."""
 
-QUIET = -2.0
+QUIET = -3.0
 """A drive under this inhibits nothing."""
 
 
@@ -68,7 +68,7 @@ def inputs(
 ) -> dict[str, float]:
     """For a look at something that has this `share` of the photo's side, and `scale` of the taught size."""
     # An exemplar with few edges, or one that clutter often resembles, must match better.
-    trust = (exemplar.energy / 300) ** 0.4 * math.sqrt(0.02 / max(exemplar.spread, 0.01))
+    trust = (exemplar.energy / 300) ** 0.35 * (0.02 / max(exemplar.spread, 0.01)) ** 0.7
     shape = (response - exemplar.chance) * trust * (MIRRORED if mirrored else 1)
     palette, layout, blending = colors or NO_COLORS
     sizes = float(prominence(share)), float(change_of_size(scale))

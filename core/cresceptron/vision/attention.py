@@ -12,7 +12,7 @@ from cresceptron.vision.retina import Retina
 from cresceptron.vision.rivalry import Places
 from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
 
-PATIENCE = 40
+PATIENCE = 48
 """How many looks may show nothing before the search ends. Each new object wins a quarter of them back."""
 
 FOUND = 3.0

@@ -14,7 +14,7 @@ SAME_PLACE = 0.5
 """The IoU over which two looks are of one thing."""
 
 MOST_BORROWED = 7.0
-"""The most drive that a look loses for edges that a stronger object explains. A clear one outlives it."""
+"""The most drive that a look loses for lying on an object of another class. A clear one outlives it."""
 
 
 class Overlap(NamedTuple):
@@ -60,28 +60,39 @@ def _corners(hull: Points) -> tuple[int, int, int, int]:
 
 def winners(settings: Settings, looks: list[Look]) -> list[tuple[float, Look]]:
     """The confidence and the look for each separate object, the most confident first."""
-    places, claims = Places(), [look.candidate for look in looks]
+    places, looks = Places(), sorted(looks, key=lambda look: -look.candidate.drive)
     for look in looks:
         places.add(look.hull)
-    beaten, found = {k for k, claim in enumerate(claims) if claim.counter}, []
-    for counter in beaten:
-        for near in places.overlapping(looks[counter].hull):
-            if near.iou > SAME_PLACE and near.index not in beaten:
-                left = top.countered(looks[near.index].candidate, [claims[counter]])
-                claims[near.index] = min(claims[near.index], left, key=lambda claim: claim.drive)
-    won: set[int] = set()
-    for k in sorted(range(len(claims)), key=lambda k: -claims[k].drive):
-        if k not in beaten:
-            near = places.overlapping(looks[k].hull)
-            beaten.update(o.index for o in near if o.clashes(claims[o.index].label == claims[k].label))
-            claim = top.contested(settings, claims[k], [claims[o.index] for o in near if o.iou > SAME_PLACE])
-            borrowed = (
-                sum(o.within for o in near if o.index in won)
-                * top.WEIGHTS["shape"]
-                * looks[k].inputs["shape"]
-            )
-            drive = claim.drive - min(max(borrowed, 0), MOST_BORROWED) * settings.design.gated
-            found.append((top.confidence(drive), looks[k]))
-            if drive > 0:
-                won.add(k)
+    claims = [look.candidate for look in looks]
+    beaten, won, found = {k for k, claim in enumerate(claims) if claim.counter}, set[int](), []
+    for k, look in enumerate(looks):
+        if k in beaten:
+            continue
+        near = places.overlapping(look.hull)
+        here = [o.index for o in near if o.iou > SAME_PLACE]
+        claim = top.countered(claims[k], [claims[j] for j in here])
+        # A look that a counter-example rules out takes its class's weaker ones with it, but leaves the place.
+        ruled_out = claim.drive < min(claims[k].drive, 0)
+        for other in near:
+            same_class = claims[other.index].label == claim.label
+            if other.index > k and other.clashes(same_class) and (same_class or not ruled_out):
+                beaten.add(other.index)
+                if ruled_out and not claims[other.index].counter:
+                    claims[other.index] = claim
+        if ruled_out:
+            claims[k] = claim
+            continue
+        drive = top.contested(settings, claim, [claims[j] for j in here]).drive
+        if settings.design.gated:
+            drive -= _borrowed(look, [(claims[o.index].label, o.within) for o in near if o.index in won])
+        found.append((top.confidence(drive), look))
+        if drive > 0:
+            won.add(k)
     return sorted(found, key=lambda pair: -pair[0])
+
+
+def _borrowed(look: Look, stronger: list[tuple[str, float]]) -> float:
+    """The drive that a look owes to edges of stronger objects, from their labels and its share in each."""
+    shape = max(top.WEIGHTS["shape"] * look.inputs["shape"], 0)
+    own = sum(share for label, share in stronger if label == look.candidate.label)
+    return shape * own + min(shape * (sum(share for _, share in stronger) - own), MOST_BORROWED)

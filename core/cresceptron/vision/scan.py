@@ -6,50 +6,66 @@ the response of every window in that piece.
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 import cv2
 import numpy as np
 
 from cresceptron.arrays import Affine
 from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, magnification, scaling, transform
+from cresceptron.network.growth import keep
 from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
 from cresceptron.progress import Progress
 from cresceptron.vision.retina import Retina
-from cresceptron.vision.search import Search, Suggestion, oriented
+from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
 
 PIECE = 192
 """The side, in the fovea's pixels, of the square of window positions that one pass covers."""
+
+GROUP = 4
+"""The exemplars whose planes one pass runs. It bounds the memory."""
+
+Piece = tuple[tuple[int, bool], Affine, int, int]
+"""An orientation, the gaze of the first window, and how far the windows range along each axis."""
 
 
 def suggestions(
     search: Search, retina: Retina, progress: Progress, step: float = FOVEA / 5
 ) -> Iterator[Suggestion]:
     """The windows at which an exemplar responds more than in their neighbors, the strongest first."""
-    network, found = search.state.network, []
-    inset = NODE * network.settings.slack
-    pieces = list(_pieces(search, retina))
-    for done, (way, gaze, width, height) in enumerate(pieces):
-        progress(done, len(pieces), "Scanning")
+    network, inset = search.state.network, NODE * search.state.settings.slack
+    numbers = list(range(len(network.exemplars)))
+    groups = [(numbers[n : n + GROUP], keep(network, numbers[n : n + GROUP])) for n in numbers[::GROUP]]
+
+    def scan(piece: Piece) -> list[Suggestion]:
+        way, gaze, width, height = piece
         picture = retina.view(
             gaze @ scaling(1, -inset, -inset), *(n + FOVEA + 2 * inset for n in (width, height))
         )
-        maps = last_layer(network, network.settings.design.primitive.planes(picture))
+        inputs, found = network.settings.design.primitive.planes(picture), []
         xs, ys = (np.round(np.arange(0, n, step) / NODE).astype(int) for n in (width, height))
-        for index, exemplar in enumerate(network.exemplars):
-            size = magnification(gaze) * exemplar.outline.size
-            if way not in search.orientations(index) or size < SIZE_RATIO * search.smallest(index):
-                continue
-            responses = maps[exemplar.plane][np.ix_(ys, xs)]
-            peaks = (responses == cv2.dilate(responses, np.ones((3, 3)))) & (responses > 0)
-            for row, column in np.argwhere(peaks):
-                window = gaze @ scaling(1, NODE * xs[column], NODE * ys[row])
-                found.append(Suggestion(index, window, float(responses[row, column]) / exemplar.own))
+        for indices, group in groups:
+            maps = last_layer(group, inputs)
+            for index, exemplar in zip(indices, group.exemplars):
+                size = magnification(gaze) * exemplar.outline.size
+                if way in search.orientations(index) and size >= SIZE_RATIO * search.smallest(index):
+                    responses = maps[exemplar.plane][np.ix_(ys, xs)]
+                    peaks = (responses == cv2.dilate(responses, np.ones((3, 3)))) & (responses > 0)
+                    found += [
+                        Suggestion(
+                            index, gaze @ scaling(1, NODE * xs[x], NODE * ys[y]), float(responses[y, x])
+                        )
+                        for y, x in np.argwhere(peaks)
+                    ]
+        return found
+
+    found = chain.from_iterable(in_parallel(scan, list(_pieces(search, retina)), progress, "Scanning"))
     return iter(sorted(found, key=lambda suggestion: -suggestion.promise))
 
 
-def _pieces(search: Search, retina: Retina) -> Iterator[tuple[tuple[int, bool], Affine, int, int]]:
-    """An orientation, the gaze of a piece's first window, and how far its windows range along each axis."""
+def _pieces(search: Search, retina: Retina) -> Iterator[Piece]:
+    """Cover the photo at every legal size, from large windows to small."""
     exemplars = range(len(search.state.examples))
     smallest, size = min(map(search.smallest, exemplars)) / FILL, legal_size(search.largest)
     ways = sorted({way for index in exemplars for way in search.orientations(index)})

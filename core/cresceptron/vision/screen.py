@@ -20,9 +20,6 @@ from cresceptron.vision.templates import CELL, PLANES, SIDE, Template, templates
 SLANTED_FROM = 1.5
 """Slanted views are screened for from this multiple of the least size. The finest sizes cost the most."""
 
-REL = 0.9
-BIG = 0.4
-
 _BLOCK, _BATCH = 12, 24
 """The templates and the tiles that are correlated at once. Their scores then fit in the processor's cache."""
 
@@ -68,12 +65,12 @@ def suggestions(search: Search, retina: Retina, progress: Progress) -> Iterator[
         spectra, sizes = tile_spectra(tiles[:, :PLANES]), bank.sizes[:, None] * places[:, 2]
         wanted = (sizes >= smallest[:, None] * half_step) & (sizes * half_step <= search.largest)
         # Sizes are favored as the top planes will favor them.
-        favor = BIG * prominence(sizes / search.side) + REL * (0.7 - change_of_size(sizes / taught[:, None]))
+        favor = 0.15 * prominence(sizes / search.side) + 0.6 * (0.7 - change_of_size(sizes / taught[:, None]))
         bonus, found = np.where(wanted, favor, -1e9).astype(np.float32), [np.zeros((0, 5))]
         for block, weights in zip(bank.blocks, bank.spectra):
             if wanted[block].any():
                 peaks = find_peaks(correlate(weights, spectra), bonus[block], tiles, colors[block])
-                found.append(peaks + (0, block.start, 0, 0, 0))
+                found.append(np.add(peaks, (0, block.start, 0, 0, 0)))
         peaks = np.concatenate(found)
         place = places[peaks[:, 4].astype(int)]
         return np.column_stack([peaks[:, :2], peaks[:, 2:4] + place[:, :2], place[:, 2]])
