@@ -56,8 +56,8 @@ def is_mirrored(affine: Affine) -> bool:
 
 def warp(image: Array, to_image: Affine, width: int, height: int) -> Array:
     """The picture whose points `to_image` maps into `image`. Past the edge, the last pixel repeats."""
-    matrix = to_image[:2].copy()
-    matrix[:, 2] += (matrix[:, 0] + matrix[:, 1] - 1) / 2
+    (a, b, x), (c, d, y), _ = to_image.tolist()
+    matrix = np.array([[a, b, x + (a + b - 1) / 2], [c, d, y + (c + d - 1) / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(image, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 

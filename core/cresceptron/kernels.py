@@ -6,7 +6,7 @@ and that check keeps a loop from being vectorized.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -19,10 +19,17 @@ whole = cast(Callable[[Any], int], numba.int64)
 """Put round a constant that one kernel passes to another, or the other is compiled anew for that value."""
 real = cast(Callable[[Any], float], numba.float32)
 
+_compile = partial(numba.njit, cache=True, fastmath=True, error_model="numpy")
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    return cast(Function, numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    return cast(Function, _compile(nogil=True)(function))
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that is over in microseconds. Handing the interpreter to another thread would take longer."""
+    return cast(Function, _compile(nogil=False)(function))
 
 
 @contextmanager

@@ -151,7 +151,7 @@ def test_a_hole_survives():
 
 
 def test_an_object_partly_hidden_or_cut_by_the_edge_is_found(toys):
-    photo, outline = paste(clutter(5), toy(0), 160, 120)
+    photo, _ = paste(clutter(5), toy(0), 160, 120)
     photo[:, 178:] = clutter(6)[:, 178:]
     assert toys.recognize(photo)[0].label == "ant"
     (cut,) = toys.recognize(paste(clutter(5), toy(0), 20, 120)[0])

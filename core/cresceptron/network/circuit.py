@@ -12,7 +12,7 @@ import numpy as np
 
 from cresceptron.arrays import Array
 from cresceptron.geometry import FOVEA
-from cresceptron.kernels import at, kernel
+from cresceptron.kernels import at, brief_kernel, kernel
 from cresceptron.network.layers import NODE, blur, cone, detect
 from cresceptron.network.planes import LEVELS, Exemplar, Network, places, remembered
 from cresceptron.network.settings import Settings
@@ -78,7 +78,7 @@ def strips_of(inputs: Array, settings: Settings) -> Array:
     return _cut_strips(inputs, _stride(settings))
 
 
-@kernel
+@brief_kernel
 def _cut_strips(planes: Array, stride: int) -> Array:
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
     flat, strips = planes.reshape(-1), np.zeros((_STRIPS * lines + 1) * stride, np.float32)

@@ -10,7 +10,7 @@ from cresceptron.geometry import FOVEA
 from cresceptron.network.circuit import strips_of
 from cresceptron.network.settings import Settings
 
-PICTURES = 32
+PICTURES = 40
 
 
 def dead_leaves(random: np.random.Generator, side: int) -> Image:
@@ -36,8 +36,16 @@ def dead_leaves(random: np.random.Generator, side: int) -> Image:
 
 @cache
 def fixations(preset: str) -> list[Array]:
-    """The same clutter every time, as strips of input planes. It is mirrored too, to treat twins alike."""
+    """The same clutter every time, as strips of input planes. Turns and mirrors treat twins alike."""
     settings, random = Settings(preset), np.random.default_rng(1993)
-    pictures = [dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(PICTURES)]
-    pictures += [cv2.flip(picture, 1) for picture in pictures]
-    return [strips_of(settings.design.primitive.planes(picture), settings) for picture in pictures]
+    count = PICTURES if settings.design.gated else 1  # Only gated top planes need to know chance well.
+    pictures = [dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(count)]
+    views = (
+        np.rot90(side, turns)
+        for picture in pictures
+        for side in (picture, picture[::-1])
+        for turns in range(4)
+    )
+    return [
+        strips_of(settings.design.primitive.planes(np.ascontiguousarray(view)), settings) for view in views
+    ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from cresceptron.arrays import Array, Image
 from cresceptron.geometry import FOVEA
-from cresceptron.kernels import kernel, whole
+from cresceptron.kernels import brief_kernel, kernel, whole
 from cresceptron.network.edges import opponent_colors, smooth
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.layers import NODE
@@ -37,7 +37,7 @@ def compare_colors(exemplar: Exemplar, picture: Image) -> Colors | None:
     if learned is None:
         return None
     zones, palette, hues = learned
-    palettes, seen = _measure(opponent_colors(picture), zones)
+    palettes, seen = _measure(picture, zones)
     return Colors(
         float(palette @ palettes[INSIDE]), float(hues @ seen), float(palettes[INSIDE] @ palettes[RING])
     )
@@ -50,14 +50,14 @@ def _learn(exemplar: Exemplar) -> tuple[Array, Array, Array] | None:
     if is_gray(fovea[depth > -7][None]):
         return None
     zones = np.select([inside, (depth < -1.5) & (depth > -7)], [INSIDE, RING], -1)
-    palettes, hues = _measure(opponent_colors(exemplar.picture), zones)
+    palettes, hues = _measure(exemplar.picture, zones)
     return zones, palettes[INSIDE], hues
 
 
-@kernel
-def _measure(colors: Array, zones: Array) -> tuple[Array, Array]:
+@brief_kernel
+def _measure(picture: Image, zones: Array) -> tuple[Array, Array]:
     """Unit vectors: the root of each zone's color histogram, and the hues inside less their mean."""
-    side, margin = len(zones), (colors.shape[1] - FOVEA) // 2
+    colors, side, margin = opponent_colors(picture), len(zones), (len(picture) - FOVEA) // 2
     counts = np.zeros((2 * SHADES, HUES, HUES), np.float32)
     blocks, filled = np.zeros((side * side // 4, 2), np.float32), np.zeros(side * side // 4, np.float32)
     for row in range(side):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel
+from cresceptron.kernels import at, kernel, whole
 from cresceptron.network.edges import directional_edges, normalize, opponent_colors, smooth
 from cresceptron.network.natural import statistics
 
@@ -76,9 +76,7 @@ class InhibitedEdges:
     angles: Array = np.tile(np.arange(4) * np.pi / 4, 2)
 
     def planes(self, image: Image) -> Array:
-        planes = _mix(inhibited_edges(image), statistics()["mix"])
-        normalize(planes, len(planes), 0.4, 4)
-        return planes
+        return _decorrelated_edges(image, statistics()["mix"])
 
     def learnable(self, depth: Array) -> Array:
         # Which side of the outline is brighter depends on the background, so the sign is not learned there.
@@ -88,20 +86,26 @@ class InhibitedEdges:
         return np.concatenate([np.maximum(weights[..., :4], 0), np.zeros_like(weights[..., 4:])], -1)
 
 
+@kernel
 def inhibited_edges(image: Image) -> Array:
     """Edges normalized for contrast, each less the mean of its like within a few nodes."""
-    planes = directional_edges(image, 4, 2)
-    smooth(planes, 1)
-    normalize(planes, 4, 2.0, 0)
-    surround: Array = planes.copy()
-    smooth(surround, 4)
-    planes -= surround
+    planes = directional_edges(image, whole(4), whole(2))
+    smooth(planes, whole(1))
+    normalize(planes, whole(4), 2.0, whole(0))
+    surround = np.empty(planes.shape, np.float32)
+    flat, around = planes.reshape(-1), surround.reshape(-1)
+    for i in range(at(len(flat))):
+        around[i] = flat[i]
+    smooth(surround, whole(4))
+    for i in range(at(len(flat))):
+        flat[i] -= around[i]
     return planes
 
 
 @kernel
-def _mix(planes: Array, mix: Array) -> Array:
-    """Mix the planes so that they are independent in natural photos."""
+def _decorrelated_edges(image: Image, mix: Array) -> Array:
+    """Inhibited edges, mixed so that they are independent in natural photos, and with their energy evened."""
+    planes = inhibited_edges(image)
     mixed = np.zeros(planes.shape, np.float32)
     source, target, size = planes.reshape(-1), mixed.reshape(-1), at(planes.shape[1] * planes.shape[2])
     for out in range(at(len(planes))):
@@ -110,4 +114,5 @@ def _mix(planes: Array, mix: Array) -> Array:
             if weight != 0:
                 for i in range(size):
                     target[out * size + i] += weight * source[plane * size + i]
+    normalize(mixed, len(planes), 0.4, whole(4))
     return mixed

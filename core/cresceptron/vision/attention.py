@@ -10,7 +10,7 @@ from cresceptron.vision import scan, screen
 from cresceptron.vision.fixation import Look, fixate, hull_under, look, settle
 from cresceptron.vision.retina import Retina
 from cresceptron.vision.rivalry import Places
-from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
+from cresceptron.vision.search import THREADS, Search, Suggestion, in_parallel, oriented
 
 PATIENCE = 48
 """How many looks may show nothing before the search ends. Each new object wins a quarter of them back."""
@@ -54,13 +54,16 @@ def follow(
     state, found, patience = search.state, _Found(search.state), PATIENCE
     looks: list[Look] = []
 
-    def work(suggestion: Suggestion) -> Look:
-        return settle(state, retina, look(state, retina, suggestion.exemplar, suggestion.gaze))
+    def work(share: list[Suggestion]) -> list[Look]:
+        return [settle(state, retina, look(state, retina, each.exemplar, each.gaze)) for each in share]
 
     waiting = (each for each in suggestions if each.promise > RIVAL * found.promise_at(each))
     while patience > 0 and (batch := list(islice(waiting, _BATCH))):
         progress(len(looks), len(looks) + patience, "Looking")
-        for suggestion, seen in zip(batch, in_parallel(work, batch, silent, "")):
+        shares = [batch[thread::THREADS] for thread in range(THREADS)]
+        done = list(in_parallel(work, shares, silent, ""))
+        for number, suggestion in enumerate(batch):
+            seen = done[number % THREADS][number // THREADS]
             looks.append(seen)
             if found.promise_at(suggestion):
                 continue
@@ -84,13 +87,13 @@ class _Found:
         self._objects.append((seen.candidate.label, suggestion.promise))
 
     def promise_at(self, suggestion: Suggestion) -> float:
-        """The greatest promise among the objects that a find in this window would clash with, or 0."""
+        """The greatest promise among the objects that a find in this window would clash with or lie in, or 0."""
         if not self._objects:
             return 0
         label, best = self._state.examples[suggestion.exemplar].label, 0.0
         hull = hull_under(suggestion.gaze, self._state.network.exemplars[suggestion.exemplar])
         for overlap in self._places.overlapping(hull):
             other, promise = self._objects[overlap.index]
-            if overlap.clashes(other == label):
+            if overlap.clashes(other == label) or overlap.within > 0.8:
                 best = max(best, promise)
         return best

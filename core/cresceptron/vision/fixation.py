@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from cresceptron.arrays import Affine, Array, Image, Points
 from cresceptron.geometry import is_mirrored, magnification
-from cresceptron.kernels import kernel
+from cresceptron.kernels import brief_kernel
 from cresceptron.network import top
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Circuit, Response, strips_of
@@ -86,11 +85,19 @@ def settle(state: State, retina: Retina, best: Look) -> Look:
 
 
 def hull_under(gaze: Affine, exemplar: Exemplar) -> Points:
-    hull: Points = cv2.transform(exemplar.outline.hull[None], gaze[:2])[0]
-    return hull
+    return _moved(gaze, exemplar.outline.hull)
 
 
-@kernel
+@brief_kernel
+def _moved(affine: Affine, points: Points) -> Points:
+    moved = np.empty(points.shape, np.float32)
+    for k in range(len(points)):
+        for axis in range(2):
+            moved[k, axis] = affine[axis, 0] * points[k, 0] + affine[axis, 1] * points[k, 1] + affine[axis, 2]
+    return moved
+
+
+@brief_kernel
 def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> Affine:
     """The affine map that best carries the parts from where they were learned to where they were found.
 

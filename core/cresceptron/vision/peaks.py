@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cresceptron.arrays import Array
-from cresceptron.kernels import at, kernel, real, whole
+from cresceptron.kernels import at, brief_kernel, kernel, real, whole
 from cresceptron.vision.pyramid import STEP
 from cresceptron.vision.templates import PLANES, SIDE
 
@@ -77,7 +77,7 @@ def _vertex(before: float, peak: float, after: float) -> float:
     return 0.5 * (after - before) / (2 * peak - before - after) if max(before, after) < peak else 0.0
 
 
-@kernel
+@brief_kernel
 def next_distinct(boxes: Array, templates: Array, kinds: Array, taken: Array, count: int, start: int) -> int:
     """The first peak from `start` that repeats none of the first `count` `taken`.
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import cv2
-import numpy as np
 
 from cresceptron.arrays import Points
 from cresceptron.network import top
@@ -34,28 +33,18 @@ class Places:
     """The convex hulls of some looks. Boxes would not do: those of two slanting bolts overlap."""
 
     def __init__(self) -> None:
-        self._hulls: list[tuple[Points, float]] = []
-        self._corners = np.zeros((16, 4), np.float32)
+        self._hulls: list[tuple[Points, float, Rect]] = []
 
     def add(self, hull: Points) -> None:
-        if len(self._hulls) == len(self._corners):
-            self._corners = np.vstack([self._corners] * 2)
-        self._corners[len(self._hulls)] = _corners(hull)
-        self._hulls.append((hull, cv2.contourArea(hull) + 1e-6))
+        self._hulls.append((hull, cv2.contourArea(hull) + 1e-6, cv2.boundingRect(hull)))
 
     def overlapping(self, hull: Points) -> list[Overlap]:
-        left, top, right, bottom = _corners(hull)
-        boxes, area, found = self._corners[: len(self._hulls)], cv2.contourArea(hull) + 1e-6, []
-        for index in np.flatnonzero((boxes * (1, 1, -1, -1) < (right, bottom, -left, -top)).all(1)).tolist():
-            other, size = self._hulls[index]
-            shared = min(cv2.intersectConvexConvex(hull, other)[0], area, size)
-            found.append(Overlap(index, shared / (area + size - shared), shared / area, shared / size))
+        (left, top, width, height), area, found = cv2.boundingRect(hull), cv2.contourArea(hull) + 1e-6, []
+        for index, (other, size, (x, y, across, down)) in enumerate(self._hulls):
+            if -across < x - left < width and -down < y - top < height:
+                shared = min(cv2.intersectConvexConvex(hull, other)[0], area, size)
+                found.append(Overlap(index, shared / (area + size - shared), shared / area, shared / size))
         return found
-
-
-def _corners(hull: Points) -> tuple[int, int, int, int]:
-    left, top, width, height = cv2.boundingRect(hull)
-    return left, top, left + width, top + height
 
 
 def winners(settings: Settings, looks: list[Look]) -> list[tuple[float, Look]]:

@@ -75,8 +75,8 @@ class Search:
         return 1.2 * self.side
 
 
-_THREADS = min(os.cpu_count() or 1, 4)
-_POOL = ThreadPoolExecutor(_THREADS, "cresceptron")
+THREADS = min(os.cpu_count() or 1, 4)
+_POOL = ThreadPoolExecutor(THREADS, "cresceptron")
 
 
 def in_parallel(
