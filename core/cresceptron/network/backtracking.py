@@ -50,8 +50,12 @@ class Trace:
             responses=responses,
             weights=shares[present],
             planes=self._network.tree(6, exemplar.plane)[level][0][present],
-            failed=responses < exemplar.chance + (exemplar.own - exemplar.chance) / 4,
+            failed=self._failed(responses),
         )
+
+    def _failed(self, responses: Array) -> Array:
+        exemplar = self._exemplar
+        return responses < exemplar.chance + (exemplar.own - exemplar.chance) / 4
 
     @property
     def edges(self) -> Array:
@@ -60,7 +64,10 @@ class Trace:
         drawn = primitive.drawn(self._network.levels[1].weights[parts.planes])
         h = self._network.settings.design.h
         strengths = drawn[:, h, h]
-        marked = (parts.responses > 0.5) & (strengths.max(1) > 0.5 * np.abs(drawn).max(initial=0))
+        # An edge contributed if it responded, and so did the level-3 part that it belongs to.
+        present = Circuit.of(self._network, self._exemplar).shares[ENTRIES[1]] > 0
+        sound = ~self._failed(self._values[ENTRIES[3]]).repeat(16)[present]
+        marked = sound & (parts.responses > 0.35) & (strengths.max(1) > 0.4 * drawn.max(initial=0))
         # Doubling the angles lets neighboring directions average.
         across = np.angle(strengths[marked] @ np.exp(2j * primitive.angles)) / 2
         halves = 0.7 * NODE * np.column_stack([-np.sin(across), np.cos(across)]) @ self._gaze[:2, :2].T

@@ -83,7 +83,8 @@ class InhibitedEdges:
         return np.clip((depth + np.repeat([2.5, -1], 4)[:, None, None]) / 1.5, 0, 1)
 
     def drawn(self, weights: Array) -> Array:
-        return np.concatenate([np.maximum(weights[..., :4], 0), np.zeros_like(weights[..., 4:])], -1)
+        either, signed = weights[..., :4], weights[..., 4:]
+        return np.concatenate([np.hypot(either, signed) * (either > 0), np.zeros_like(signed)], -1)
 
 
 @kernel

@@ -18,7 +18,7 @@ PATIENCE = 48
 FOUND = 3.0
 """The drive that settles that a place holds an object."""
 
-RIVAL = 0.6
+RIVAL = 0.7
 """At such a place, only windows with this much of the first one's promise are still looked through."""
 
 _BATCH = 8
@@ -87,7 +87,7 @@ class _Found:
         self._objects.append((seen.candidate.label, suggestion.promise))
 
     def promise_at(self, suggestion: Suggestion) -> float:
-        """The greatest promise among the objects that a find in this window would clash with or lie in, or 0."""
+        """The greatest promise among the objects that this window would clash with or lie in, or 0."""
         if not self._objects:
             return 0
         label, best = self._state.examples[suggestion.exemplar].label, 0.0

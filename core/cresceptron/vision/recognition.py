@@ -40,7 +40,7 @@ def recognize(
     else:
         looks = attend(search, retina, progress)
     found: list[Detection] = []
-    for confidence, look in winners(state.settings, looks):
+    for confidence, look in winners(state.settings, looks, -1 if nearest_miss else min_confidence):
         if confidence <= min_confidence and (found or not nearest_miss):
             break
         detection = _detection(state, retina, confidence, look)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import cv2
+from cv2.typing import Rect
 
 from cresceptron.arrays import Points
 from cresceptron.network import top
@@ -47,14 +48,19 @@ class Places:
         return found
 
 
-def winners(settings: Settings, looks: list[Look]) -> list[tuple[float, Look]]:
-    """The confidence and the look for each separate object, the most confident first."""
+def winners(settings: Settings, looks: list[Look], least: float) -> list[tuple[float, Look]]:
+    """The confidence and the look for each separate object, the most confident first.
+
+    Looks that cannot reach the `least` confidence are left out.
+    """
     places, looks = Places(), sorted(looks, key=lambda look: -look.candidate.drive)
     for look in looks:
         places.add(look.hull)
     claims = [look.candidate for look in looks]
     beaten, won, found = {k for k, claim in enumerate(claims) if claim.counter}, set[int](), []
     for k, look in enumerate(looks):
+        if top.confidence(look.candidate.drive) <= least:
+            break
         if k in beaten:
             continue
         near = places.overlapping(look.hull)
