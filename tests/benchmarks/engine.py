@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 from suites import bench_script, score, taught, truth_of
 
-from cresceptron import Project, teaching
+from cresceptron import Project, geometry, teaching
 from cresceptron.formats.images import read_image
 from cresceptron.geometry import box_iou
 from cresceptron.inspection import growth_history
@@ -59,9 +59,7 @@ def scaling(shared):
                 for k, s in enumerate(scenes)
             )
             each = 100 * (time.perf_counter() - start)
-            print(
-                f"{seed + 1} examples: {each:.0f} ms a photo ({first:.1f} s for the first), {right} of 10 right"
-            )
+            print(f"{seed + 1} examples: {each:.0f} ms a photo (first {first:.1f} s), {right} of 10 right")
     print(f"lesson 1: {lessons[0]:.2f} s; 2: {lessons[1]:.2f} s; 200: {lessons[-1]:.2f} s")
 
 
@@ -104,9 +102,7 @@ def needle(shared):
         project.learn(scene, outline)
         start, found = time.perf_counter(), project.recognize(scene)
         hits += bool(found) and box_iou(found[0].box, outline.box) > 0.8
-    print(
-        f"50 pixels in 12 megapixels: {hits} of 5 found again, the last in {time.perf_counter() - start:.1f} s"
-    )
+    print(f"50 pixels in 12 megapixels: {hits} of 5 found, the last in {time.perf_counter() - start:.1f} s")
 
 
 def gray(shared):
@@ -122,9 +118,7 @@ def gray(shared):
 
 
 def _on_photo(example):
-    return example.outline.transformed(
-        np.array([[example.scale, 0, example.origin[0]], [0, example.scale, example.origin[1]]])
-    )
+    return example.outline.transformed(geometry.scaling(example.scale, *example.origin))
 
 
 def exemplars(shared):
@@ -140,9 +134,7 @@ def exemplars(shared):
             dropped = {e.id for e, place in zip(state.examples, places) if (place - first) % 3 >= count}
             project.state = teaching.forget(state, dropped)
             scores.append(score(suite, project)["ap50"])
-        print(
-            f"kinds, {count} exemplars a class: AP {np.mean(scores):.3f}, the mean over the ways to choose them"
-        )
+        print(f"kinds, {count} exemplars a class: AP {np.mean(scores):.3f}, mean over the choices")
 
 
 def screen(shared):
@@ -177,7 +169,7 @@ def screen(shared):
                         right_kept + (true and also),
                     )
     print(
-        f"the screen loses {total - kept} of the scan's {total} detections, {right - right_kept} of its {right} right ones"
+        f"the screen loses {total - kept} of {total} detections, {right - right_kept} of {right} right ones"
     )
 
 

@@ -90,7 +90,7 @@ class InhibitedEdges:
 @kernel
 def inhibited_edges(image: Image) -> Array:
     """Edges normalized for contrast, each less the mean of its like within a few nodes."""
-    planes = directional_edges(image, whole(4), whole(2))
+    planes: Array = directional_edges(image, whole(4), whole(2))
     smooth(planes, whole(1))
     normalize(planes, whole(4), 2.0, whole(0))
     surround = np.empty(planes.shape, np.float32)

@@ -93,7 +93,7 @@ class _Found:
         label, best = self._state.examples[suggestion.exemplar].label, 0.0
         hull = hull_under(suggestion.gaze, self._state.network.exemplars[suggestion.exemplar])
         for overlap in self._places.overlapping(hull):
-            other, promise = self._objects[overlap.index]
+            other, promise = self._objects[overlap.number]
             if overlap.clashes(other == label) or overlap.within > 0.8:
                 best = max(best, promise)
         return best

@@ -18,7 +18,7 @@ MOST_BORROWED = 7.0
 
 
 class Overlap(NamedTuple):
-    index: int
+    number: int
     iou: float
     within: float
     """The share of the hull in question that lies in this one."""
@@ -64,22 +64,22 @@ def winners(settings: Settings, looks: list[Look], least: float) -> list[tuple[f
         if k in beaten:
             continue
         near = places.overlapping(look.hull)
-        here = [o.index for o in near if o.iou > SAME_PLACE]
+        here = [o.number for o in near if o.iou > SAME_PLACE]
         claim = top.countered(claims[k], [claims[j] for j in here])
         # A look that a counter-example rules out takes its class's weaker ones with it, but leaves the place.
         ruled_out = claim.drive < min(claims[k].drive, 0)
         for other in near:
-            same_class = claims[other.index].label == claim.label
-            if other.index > k and other.clashes(same_class) and (same_class or not ruled_out):
-                beaten.add(other.index)
-                if ruled_out and not claims[other.index].counter:
-                    claims[other.index] = claim
+            same_class = claims[other.number].label == claim.label
+            if other.number > k and other.clashes(same_class) and (same_class or not ruled_out):
+                beaten.add(other.number)
+                if ruled_out and not claims[other.number].counter:
+                    claims[other.number] = claim
         if ruled_out:
             claims[k] = claim
             continue
         drive = top.contested(settings, claim, [claims[j] for j in here]).drive
         if settings.design.gated:
-            drive -= _borrowed(look, [(claims[o.index].label, o.within) for o in near if o.index in won])
+            drive -= _borrowed(look, [(claims[o.number].label, o.within) for o in near if o.number in won])
         found.append((top.confidence(drive), look))
         if drive > 0:
             won.add(k)
