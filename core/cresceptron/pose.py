@@ -17,7 +17,7 @@ from cresceptron.state import State
 from cresceptron.vision.recognition import recognize
 from cresceptron.vision.retina import Retina
 
-COVERED = 0.998
+COVERED = 0.984
 """A view need not be taught if the network already knows it this surely. Clutter will lower that."""
 
 _OVERLAP = 0.85
