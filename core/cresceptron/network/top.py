@@ -84,7 +84,7 @@ def gates(settings: Settings) -> dict[str, float]:
 def drive(settings: Settings, exemplar: Exemplar, response: float, values: dict[str, float]) -> float:
     if not settings.design.gated:
         # Equations 1 and 2: the confidence is 0.98 at v × z0, and 0.02 at half of that.
-        return 32 * (response / exemplar.own / settings.vigilance - 0.75)
+        return 48 * (response / exemplar.own / settings.vigilance - 0.75)
     z = sum(WEIGHTS[name] * value for name, value in values.items())
     return z - THRESHOLD - 25 * (settings.vigilance - settings.design.vigilance)
 
@@ -115,4 +115,4 @@ def contested(settings: Settings, candidate: Candidate, others: Iterable[Candida
 
 def confidence(drive: float) -> float:
     """The top plane's sigmoid."""
-    return 0.5 + 0.5 * math.tanh(drive / 4)
+    return 0.5 + 0.5 * math.tanh(drive / 6)

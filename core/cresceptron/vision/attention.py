@@ -13,7 +13,10 @@ from cresceptron.vision.rivalry import Places
 from cresceptron.vision.search import THREADS, Search, Suggestion, in_parallel, oriented
 
 PATIENCE = 48
-"""How many looks may show nothing before the search ends. Each new object wins a quarter of them back."""
+"""How many looks may show nothing before the search ends; twice as many until something is found.
+
+Each new object wins a quarter of them back.
+"""
 
 FOUND = 3.0
 """The drive that settles that a place holds an object."""
@@ -51,7 +54,7 @@ def follow(
 
     There is no cap: each new object buys more looks, so a full tray is counted to the end.
     """
-    state, found, patience = search.state, _Found(search.state), PATIENCE
+    state, found, patience = search.state, _Found(search.state), 2 * PATIENCE
     looks: list[Look] = []
 
     def work(share: list[Suggestion]) -> list[Look]:
