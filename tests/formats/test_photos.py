@@ -66,6 +66,18 @@ def test_a_video_opens_as_its_frames(tmp_path):
         Photo(tmp_path / "clip.avi", 5).read()
 
 
+def test_a_video_that_is_cut_short_is_reported_and_gives_the_frames_it_has(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (30, 64, 96, 3), np.uint8)
+    whole, cut = video_file(tmp_path / "whole.avi", noise), tmp_path / "cut.avi"
+    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
+    listing = list_photos([cut])
+    assert 10 < len(listing.photos) < 20
+    assert listing.problems == [
+        f"{cut} seems cut short: it holds {len(listing.photos)} of the 30 frames it lists"
+    ]
+    assert list_photos([whole, UNEVEN]).problems == []
+
+
 def test_seeking_lands_on_the_right_frame_though_the_frame_rate_varies():
     photos = list_photos([UNEVEN]).photos
     assert len(photos) == 200

@@ -49,7 +49,7 @@ class Photo:
 class Listing:
     photos: list[Photo] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """One line for each path that gave no photo."""
+    """One line for each path that gave no photo, or only some of its frames."""
     notes: list[str] = field(default_factory=list)
     """What was left out on purpose."""
 
@@ -72,11 +72,8 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
     shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*places)))))
     for file in dict.fromkeys(files):
         name = "/".join(file.parts[shared:])
-        try:
-            frames = range(len(open_video(file))) if _is_video(file) else [None]
-            listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
-        except CresceptronError as error:
-            listing.problems.append(str(error))
+        frames = _frames(file, listing.problems) if _is_video(file) else [None]
+        listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
     return listing
 
 
@@ -97,6 +94,17 @@ def _in_folder(folder: Path, listing: Listing) -> list[Path]:
     elif not pictures and not videos and len(listing.problems) == problems:
         listing.problems.append(f"{folder} holds no photos")
     return pictures or videos
+
+
+def _frames(path: Path, problems: list[str]) -> range:
+    try:
+        video = open_video(path)
+    except CresceptronError as error:
+        problems.append(str(error))
+        return range(0)
+    if video.cut_short:
+        problems.append(video.cut_short)
+    return range(len(video))
 
 
 def _is_video(path: Path) -> bool:

@@ -20,6 +20,9 @@ VIDEO_SUFFIXES = frozenset(
 _NEAR = 30
 """Decoding this many frames takes about as long as a seek."""
 
+_NEARLY_ALL = 0.95
+"""A whole video may hold only this share of the frames that it lists, if its sound runs on."""
+
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # Failures are reported below, in one line.
 
 
@@ -43,6 +46,8 @@ class Video:
         if not self._times or not self._rewind():
             raise CresceptronError(f"{path} is not a video, or is damaged")
         self._frame_at = {time: frame for frame, time in enumerate(self._times)}
+        self.cut_short = self._shortfall(len(times))
+        """A line for the user if the file ends well before its header says, and otherwise nothing."""
         self._can_seek = len(self._frame_at) == len(self) and self._clock() == self._times[0]
 
     def __len__(self) -> int:
@@ -60,6 +65,13 @@ class Video:
             if self._frame != frame or not found:
                 raise CresceptronError(f"frame {frame} of {self._path} is damaged")
         return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+
+    def _shortfall(self, packets: int) -> str:
+        """Where the frame rate varies, the count or the clock may fall short, but not both."""
+        promised, rate = (self._capture.get(p) for p in (cv2.CAP_PROP_FRAME_COUNT, cv2.CAP_PROP_FPS))
+        if max(packets, self._times[-1] / 1000 * rate + 1) >= _NEARLY_ALL * promised - 1:
+            return ""
+        return f"{self._path} seems cut short: it holds {len(self):,} of the {promised:,.0f} frames it lists"
 
     def _seek_before(self, frame: int) -> None:
         """OpenCV's seek can overshoot where the frame rate varies, so the clock says where it landed."""
