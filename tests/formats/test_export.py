@@ -38,7 +38,7 @@ def files(folder):
 
 
 def rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -104,6 +104,13 @@ def test_the_csv_file(photo, out):
     expected |= {"angle": "-12.0", "scale": "1.5", "area": "1200.0", "pose": "", "number": "1"}
     assert first.items() >= expected.items()
     assert (second["pose"], second["light"], second["tilt"]) == ("85.0", "-10.0", "")
+
+
+@pytest.mark.parametrize(("label", "start"), [("nut", b"photo,"), ("écrou", b"\xef\xbb\xbfphoto,")])
+def test_the_csv_file_has_a_byte_order_mark_only_if_excel_needs_one(photo, out, label, start):
+    export([photo], [FOUND[0], detection(label, washer())], csv=out / "found.csv")
+    assert (out / "found.csv").read_bytes().startswith(start)
+    assert label in [row["label"] for row in rows(out / "found.csv")]
 
 
 def test_the_mask_numbers_the_objects(photo, out):
