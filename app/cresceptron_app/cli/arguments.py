@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from cresceptron_app.cli import turntable_arguments
-
 _USAGE = """cresceptron [PROJECT] [PHOTO|FOLDER ...]
        cresceptron COMMAND ..."""
 
@@ -39,12 +37,13 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("recognize", "find a project's objects in photos, folders and videos", _recognize),
         ("evaluate", "score a project against COCO or LabelMe truth, class by class", _evaluate),
         ("info", "list a project's classes, examples and planes", _info),
+        ("build", "add turntable objects to a project, as eigenspace manifolds", _build),
+        ("pose", "name the turntable object in each picture, and tell its pose and light", _pose),
     ):
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         command.add_argument("project", type=Path, metavar="PROJECT", help="a .cresceptron file")
         command.set_defaults(run=f"cresceptron_app.cli.{name}:{name}")
         add_arguments(command)
-    turntable_arguments.add_commands(commands)
 
     if not argv or not (argv[0] in commands.choices or argv[0].startswith("-")):
         if argv and (argv[0] == "help" or {"-h", "--help"} & set(argv)):
@@ -107,6 +106,43 @@ def _info(parser: ArgumentParser) -> None:
     """It takes only the project."""
 
 
+def _build(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        type=Path,
+        metavar="TABLE.csv|FOLDER",
+        help="a table of file, object and any of pose, light, tilt; a folder of names like obj12__85.png; "
+        "or a folder with a subfolder for each object",
+    )
+    parser.add_argument("--cropped", action="store_true", help="take the pictures as they are: no backdrop")
+    parser.add_argument(
+        "--step",
+        type=_number("a number of degrees between 0 and 180", 0.001, 179.999),
+        metavar="DEGREES",
+        help="the turn between a folder's numbered views (default: they go once round)",
+    )
+    parser.add_argument(
+        "--dimensions",
+        type=_dimensions,
+        metavar="N|auto",
+        help="how many eigenvectors each space uses, from 1 to 64 (default: chosen from the data)",
+    )
+
+
+def _pose(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", type=Path, nargs="+", metavar="TABLE.csv|PATH", help="tables, pictures, or folders of them"
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write the estimates as a table")
+    parser.add_argument(
+        "--search",
+        choices=("exact", "binary", "rbf"),
+        default="exact",
+        help="how the nearest point of a manifold is found (default: exact)",
+    )
+    parser.add_argument("--always-name", action="store_true", help="never answer unknown")
+
+
 def _add_paths(parser: ArgumentParser, text: str) -> None:
     parser.add_argument("paths", type=Path, nargs="+", metavar="PATH", help=text)
 
@@ -143,3 +179,10 @@ def _number(wanted: str, least: float, most: float) -> Callable[[str], float]:
         return value
 
     return convert
+
+
+def _dimensions(text: str) -> int:
+    """0 stands for `auto`."""
+    if text == "auto" or (text.isdecimal() and 1 <= int(text) <= 64):
+        return 0 if text == "auto" else int(text)
+    raise ArgumentTypeError(f"{text!r} is not auto, or a number from 1 to 64")

@@ -1,15 +1,12 @@
-"""`cresceptron build` and `cresceptron pose`."""
+"""`cresceptron pose`."""
 
 from argparse import Namespace
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 from cresceptron.eigenspace import Angles, Estimate
 from cresceptron.eigenspace.estimation import Score, estimate_all
-from cresceptron.eigenspace.importing import describe, doubts, read_turntables
 from cresceptron.eigenspace.layout import listed
-from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.views import Shot
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.folders import walk
@@ -17,47 +14,12 @@ from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron.formats.reading import is_folder
 from cresceptron.formats.spreadsheet import csv_writer
 from cresceptron.formats.tables import TABLE_SUFFIXES, read_table
-from cresceptron.formats.turntables import read_set
 from cresceptron.formats.wording import counted
-from cresceptron.pose import add_objects
 from cresceptron.project import Project
-from cresceptron_app.cli.projects import check_output, extending
+from cresceptron_app.cli.projects import check_output
 from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
 
 COLUMNS = ("file", "object", *Angles._fields, "posterior", "distance", "rivals")
-
-
-def build(arguments: Namespace) -> int:
-    found = read_set(arguments.source, arguments.step)
-    with progress_bar() as progress, extending(arguments.project, progress=progress) as project:
-        turntables = read_turntables(found.shots, arguments.cropped, progress)
-        replaced = [new.name for new in turntables if new.name in project.state.eigenspaces.names]
-        state = add_objects(project.state, turntables)
-        if arguments.dimensions is not None:
-            state = replace(
-                state, eigenspaces=replace(state.eigenspaces, dimensions=arguments.dimensions or None)
-            )
-        model = state.eigenspaces.model(progress=progress)
-        project.state = state
-    for line in describe(turntables):
-        say(line)
-    for note in found.notes + doubts(turntables):
-        say(f"Note: {note}")
-    if replaced:
-        say(f"Replaced the earlier views of {listed(replaced)}")
-    total = len(project.state.eigenspaces.objects)
-    say(f"Built {counted(len(turntables), 'object')}; {arguments.project} has {total:,}")
-    say(_dimensions(model))
-    return 0
-
-
-def _dimensions(model: Model) -> str:
-    universal, own = model.universal, [a.space.dimensions for a in model.appearances.values()]
-    share = universal.explained[universal.dimensions - 1]
-    each = f"{min(own)} to {max(own)}" if min(own) < max(own) else own[0]
-    return (
-        f"Dimensions: {universal.dimensions} universal ({share:.0%} of the variance), {each} for each object"
-    )
 
 
 def pose(arguments: Namespace) -> int:
