@@ -199,6 +199,15 @@ def test_learning_a_prelabeled_folder_takes_the_corrections_and_not_the_guesses(
     assert "Learned 2 examples" in run("learn other.cresceptron photos/more").out
 
 
+def test_evaluate_does_not_take_its_own_guesses_for_truth(run):
+    picture_file(Path("photos/b.png"), scene())
+    run(f"recognize {PROJECT} photos --labelme photos")
+    Path("photos/a.json").write_text(Path("photos/a.json").read_text().replace("toy 1", "toy 2"))
+    result = run(f"evaluate {PROJECT} photos")
+    assert "left out 1 file of exported detections" in result.err
+    assert result.rows[3][:4] == ["all", "2", "1", "1"]
+
+
 def test_a_label_cannot_act_on_the_terminal(run):
     project = Project.load(PROJECT)
     project.rename("toy 1", "a\x1b[2J\nb")

@@ -10,7 +10,9 @@ from cresceptron.formats.coco import read_coco
 from cresceptron.formats.folders import walk
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron.formats.labelme import read_labelme
+from cresceptron.formats.ledger import untouched_exports
 from cresceptron.formats.reading import is_file, is_folder, read_json
+from cresceptron.formats.wording import counted
 from cresceptron.progress import Progress, silent
 
 
@@ -29,7 +31,8 @@ def read_dataset(
     """Read the files, but not their photos. `photos` is the folder that those are in, if they have moved."""
     dataset = Dataset()
     seen: set[Path] = set()
-    for path in map(Path, paths):
+    named = list(map(Path, paths))
+    for path in named:
         try:
             found = (
                 _read_folder(path, photos, dataset, progress) if is_folder(path) else _read_file(path, photos)
@@ -40,7 +43,20 @@ def read_dataset(
         files = {file: file.resolve() for file in {annotated.file for annotated in found}}
         dataset.photos += [annotated for annotated in found if files[annotated.file] not in seen]
         seen.update(files.values())
+    _leave_out_guesses(dataset, named)
     return dataset
+
+
+def _leave_out_guesses(dataset: Dataset, named: list[Path]) -> None:
+    """In a pre-labeled folder, the user's files are the truth, and our own detections are not."""
+    files = {annotated.file for annotated in dataset.photos}
+    guesses = untouched_exports(files - set(named))
+    if guesses and guesses != files:
+        dataset.photos = [annotated for annotated in dataset.photos if annotated.file not in guesses]
+        dataset.notes.append(
+            f"left out {counted(len(guesses), 'file')} of exported detections that nobody has edited: "
+            "name a file to read it"
+        )
 
 
 def _read_file(file: Path, photos: Path | None) -> list[Annotated]:

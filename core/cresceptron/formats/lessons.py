@@ -8,8 +8,7 @@ from cresceptron.arrays import Image
 from cresceptron.errors import CresceptronError
 from cresceptron.examples import Example, cut_example
 from cresceptron.formats.annotations import Annotated, Shape
-from cresceptron.formats.datasets import Dataset, read_dataset
-from cresceptron.formats.ledger import untouched_exports
+from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.wording import counted
 from cresceptron.progress import Progress, silent
 from cresceptron.project import Lesson, Project
@@ -55,9 +54,7 @@ def import_lessons(
 
     An error leaves the project as it was. With `keep_going`, the rest is taught and the errors are listed.
     """
-    named = list(map(Path, paths))
-    dataset = read_dataset(named, photos, progress)
-    _leave_out_guesses(dataset, named)
+    dataset = read_dataset(paths, photos, progress)
     imported = Imported(notes=dataset.notes, skipped=sum(annotated.skipped for annotated in dataset.photos))
 
     def fail(problem: str) -> None:
@@ -95,18 +92,6 @@ def import_lessons(
         project.state = before
         raise
     return imported
-
-
-def _leave_out_guesses(dataset: Dataset, named: list[Path]) -> None:
-    """In a folder that was pre-labeled, learn the user's files, and not our own detections beside them."""
-    files = {annotated.file for annotated in dataset.photos}
-    guesses = untouched_exports(files - set(named))
-    if guesses and guesses != files:
-        dataset.photos = [annotated for annotated in dataset.photos if annotated.file not in guesses]
-        dataset.notes.append(
-            f"left out {counted(len(guesses), 'file')} of exported detections that nobody has edited: "
-            "name a file to learn it"
-        )
 
 
 def _objects(annotated: Annotated) -> list[Shape]:
