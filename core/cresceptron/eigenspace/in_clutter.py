@@ -1,6 +1,5 @@
 """The pose of an object that has been outlined in an ordinary photo."""
 
-import math
 from itertools import product
 from typing import NamedTuple
 
@@ -10,13 +9,13 @@ import numpy as np
 from cresceptron.arrays import Affine, Array, Image
 from cresceptron.eigenspace.appearance import Appearance, turn
 from cresceptron.eigenspace.collection import Eigenspaces
-from cresceptron.eigenspace.model import one_thread
 from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
 from cresceptron.eigenspace.segmentation import LARGEST
 from cresceptron.eigenspace.sliding import likest_view
 from cresceptron.eigenspace.views import Angles
 from cresceptron.formats.images import shrunk
-from cresceptron.geometry import Outline, scaling
+from cresceptron.geometry import Outline, scaling, turning
+from cresceptron.kernels import own_threads
 
 _SHIFT, _ZOOM = 0.4, 0.025
 """How far the frame is tried each way: in normalized pixels, and as a share of its size."""
@@ -33,7 +32,7 @@ class _Fit(NamedTuple):
     angles: Angles
 
 
-@one_thread()
+@own_threads()
 def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angle: float = 0.0) -> Angles:
     """The nearest point of one object's manifold. `angle` is how far the object seems turned in the photo.
 
@@ -93,8 +92,7 @@ def _box_frame(mask: Array) -> Affine | None:
 
 
 def _about_center(angle: float = 0.0, zoom: float = 1.0, x: float = 0.0, y: float = 0.0) -> Affine:
-    cos, sin = zoom * math.cos(math.radians(angle)), zoom * math.sin(math.radians(angle))
-    moved = np.array([[cos, sin, SIDE / 2 + x], [-sin, cos, SIDE / 2 + y], [0, 0, 1]])
+    moved = scaling(1, SIDE / 2 + x, SIDE / 2 + y) @ turning(angle, zoom)
     return np.asarray(moved @ scaling(1, -SIDE / 2, -SIDE / 2))
 
 

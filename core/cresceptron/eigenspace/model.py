@@ -1,13 +1,11 @@
 """The universal eigenspace, and recognition: step 4 of the paper."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from cresceptron.arrays import Array, Image
 from cresceptron.eigenspace.appearance import Appearance
@@ -15,6 +13,7 @@ from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import squared_distances
 from cresceptron.eigenspace.vectors import Vectorizer
 from cresceptron.eigenspace.views import Angles, Turntable, View
+from cresceptron.kernels import own_threads
 from cresceptron.progress import Progress, silent
 
 SHARE = 0.95
@@ -64,20 +63,10 @@ class Match(NamedTuple):
     distance: float
 
 
-_thread_pools = cache(ThreadpoolController)
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """BLAS threads wait for each other by spinning. On a busy machine, two are 20 times slower than one."""
-    with _thread_pools().limit(limits=1):
-        yield
-
-
 class Model:
     """The eigenspaces of a set of objects, in gray or in color."""
 
-    @one_thread()
+    @own_threads()
     def __init__(
         self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
     ) -> None:
@@ -119,7 +108,7 @@ class Model:
             columns.append(squared_distances(points, samples).min(1) + outside)
         return np.asarray(np.column_stack(columns).argsort(1).argsort(1) < SHORTLIST)
 
-    @one_thread()
+    @own_threads()
     def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
         """Name each picture's object by least distance, and read its angles off that object's manifold."""
         vectors = {cropped: self.vectorize(normalized) for cropped, normalized in pictures.items()}
@@ -152,7 +141,7 @@ class Model:
                 )
         return [estimates[n] for n in range(len(shortlist))]
 
-    @one_thread()
+    @own_threads()
     def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
         """The taught views that are nearest to a normalized picture, the nearest first."""
         vector, matches = self.vectorize(picture[None])[0], []

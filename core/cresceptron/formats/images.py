@@ -49,14 +49,9 @@ def read_image(source: str | Path | bytes, name: str = "") -> Image:
     return _on_white(*read_layers(source, name))
 
 
-def read_layers(source: str | Path | bytes, name: str = "") -> tuple[Image, Array | None]:
-    """A picture's colors, and its alpha channel if it has one."""
-    return _read(source, name)
-
-
 def read_thumbnail(path: str | Path, size: int) -> Image:
     """The picture, at most `size` pixels each way."""
-    return shrunk(_on_white(*_read(path, draft=size)), size)
+    return shrunk(_on_white(*read_layers(path, draft=size)), size)
 
 
 def shrunk(image: Image, size: int) -> Image:
@@ -78,7 +73,8 @@ def check_size(name: object, width: int, height: int) -> None:
         )
 
 
-def _read(source: str | Path | bytes, name: str = "", draft: int = 0) -> tuple[Image, Array | None]:
+def read_layers(source: str | Path | bytes, name: str = "", draft: int = 0) -> tuple[Image, Array | None]:
+    """A picture's colors, and any alpha channel. A JPEG may come reduced, to no less than `draft` pixels."""
     name = name or ("the picture" if isinstance(source, bytes) else str(source))
     with io.BytesIO(source) if isinstance(source, bytes) else opened(Path(source)) as file:
         try:
