@@ -36,10 +36,7 @@ def test_each_photo_gives_what_was_put_in_it_and_nothing_else(project, photo):
         assert box_iou(match.box, truth["bbox"]) > 0.7
 
 
-SHEARED = pytest.mark.xfail(reason="its front view, sheared, matches better than the true one: 31° off")
-
-
-@pytest.mark.parametrize("toy", ["duck", "truck", pytest.param("house", marks=SHEARED)])
+@pytest.mark.parametrize("toy", ["duck", "truck", "house"])
 def test_the_toys_in_clutter_get_their_poses(project, toy):
     truths = [truth for truth in TRUTH["annotations"] if LABELS[truth["category_id"]] == toy]
     found = project.recognize(PHOTOS / "4-toys.jpg")
