@@ -1,4 +1,4 @@
-"""Make the pictures of the console from the demo: python docs/make_pictures.py"""
+"""Make the pictures of the console and of its limits from the demo: python docs/make_pictures.py"""
 
 import os
 import tempfile
@@ -7,11 +7,13 @@ from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
+from make_limits import save_limits
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 
 from cresceptron_app.console import start
 from cresceptron_app.console.shell.window import MainWindow
+from cresceptron_resources import DEMO
 
 IMAGES = Path(__file__).parent / "images"
 
@@ -36,6 +38,17 @@ def save(window: MainWindow, name: str) -> None:
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
+def eigenspace(window: MainWindow) -> None:
+    window.open_in_eigenspace(DEMO / "turntable/train.csv")
+    rest(window)
+    panel = window.eigenspace.panel
+    panel.importer.build.click()
+    panel.space.which.setCurrentIndex(1)
+    rest(window)
+    panel.open_query(DEMO / "turntable/views/house_p348_l-30.jpg")
+    save(window, "eigenspace")
+
+
 def main() -> None:
     window = start.open_window()
     window.showNormal()
@@ -53,6 +66,9 @@ def main() -> None:
     assert photo
     desk.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
     save(window, "console-teaching")
+
+    do(window, "light")
+    eigenspace(window)
     desk.close()
 
 
@@ -64,3 +80,4 @@ if __name__ == "__main__":
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
         os.environ["XDG_STATE_HOME"] = scratch
         main()
+    save_limits(IMAGES / "limits.png")
