@@ -1,7 +1,12 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from cresceptron import CresceptronError, Project, teaching
+from cresceptron import CresceptronError, Project, Window, teaching
 from scenes import clutter, paste, toy
 
 PHOTO = paste(paste(clutter(0), toy(1), 90, 110, 0.8)[0], toy(2), 230, 130)[0]
@@ -52,6 +57,10 @@ def test_a_forgotten_class_is_not_found_and_an_empty_project_finds_nothing(toys)
         (lambda p: p.learn(*toy(0), "  "), "name"),
         (lambda p: p.recognize(np.zeros((9, 9))), "RGB"),
         (lambda p: p.recognize(PHOTO, min_size=0), "above 0"),
+        (lambda p: p.recognize(PHOTO, min_confidence=50), "0 to 1"),
+        (lambda p: p.recognize(PHOTO, point=(np.nan, 3)), "not a place"),
+        (lambda p: p.recognize(PHOTO, window=Window(9, 9, 0)), "above 0"),
+        (lambda p: p.learn(*toy(0), window=Window(140, 140, 90)), "outside the attention window"),
         (lambda p: p.forget("nothing"), "no example"),
         (lambda p: p.rename("dog", "cat"), "no class"),
         (lambda p: p.configure(vigilance=2), "vigilance"),
@@ -79,3 +88,27 @@ def test_raising_from_progress_cancels(toys, work):
     with pytest.raises(InterruptedError):
         work(toys, stop)
     assert toys.state is before
+
+
+FORKING = """
+import multiprocessing
+from cresceptron import Project
+from scenes import toy
+
+def count(_):
+    return len(project.recognize(toy(0)[0]))
+
+project = Project()
+project.learn(*toy(0))
+count(0)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.map_async(count, [0]).get(60))
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only forked processes inherit a thread pool")
+def test_a_forked_process_recognizes_too():
+    done = subprocess.run(
+        [sys.executable, "-c", FORKING], cwd=Path(__file__).parent, capture_output=True, text=True
+    )
+    assert done.stdout.strip() == "[1]", done.stderr

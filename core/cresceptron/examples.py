@@ -8,7 +8,7 @@ import numpy as np
 
 from cresceptron.arrays import Image
 from cresceptron.errors import CresceptronError
-from cresceptron.geometry import FILL, FOVEA, Outline, Window, scaling
+from cresceptron.geometry import FARTHEST, FILL, FOVEA, Outline, Window, box_overlap, scaling
 
 CROP_WINDOWS = 2
 """A crop is this many attention windows wide, where the photo allows."""
@@ -72,6 +72,8 @@ def cut_example(
     window = window or Window(*outline.center, outline.size / FILL)
     if not window.size >= SMALLEST_OUTLINE or outline.size < window.size / 4:
         raise CresceptronError("the outline is too small for the attention window: fit the window to it")
+    if box_overlap(outline.box, window.box) < 0.7 * outline.box[2] * outline.box[3]:
+        raise CresceptronError("much of the outline is outside the attention window: fit the window to it")
     height, width = photo.shape[:2]
     middle, reach = np.array(outline.center), CROP_WINDOWS * max(window.size, outline.size) / 2
     left, top = np.maximum(np.floor(middle - reach), 0).astype(int).tolist()
@@ -97,7 +99,7 @@ def _within(photo: Image, outline: Outline) -> Outline:
     vertices = sum(map(len, outline.rings))
     if vertices > MOST_VERTICES:
         raise CresceptronError(f"the outline has {vertices:,} vertices; the limit is {MOST_VERTICES:,}")
-    if not outline.parts or not all((np.abs(ring) < 1e7).all() for ring in outline.rings):
+    if not outline.parts or not all((np.abs(ring) < FARTHEST).all() for ring in outline.rings):
         raise CresceptronError("the outline is empty, or has a vertex that is not a place on the photo")
     height, width = photo.shape[:2]
     outline = outline.clipped(width, height)

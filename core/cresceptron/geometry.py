@@ -25,6 +25,9 @@ SIZE_RATIO = 4 / 5
 FILL = 0.88
 """The share of the fovea's side that an object is taught at, on average."""
 
+FARTHEST = 1e7
+"""No place on a photo is this many pixels from its corner."""
+
 Box = tuple[float, float, float, float]
 """Left, top, width, height."""
 
@@ -200,6 +203,14 @@ class Window:
     x: float
     y: float
     size: float
+
+    def __post_init__(self) -> None:
+        if not (abs(self.x) < FARTHEST and abs(self.y) < FARTHEST and 0 < self.size < FARTHEST):
+            raise CresceptronError(f"a window needs a place on the photo and a size above 0, not {self}")
+
+    @property
+    def box(self) -> Box:
+        return self.x - self.size / 2, self.y - self.size / 2, self.size, self.size
 
     @classmethod
     def around(cls, outline: Outline) -> "Window":

@@ -16,13 +16,13 @@ from cresceptron.arrays import Affine, Image
 from cresceptron.detection import REPORT_ABOVE, Detection
 from cresceptron.eigenspace import Estimate
 from cresceptron.eigenspace.estimation import Picture, estimate
-from cresceptron.eigenspace.importing import read_turntables
+from cresceptron.eigenspace.importing import doubts, read_turntables
 from cresceptron.errors import CresceptronError
 from cresceptron.examples import Example, Switches, cut_example
 from cresceptron.formats import project_file
 from cresceptron.formats.images import read_image
 from cresceptron.formats.turntables import read_set
-from cresceptron.geometry import Outline, Window
+from cresceptron.geometry import FARTHEST, Outline, Window
 from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
@@ -112,7 +112,7 @@ class Project:
 
     def forget_class(self, label: str) -> None:
         """Drop a class with its examples and, if it has one, its manifold."""
-        state = self.state
+        state, label = self.state, _name(label)
         if label in state.eigenspaces.names:
             state = replace(state, eigenspaces=state.eigenspaces.without(label))
         else:
@@ -123,7 +123,7 @@ class Project:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a class. If the new name is taken, the two classes merge."""
-        state, new = self.state, _name(new)
+        state, old, new = self.state, _name(old), _name(new)
         if old in state.eigenspaces.names:
             state = replace(state, eigenspaces=state.eigenspaces.renamed(old, new))
         else:
@@ -140,7 +140,7 @@ class Project:
         )
 
     def set_switches(self, label: str, switches: Switches) -> None:
-        self.state.switches(label)
+        self.state.switches(label := _name(label))
         self.state = replace(self.state, classes={**self.state.classes, label: switches})
 
     def configure(
@@ -174,7 +174,12 @@ class Project:
         """
         if min_size is not None and not 0 < min_size < math.inf:
             raise CresceptronError(f"the least size must be a number of pixels above 0, not {min_size}")
-        retina, state = _retina(photo), pose.teach_turntables(self.state, progress)
+        if not 0 <= min_confidence <= 1:
+            raise CresceptronError(f"the least confidence must be from 0 to 1, not {min_confidence}")
+        if point is not None and not all(abs(value) < FARTHEST for value in point):
+            raise CresceptronError(f"{point} is not a place on the photo")
+        retina, before = _retina(photo), self.state
+        state = pose.teach_turntables(before, progress)
         found = recognize(
             state,
             retina,
@@ -186,15 +191,26 @@ class Project:
             nearest_miss=nearest_miss,
             progress=progress,
         )
-        self.state = state
+        if self.state is before:
+            self.state = state
         return pose.with_poses(state, retina.image, found)
 
     def build(
-        self, source: str | PathLike[str], *, cropped: bool = False, progress: Progress = silent
-    ) -> None:
-        """Add the objects in a turntable table or folder. One with a known name replaces the old one."""
-        turntables = read_turntables(read_set(Path(source)).shots, cropped, progress)
+        self,
+        source: str | PathLike[str],
+        *,
+        cropped: bool = False,
+        step: float | None = None,
+        progress: Progress = silent,
+    ) -> list[str]:
+        """Add the objects in a turntable table or folder, and return notes on what was guessed or left out.
+
+        One with a known name replaces the old one. `step` is the degrees between a folder's numbered views.
+        """
+        found = read_set(Path(source), step)
+        turntables = read_turntables(found.shots, cropped, progress)
         self.state = pose.add_objects(self.state, turntables)
+        return found.notes + doubts(turntables)
 
     def estimate(self, picture: Picture, *, search: str = "exact", always_name: bool = False) -> Estimate:
         """Name the turntable object in a picture with a plain backdrop, and tell its pose and light."""
@@ -215,7 +231,7 @@ class Project:
 def _retina(photo: Photo) -> Retina:
     if isinstance(photo, Retina):
         return photo
-    return Retina(read_image(Path(photo)) if isinstance(photo, str | PathLike) else photo)
+    return Retina(read_image(Path(photo)) if isinstance(photo, str | PathLike) else np.asarray(photo))
 
 
 def _source(photo: Photo, source: str) -> str:

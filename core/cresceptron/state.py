@@ -29,6 +29,11 @@ class State:
     def settings(self) -> Settings:
         return self.network.settings
 
+    @property
+    def labels(self) -> list[str]:
+        """Those that a detection can have: the classes, and turntable objects that are still to be taught."""
+        return list(dict.fromkeys([*self.classes, *self.eigenspaces.names]))
+
     def example(self, example_id: str) -> Example:
         for example in self.examples:
             if example.id == example_id:

@@ -80,7 +80,8 @@ class InhibitedEdges:
 
     def learnable(self, depth: Array) -> Array:
         # Which side of the outline is brighter depends on the background, so the sign is not learned there.
-        return np.clip((depth + np.repeat([2.5, -1], 4)[:, None, None]) / 1.5, 0, 1)
+        shares: Array = np.clip((depth + np.repeat([2.5, -1], 4)[:, None, None]) / 1.5, 0, 1)
+        return shares
 
     def drawn(self, weights: Array) -> Array:
         either, signed = weights[..., :4], weights[..., 4:]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -76,14 +77,19 @@ class Search:
 
 
 THREADS = min(os.cpu_count() or 1, 4)
-_POOL = ThreadPoolExecutor(THREADS, "cresceptron")
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(THREADS, "cresceptron")
 
 
 def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, doing: str
 ) -> Iterator[Result]:
     """The results in order. Progress is reported, and so may cancel, from the caller's thread."""
-    futures = [_POOL.submit(work, item) for item in items]
+    futures = [_pool(os.getpid()).submit(work, item) for item in items]
     try:
         for done, future in enumerate(futures):
             progress(done, len(futures), doing)
