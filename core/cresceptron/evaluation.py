@@ -123,7 +123,7 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """Recognize every annotated photo, and score the project's classes. Reviews play no part."""
-    evaluation = Evaluation([*project.state.classes, *project.state.eigenspaces.names], min_confidence)
+    evaluation = Evaluation(project.state.labels, min_confidence)
     for done, decoding in enumerate(decoded_ahead([annotated.read for annotated in truth])):
         progress(done, len(truth), "Recognizing")
         image = decoding.result()

@@ -58,7 +58,7 @@ class Report:
     """Prints each photo's objects, or its counts, as they come, and the totals at the end."""
 
     def __init__(self, state: State, photos: Sequence[Photo], counts_only: bool) -> None:
-        labels = [*state.classes, *state.eigenspaces.names]
+        labels = state.labels
         self._measures = [name for name in _FORMATS if name != "pose" or state.eigenspaces.names]
         self._counts_only = counts_only
         header = ["photo", "label", *(["count"] if counts_only else ["confidence", *self._measures])]

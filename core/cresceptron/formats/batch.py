@@ -38,7 +38,7 @@ def recognize_all(
     progress: Progress = silent,
 ) -> Generator[Outcome, None, None]:
     """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished."""
-    labels = dict.fromkeys([*project.state.classes, *project.state.eigenspaces.names])
+    labels = project.state.labels
     with Exporter(outputs, labels) as exporter:
         for done, decoding in enumerate(decoded_ahead([photo.read for photo in photos])):
             photo = photos[done]
