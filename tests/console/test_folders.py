@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 import threading
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -84,7 +85,7 @@ def test_an_unreadable_photo_is_named_and_the_console_carries_on(launch, album, 
 def test_recognize_all_writes_every_export_and_keeps_the_results(teacher, tmp_path):
     out = tmp_path / "out"
     recognize_all(teacher, out, "csv", "coco", "labelme", "masks", "overlays")
-    assert "6 objects in 4 photos" in teacher.message
+    assert "6 objects in 4 photos. The exports are in “out”." in teacher.message
     assert len(json.loads((out / "coco.json").read_text())["annotations"]) == 6
     for pattern in ("labelme/[0-9]*.json", "masks/*.png", "overlays/*.jpg"):
         assert len(list(out.glob(pattern))) == 4
@@ -165,6 +166,22 @@ def test_one_key_goes_to_the_least_certain_photo_not_yet_reviewed(teacher, album
     assert [key for key in dict.fromkeys(visited) if key in keys] == expected
     teacher.press("U")
     assert "Every result has been reviewed" in teacher.message
+
+
+@pytest.mark.parametrize("confidence, words", [(0.3, "only a near miss"), (0.05, "Every result has been")])
+def test_review_visits_a_near_miss_but_not_a_far_one(
+    launch, album, project_path, monkeypatch, confidence, words
+):
+    recognize = Project.recognize
+
+    def weakly(*arguments, **keywords):
+        return [replace(recognize(*arguments, **keywords)[0], confidence=confidence)]
+
+    monkeypatch.setattr(Project, "recognize", weakly)
+    user = launch(project_path, album.photos[1])
+    recognize_all(user)
+    user.press("U")
+    assert words in user.message
 
 
 def test_accept_a_whole_photo_and_add_an_object_that_was_missed(teacher):

@@ -173,3 +173,28 @@ def test_long_work_shows_progress_and_can_be_cancelled(teacher, slow_engine, qtb
 def test_closing_in_the_middle_of_work(teacher, slow_engine):
     teacher.press("R", "Ctrl+Q", wait=False)
     assert not teacher.window.isVisible() and teacher.session.worker.idle
+
+
+def test_the_count_in_the_message_bar_follows_the_results(teacher):
+    teacher.press("D", "R")
+    assert "Found 2 objects" in teacher.message and "Any angle" in teacher.message
+    teacher.desk.teaching.set_switch("fox", any_angle=True)
+    teacher.settle()
+    assert teacher.message == "Found 2 objects."
+    teacher.desk.teaching.set_switch("fox", any_angle=False)
+    teacher.desk.results.set_threshold(1.01)
+    assert "Found 0 objects" in teacher.message
+
+
+@pytest.mark.parametrize("keys", ["R", "RE", "RY"])
+def test_what_was_said_of_one_photo_does_not_stay_over_the_next(teacher, keys):
+    teacher.press(*keys)
+    assert teacher.session.message.text
+    teacher.press("D")
+    assert not teacher.session.message.text
+
+
+def test_the_hint_for_a_correction_names_accept(teacher):
+    teacher.press("R", "E")
+    teacher.hover((160, 230))
+    assert "Accept or Class" in teacher.hint

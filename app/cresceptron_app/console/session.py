@@ -31,6 +31,7 @@ class Message:
     offers: tuple[Offer, ...] = ()
     details: Sequence[str] = ()
     """Every problem, where the text has room for only the first."""
+    about_photo: bool = False
 
 
 class Session(QObject):
@@ -140,6 +141,8 @@ class Session(QObject):
 
     def show_photo(self, photo: OpenPhoto | None, window: Window | None = None) -> None:
         self.photo, self.window, self.detection, self.marks = photo, window, None, {}
+        if self.message.about_photo:
+            self.say("")
         self.photo_changed.emit()
         self.window_changed.emit()
         self.detection_changed.emit()
@@ -170,6 +173,11 @@ class Session(QObject):
 
     def say(self, text: str, *offers: Offer) -> None:
         self.message = Message(text, False, offers)
+        self.said.emit(self.message)
+
+    def remark(self, text: str) -> None:
+        """Say something that holds for the open photo alone, and so goes with it."""
+        self.message = Message(text, about_photo=True)
         self.said.emit(self.message)
 
     def complain(self, text: str, *offers: Offer, details: Sequence[str] = ()) -> None:

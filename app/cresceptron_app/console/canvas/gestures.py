@@ -161,9 +161,8 @@ class Gestures:
     def _beside_outline(self, pointer: Pointer) -> Prospect:
         draft = self.drawing.draft
         if not (outline := draft.outline) or not outline.contains(*pointer.point):
-            hint = (
-                "Drag a vertex or an edge to correct the outline, then press Learn or Class. Esc discards it."
-            )
+            then = "Accept or Class" if draft.corrects else "Learn or Class"
+            hint = f"Drag a vertex or an edge to correct the outline, then press {then}. Esc discards it."
             return Prospect(hint, pans=True)
 
         def shifted(to: Pointer) -> Draft:

@@ -81,5 +81,7 @@ class BatchDialog(QDialog):
             return
         if paths:
             QSettings().setValue("exports", str(folder))
-        self.desk.batch.start(Outputs(**paths, overwrite=self.overwrite.isChecked()))
+        self.desk.batch.start(
+            Outputs(**paths, overwrite=self.overwrite.isChecked()), folder if paths else None
+        )
         super().accept()

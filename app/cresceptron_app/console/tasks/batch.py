@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cresceptron.errors import CresceptronError
 from cresceptron.formats.export import Exporter, Outputs
@@ -22,6 +23,8 @@ from cresceptron_app.console.worker import Cancelled
 class Run:
     photos: list[Photo]
     threshold: float
+    folder: Path | None
+    """Where the exports go, if there are any."""
     files: ExitStack = field(default_factory=ExitStack)
     exporter: Exporter | None = None
     done: int = 0
@@ -44,8 +47,8 @@ class Batch:
         session.worker.stopped.connect(self._finish)
         session.project_replaced.connect(self._finish)
 
-    def start(self, outputs: Outputs) -> None:
-        run = self.run = Run(list(self.search.album.photos), self.search.results.threshold)
+    def start(self, outputs: Outputs, folder: Path | None = None) -> None:
+        run = self.run = Run(list(self.search.album.photos), self.search.results.threshold, folder)
         state = self.session.state
         labels = list(dict.fromkeys([*state.classes, *state.eigenspaces.names]))
 
@@ -125,4 +128,5 @@ class Batch:
         if everything := [*problems, *run.problems]:
             self.session.complain(f"{text} {wording.first_of(everything)}", details=everything)
         else:
-            self.session.say(f"{text} Press U to review the least certain photo.")
+            written = f" The exports are in “{run.folder.name}”." if run.folder and run.done else ""
+            self.session.say(f"{text}{written} Press U to review the least certain photo.")

@@ -84,7 +84,9 @@ class Drawing(QObject):
 
         def show(outline: Outline) -> None:
             self.commit("Propose outline", Draft(outline), key=photo.key)
-            self.session.say("Here is a proposed outline. Drag its vertices to correct it, then press Learn.")
+            self.session.remark(
+                "Here is a proposed outline. Drag its vertices to correct it, then press Learn."
+            )
 
         self.session.worker.submit(
             lambda _: propose_outline(photo.image, box), show, key="propose", title="Proposing an outline"

@@ -15,6 +15,7 @@ from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing, Tool
 from cresceptron_app.console.tasks.results import Results
+from cresceptron_app.console.tasks.search import WEAKEST
 
 NEXT = "This photo is done: U goes to the least certain one."
 
@@ -76,7 +77,7 @@ class Reviewing:
             return reviewed(state, photo.key, reviews)
 
         self.session.amend("Accept all", edit)
-        self.session.say(f"Accepted {counted(len(left), 'result')}. {NEXT}")
+        self.session.remark(f"Accepted {counted(len(left), 'result')}. {NEXT}")
 
     def reject(self) -> None:
         if finding := self.subject:
@@ -87,7 +88,7 @@ class Reviewing:
         if finding := self.subject:
             self.drawing.pinned = False
             self.drawing.commit("Edit result", Draft(_editable(finding.outline), corrects=finding))
-            self.session.say(
+            self.session.remark(
                 "Correct the outline, and select another class if the label is wrong. "
                 "Then Accept (Y) keeps the correction, and Class (C) also teaches it."
             )
@@ -112,15 +113,22 @@ class Reviewing:
     def _go_to_most_doubtful(self, doubts: dict[str, float]) -> None:
         if not doubts:
             searched = any(self.results.of(photo.key).queries for photo in self.album.photos)
-            self.session.say("Every result has been reviewed." if searched else "Press Recognize all first.")
+            done = "Every result has been reviewed. To export with your reviews, run Recognize all again."
+            self.session.say(done if searched else "Press Recognize all first.")
             return
         if self._visited >= doubts.keys():
             self._visited.clear()
         key = max(doubts.keys() - self._visited, key=lambda key: (doubts[key], key))
         self._visited.add(key)
         self.album.go_to(key)
-        self.album.when_open(self._select_next)
-        self.session.say(f"Photos left to review: {len(doubts):,}. Y accepts, X rejects and E corrects.")
+        self.album.when_open(lambda: self._begin(len(doubts)))
+
+    def _begin(self, photos_left: int) -> None:
+        self._select_next()
+        keys = "Y accepts, X rejects and E corrects."
+        if not self.results.selected:
+            keys = "This one has only a near miss: X dismisses it, and Y keeps it as an object."
+        self.session.remark(f"Photos left to review: {photos_left:,}. {keys}")
 
     def _doubt(self, key: str) -> float:
         """From 1 for a detection at 0.5, down toward 0; and 0 if nothing is left to review."""
@@ -128,7 +136,8 @@ class Reviewing:
         found = self.results.detections_in(key)
         passing = [detection for detection in found if detection.confidence >= threshold]
         # A photo with only a near miss is worth one look, since an object may have been missed in it.
-        doubtful = [d for d in passing if not review_of(d, reviews)] if passing or reviews else found[:1]
+        near = [detection for detection in found[:1] if detection.confidence >= WEAKEST]
+        doubtful = [d for d in passing if not review_of(d, reviews)] if passing or reviews else near
         return max((1 - abs(detection.confidence - REPORT_ABOVE) for detection in doubtful), default=0)
 
     def _judge(
@@ -150,7 +159,7 @@ class Reviewing:
         self.session.amend(title, edit)
         self._select_next(but=finding)
         done = f"{verdict.capitalize()} “{label or finding.label}”."
-        self.session.say(done if self.subject else f"{done} {NEXT}")
+        self.session.remark(done if self.subject else f"{done} {NEXT}")
 
     def _select_next(self, but: Finding | None = None) -> None:
         """Select the weakest result that has no verdict yet."""

@@ -14,7 +14,7 @@ from cresceptron.reviews import SAME_OBJECT
 from cresceptron.state import State
 from cresceptron.vision.retina import Retina
 from cresceptron.vision.templates import templates_of
-from cresceptron_app.console.session import Session
+from cresceptron_app.console.session import Message, Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Results
@@ -42,6 +42,8 @@ class Search(QObject):
         self.in_window = False
         """Whether the Recognize button looks in the attention window alone."""
         self.min_size: float | None = None
+        self._counted: Message | None = None
+        results.changed.connect(self._recount)
         album.moved.connect(lambda: session.worker.cancel("recognize"))
         session.photo_changed.connect(self._follow_photo)
         results.outdated.connect(self._refresh)
@@ -158,7 +160,7 @@ class Search(QObject):
         if results.unknown:
             results.select(None)
             self.session.select(miss := results.miss)
-            self.session.say(
+            self.session.remark(
                 f"Unknown. The nearest miss is “{miss.label}” at {miss.confidence:.2f}; "
                 "the parts that failed to match are marked in red."
                 if miss
@@ -166,14 +168,27 @@ class Search(QObject):
             )
         elif query == WHOLE_PHOTO:
             results.select(results.findings[0])
-            classes = len({finding.label for finding in results.findings})
-            found = counted(len(results.findings), "object")
-            self.session.say(f"Found {found}" + (f" of {classes} classes." if classes > 1 else "."))
+            self._count()
         elif finding := shown[0] if shown else results.selected:
             results.select(finding)
-            self.session.say(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")
+            self.session.remark(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")
         else:
-            self.session.say("What was found there has been rejected or corrected in review.")
+            self.session.remark("What was found there has been rejected or corrected in review.")
+
+    def _count(self) -> None:
+        findings, switches = self.results.findings, self.session.state.classes
+        labels = {finding.label for finding in findings}
+        text = f"Found {counted(len(findings), 'object')}"
+        text += f" of {len(labels)} classes." if len(labels) > 1 else "."
+        if len(labels) == 1 and any(not switches[label].any_angle for label in labels & switches.keys()):
+            text += " If turned ones are missed, check Any angle in the Classes panel."
+        self.session.remark(text)
+        self._counted = self.session.message
+
+    def _recount(self) -> None:
+        """A count that is still on show follows the slider, the switches and undo."""
+        if self.session.message is self._counted:
+            self._count()
 
 
 def _joined(old: Sequence[Detection], new: Sequence[Detection]) -> tuple[Detection, ...]:
