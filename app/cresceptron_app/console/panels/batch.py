@@ -52,7 +52,8 @@ class BatchDialog(QDialog):
         layout.addWidget(theme.label(words, muted=True, wrap=True))
         layout.addSpacing(6)
         layout.addWidget(theme.label("Also write:"))
-        for box in self.exports.values():
+        for name, box in self.exports.items():
+            box.setChecked(getattr(desk.batch.outputs, name) is not None)
             layout.addWidget(box)
             box.toggled.connect(self._check)
         layout.addLayout(row(self.folder, self.browse, stretch=self.folder))

@@ -44,10 +44,14 @@ class Batch:
     def __init__(self, session: Session, search: Search) -> None:
         self.session, self.search = session, search
         self.run: Run | None = None
+        self.outputs = Outputs()
+        """What was last written for these photos, so that a run after reviewing writes it again."""
+        search.album.listed.connect(self._forget_outputs)
         session.worker.stopped.connect(self._finish)
         session.project_replaced.connect(self._finish)
 
     def start(self, outputs: Outputs, folder: Path | None = None) -> None:
+        self.outputs = outputs
         run = self.run = Run(list(self.search.album.photos), self.search.results.threshold, folder)
         state = self.session.state
         labels = list(dict.fromkeys([*state.classes, *state.eigenspaces.names]))
@@ -63,6 +67,9 @@ class Batch:
         """Complete the exports of a run that the console's closing cut short."""
         if self.run:
             self.run.close()
+
+    def _forget_outputs(self) -> None:
+        self.outputs = Outputs()
 
     def _next(self, run: Run) -> None:
         if run.done == len(run.photos):
