@@ -209,3 +209,9 @@ def test_the_paper_preset_scans_every_window():
     found = project.recognize(photo, min_size=90)[0]
     assert found.label == "bee" and iou(found.outline, outline, photo.shape) > 0.8
     assert project.recognize(photo, window=Window.around(outline))[0].label == "bee"
+
+
+def test_other_things_on_the_same_plain_backdrop_are_not_named():
+    project = Project()
+    project.learn(*toy(0))
+    assert [seed for seed in range(8) if project.recognize(toy(seed)[0])] == [0]

@@ -33,6 +33,9 @@ THRESHOLD = -1.1
 NO_COLORS = Colors(palette=0.85, layout=0.0, blending=0.92)
 """What stands in for the gates when the photo or the exemplar is gray."""
 
+DISTINCT = 0.65
+"""Standing out by more than this earns nothing: on a plain backdrop, every object does."""
+
 MIRRORED = 0.9
 """A mirrored match counts this much, so that a "b" beats a mirrored "d"."""
 
@@ -72,7 +75,7 @@ def inputs(
     shape = (response - exemplar.chance) * trust * (MIRRORED if mirrored else 1)
     palette, layout, blending = colors or NO_COLORS
     sizes = float(prominence(share)), float(change_of_size(scale))
-    return dict(zip(WEIGHTS, (shape, math.log(palette + 0.05), layout, blending, *sizes)))
+    return dict(zip(WEIGHTS, (shape, math.log(palette + 0.05), layout, max(blending, DISTINCT), *sizes)))
 
 
 def gates(settings: Settings) -> dict[str, float]:
@@ -86,7 +89,9 @@ def drive(settings: Settings, exemplar: Exemplar, response: float, values: dict[
         # Equations 1 and 2: the confidence is 0.98 at v × z0, and 0.02 at half of that.
         return 48 * (response / exemplar.own / settings.vigilance - 0.75)
     z = sum(WEIGHTS[name] * value for name, value in values.items())
-    return z - THRESHOLD - 25 * (settings.vigilance - settings.design.vigilance)
+    z -= THRESHOLD + 25 * (settings.vigilance - settings.design.vigilance)
+    # The gates cannot carry a look that has little of the shape: it keeps its rank, but as a near miss.
+    return z if exemplar.fidelity(response) >= settings.vigilance / 4 else -math.log1p(math.exp(-z))
 
 
 def countered(candidate: Candidate, others: Iterable[Candidate]) -> Candidate:

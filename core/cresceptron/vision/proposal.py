@@ -20,9 +20,16 @@ def propose_outline(image: Image, box: Box) -> Outline:
     picture = Retina(image).view(to_photo, across + 2 * margin, down + 2 * margin)
     marks, models = np.zeros(picture.shape[:2], np.uint8), np.zeros((2, 1, 65))
     cv2.setRNGSeed(0)
-    cv2.grabCut(
-        picture, marks, (margin, margin, across, down), models[0], models[1], 3, cv2.GC_INIT_WITH_RECT
+    inner = np.s_[margin:-margin, margin:-margin]
+    marks[inner] = cv2.GC_PR_FGD
+    bins = (picture // 16).astype(int) @ (256, 16, 1)
+    outside, inside = (
+        np.bincount(b, minlength=4096) / b.size for b in (bins[marks == 0], bins[inner].ravel())
     )
+    usual = (outside > inside)[bins[inner]]
+    if not usual.all():
+        marks[inner][usual] = cv2.GC_PR_BGD
+    cv2.grabCut(picture, marks, (0, 0, 1, 1), models[0], models[1], 3, cv2.GC_INIT_WITH_MASK)
     _, regions, sizes, _ = cv2.connectedComponentsWithStats(marks & 1)
     areas = sizes[1:, cv2.CC_STAT_AREA]
     if areas.max(initial=0) < across * down / 20:
