@@ -54,7 +54,7 @@ class Batch:
         self.outputs = outputs
         run = self.run = Run(list(self.search.album.photos), self.search.results.threshold, folder)
         state = self.session.state
-        labels = list(dict.fromkeys([*state.classes, *state.eigenspaces.names]))
+        labels = state.labels
 
         def prepare(_: Progress) -> None:
             run.exporter = run.files.enter_context(Exporter(outputs, labels=labels))
