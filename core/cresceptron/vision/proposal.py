@@ -22,6 +22,7 @@ def propose_outline(image: Image, box: Box) -> Outline:
     cv2.setRNGSeed(0)
     inner = np.s_[margin:-margin, margin:-margin]
     marks[inner] = cv2.GC_PR_FGD
+    # Colors that are commoner round the box than in it start as ground, or a rim of it would stay.
     bins = (picture // 16).astype(int) @ (256, 16, 1)
     outside, inside = (
         np.bincount(b, minlength=4096) / b.size for b in (bins[marks == 0], bins[inner].ravel())
