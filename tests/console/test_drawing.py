@@ -4,9 +4,8 @@ import pytest
 from PIL import Image
 
 import scenes
-from console.user import ALT, CTRL, MIDDLE, SHIFT
+from console.user import ALT, CTRL, MIDDLE, SHIFT, pixels
 from cresceptron.geometry import box_iou, legal_size
-from cresceptron_app.console.pictures import to_array
 
 SQUARE = [(30, 30), (130, 30), (130, 130), (30, 130)]
 
@@ -120,7 +119,7 @@ def test_the_fovea_shows_what_the_network_gets_and_can_be_drawn_on(user):
     user.press("W")
     user.drag((160, 120), (90, 110))
     window = user.session.window
-    shown = cv2.resize(to_array(fovea.grab().toImage()), (64, 64), interpolation=cv2.INTER_AREA)
+    shown = cv2.resize(pixels(fovea), (64, 64), interpolation=cv2.INTER_AREA)
     np.testing.assert_array_equal(shown, user.session.photo.retina.fovea(window.gaze))
     corners = [(60, 80), (120, 85), (115, 140), (65, 135)]
     user.draw(corners, on=fovea)

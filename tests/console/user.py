@@ -2,8 +2,9 @@
 
 import time
 
+import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +22,13 @@ def wait_for_rest(session):
             assert time.monotonic() < deadline, "the worker never came to rest"
             time.sleep(0.001)
             QApplication.processEvents()
+
+
+def pixels(widget):
+    """What the widget shows now, as RGB bytes."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+    return rows[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()
 
 
 class User:

@@ -1,4 +1,4 @@
-"""Arrays as Qt's images and back, and any view as a picture file."""
+"""Arrays as Qt's images, and any view as a picture file."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cresceptron.arrays import Array, Image
+from cresceptron.arrays import Array
 from cresceptron.errors import CresceptronError
 from cresceptron_app.console import dialogs
 
@@ -23,12 +23,6 @@ def to_qimage(array: Array) -> QImage:
     array = np.ascontiguousarray(np.atleast_3d(array), np.uint8)
     height, width, channels = array.shape
     return QImage(array.data, width, height, width * channels, FORMATS[channels]).copy()
-
-
-def to_array(image: QImage) -> Image:
-    image = image.convertToFormat(Format.Format_RGB888)
-    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
-    return rows[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()
 
 
 def save_picture(widget: QWidget, session: "Session", name: str) -> None:

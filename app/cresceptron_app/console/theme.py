@@ -25,7 +25,6 @@ class Colors:
     muted: QColor
     line: QColor
     accent: QColor
-    good: QColor
     bad: QColor
     backdrop: QColor
     """Behind a photo."""
@@ -35,8 +34,8 @@ def _colors(dark: bool, names: str) -> Colors:
     return Colors(dark, *map(QColor, names.split()))
 
 
-LIGHT = _colors(False, "#f2f3f5 #ffffff #1c2026 #5d6673 #cdd2d9 #1f6fd6 #1a7f45 #c62f2f #dde0e5")
-DARK = _colors(True, "#26292e #1c1e22 #e7e9ec #9ba3ae #41464e #3d84e6 #52c987 #ff7b72 #141518")
+LIGHT = _colors(False, "#f2f3f5 #ffffff #1c2026 #5d6673 #cdd2d9 #1f6fd6 #c62f2f #dde0e5")
+DARK = _colors(True, "#26292e #1c1e22 #e7e9ec #9ba3ae #41464e #3d84e6 #ff7b72 #141518")
 
 
 _INK, _FAINT_INK = QColor(LIGHT.text), QColor(LIGHT.line)

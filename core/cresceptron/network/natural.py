@@ -1,4 +1,4 @@
-"""What edges look like in ordinary photos. `resources/make_statistics.py` measures it."""
+"""What edges look like in ordinary photos. `resources/make/natural.py` measures it."""
 
 from functools import cache
 from importlib.resources import files

@@ -5,11 +5,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
-from console.user import LEFT, PLAIN
+from console.user import LEFT, PLAIN, pixels
 from cresceptron import Project
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace import importer
-from cresceptron_app.console.pictures import to_array
 from turntable_scenes import CIRCLE, grid, render, save, table
 
 
@@ -48,10 +47,6 @@ def key(user, widget, name, times=1):
     for _ in range(times):
         QTest.keyClick(user.window.windowHandle(), getattr(Qt.Key, f"Key_{name}"))
     user.settle()
-
-
-def pixels(widget):
-    return to_array(widget.grab().toImage())
 
 
 def test_preview_a_table_then_build_it_and_undo(newcomer, files, answers):

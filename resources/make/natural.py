@@ -1,6 +1,6 @@
 """Measure what edges look like in ordinary photos, and store it in the engine's `natural.npz`.
 
-    python resources/make_statistics.py FOLDER_OF_PHOTOS
+    python resources/make/natural.py FOLDER_OF_PHOTOS
 
 The shipped file comes from 30 photos of BSDS500 (Arbelaez et al. 2011) that no benchmark uses.
 """
