@@ -119,6 +119,8 @@ def provide_environment(testing: bool) -> None:
     print(f"Installing Cresceptron into {VENV}. The first time takes a few minutes.", flush=True)
     target = ".[test]" if testing else "."
     run("install Cresceptron", [str(PYTHON), "-m", "pip", "install", "--editable", target])
+    print("Compiling the network's loops.", flush=True)
+    run("compile them", [str(PYTHON), "-c", "from cresceptron.warm_up import warm_up; warm_up()"])
     stamp.write_text(f"{wanted} test" if testing else wanted)
 
 

@@ -19,7 +19,7 @@ whole = cast(Callable[[Any], int], numba.int64)
 """Put round a constant that one kernel passes to another, or the other is compiled anew for that value."""
 real = cast(Callable[[Any], float], numba.float32)
 
-_compile = partial(numba.njit, cache=True, fastmath=True, error_model="numpy")
+_compile = partial(numba.njit, cache=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:

@@ -7,7 +7,7 @@ from cresceptron.project import Project
 
 
 def warm_up() -> None:
-    """Run one small lesson and one recognition. The console does it on its worker thread."""
+    """Run one small lesson and one recognition. The launcher and the console both do it."""
     picture, project = dead_leaves(np.random.default_rng(0), 64), Project()
     project.learn(picture, [(8, 8), (56, 8), (56, 56), (8, 56)])
     for found in project.recognize(picture)[:1]:

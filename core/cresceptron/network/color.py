@@ -38,9 +38,16 @@ def compare_colors(exemplar: Exemplar, picture: Image) -> Colors | None:
         return None
     zones, palette, hues = learned
     palettes, seen = _measure(picture, zones)
-    return Colors(
-        float(palette @ palettes[INSIDE]), float(hues @ seen), float(palettes[INSIDE] @ palettes[RING])
-    )
+    return Colors(_dot(palette, palettes[INSIDE]), _dot(hues, seen), _dot(palettes[INSIDE], palettes[RING]))
+
+
+@brief_kernel
+def _dot(first: Array, second: Array) -> float:
+    """NumPy's would hand the interpreter to another thread, three times in every look."""
+    total = 0.0
+    for k in range(len(first)):
+        total += first[k] * second[k]
+    return total
 
 
 def _learn(exemplar: Exemplar) -> tuple[Array, Array, Array] | None:
