@@ -70,6 +70,7 @@ def main() -> None:
     do(window, "light")
     eigenspace(window)
     desk.close()
+    window.hide()
 
 
 if __name__ == "__main__":

@@ -39,6 +39,7 @@ def main() -> None:
     panel.backtracking.slider.setValue(7)
     save("planes-backtracking", parts, look())
     window.desk.close()
+    window.hide()
 
 
 if __name__ == "__main__":

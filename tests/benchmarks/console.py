@@ -217,6 +217,7 @@ def main():
         print(f"{'Worst stall of the GUI thread':70}{1000 * bench.worst:9.0f}")
         print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
         bench.desk.close()
+        bench.window.hide()
 
 
 if __name__ == "__main__":
