@@ -1,6 +1,7 @@
 """Open the installed console's demo, and visit the panels that load on demand. For `try_install.py`."""
 
 import sys
+import time
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -18,7 +19,8 @@ def main() -> None:
     def settle() -> None:
         QTest.qWait(50)
         while not session.worker.idle:
-            QTest.qWait(50)
+            time.sleep(0.02)  # `qWait` keeps the interpreter from the worker while it waits.
+            QTest.qWait(1)
 
     QTest.mouseClick(window.workspace.welcome.buttons["demo"], Qt.MouseButton.LeftButton)
     settle()
