@@ -10,5 +10,6 @@ def warm_up() -> None:
     """Run one small lesson and one recognition. The launcher and the console both do it."""
     picture, project = dead_leaves(np.random.default_rng(0), 64), Project()
     project.learn(picture, [(8, 8), (56, 8), (56, 56), (8, 56)])
+    picture[:, 44:] = 128  # An exact match would skip the kernels that refine an outline.
     for found in project.recognize(picture)[:1]:
         project.activity(picture, found.gaze).peaks(0)

@@ -76,4 +76,4 @@ def tiles_of(retina: Retina, sheet: Sheet) -> tuple[Array, Array]:
         covered[PLANES:] = tints(picture)
     tiles = sliding_window_view(grid, (TILE, TILE), (1, 2))[:, ::STEP, ::STEP].transpose(1, 2, 0, 3, 4)
     places = np.array([(left, top, sheet.pixel) for top in sheet.tops for left in sheet.lefts])
-    return tiles.reshape(-1, PLANES + 2, TILE, TILE), places
+    return np.ascontiguousarray(tiles).reshape(-1, PLANES + 2, TILE, TILE), places
