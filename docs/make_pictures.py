@@ -69,8 +69,7 @@ def main() -> None:
 
     do(window, "light")
     eigenspace(window)
-    desk.close()
-    window.hide()
+    start.dismiss(window)
 
 
 if __name__ == "__main__":

@@ -38,8 +38,7 @@ def main() -> None:
     parts = look()
     panel.backtracking.slider.setValue(7)
     save("planes-backtracking", parts, look())
-    window.desk.close()
-    window.hide()
+    start.dismiss(window)
 
 
 if __name__ == "__main__":

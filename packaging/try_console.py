@@ -32,8 +32,7 @@ def main() -> None:
     settle()
     window.tabs.setCurrentIndex(1)
     settle()
-    window.desk.close()
-    window.hide()  # PySide can crash at exit if a window is still showing.
+    start.dismiss(window)
     print("The demo's first photo holds:", ", ".join(found))
     if problems or not (found and inside.growth.plot and window.eigenspace.panel):
         sys.exit(f"The console did not work. {' '.join(problems)}")

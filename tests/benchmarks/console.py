@@ -46,6 +46,7 @@ class Bench:
         dialogs.ask = lambda *_: "Discard"
         self.application = start.make_application()
         self.window = start.open_window()
+        self.close = lambda: start.dismiss(self.window)
         self.desk, self.canvas, self.session = self.window.desk, self.window.canvas, self.window.desk.session
         self.stall = self.worst = self.busy = self.last_busy = 0.0
         self.heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -216,8 +217,7 @@ def main():
             suite(bench, Path(folder))
         print(f"{'Worst stall of the GUI thread':70}{1000 * bench.worst:9.0f}")
         print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-        bench.desk.close()
-        bench.window.hide()
+        bench.close()
 
 
 if __name__ == "__main__":

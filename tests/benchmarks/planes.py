@@ -124,8 +124,7 @@ def main(lessons):
     table = []
     for name, (project, enough) in networks.items():
         table += rows(user, name, grow(project, source.state.examples, enough))
-    user.desk.close()
-    user.window.hide()
+    start.dismiss(user.window)
     print(f"A 1920×1050 window, with {EVENTS_A_SECOND} mouse events a second for {SECONDS} s.")
     print_table(["network", "planes", "gesture, view", "updates/s", "longest stall, ms"], table)
 

@@ -17,7 +17,7 @@ from PySide6.QtCore import QEvent, QSettings
 import scenes
 from console.user import User, wait_for_rest
 from cresceptron import Project
-from cresceptron_app.console import dialogs, theme
+from cresceptron_app.console import dialogs, start, theme
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.window import MainWindow
 
@@ -102,8 +102,7 @@ def launch(qtbot, clean_room):
 
     yield launch
     for window in windows:
-        window.desk.close()
-        window.hide()
+        start.dismiss(window)
         window.deleteLater()
 
 

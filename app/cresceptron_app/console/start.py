@@ -58,6 +58,12 @@ def open_window() -> MainWindow:
     return window
 
 
+def dismiss(window: MainWindow) -> None:
+    """End a scripted console, asking nothing. PySide can crash at exit if a window is still showing."""
+    window.desk.close()
+    window.hide()
+
+
 def _collect_garbage_here(owner: QObject) -> None:
     """Collect cycles on the GUI thread alone: Qt crashes if the worker happens to destroy a widget."""
     gc.disable()
