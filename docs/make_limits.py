@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from cresceptron import Project
-from cresceptron.formats.overlays import overlay_file
-from cresceptron.reviews import apply_reviews
+from cresceptron._codecs.overlays import overlay_file
+from cresceptron._results.reviews import apply_reviews
 from cresceptron_resources import DEMO
 from cresceptron_resources.demo_project import teach_demo
 

@@ -120,7 +120,7 @@ def provide_environment(testing: bool) -> None:
     target = ".[test]" if testing else "."
     run("install Cresceptron", [str(PYTHON), "-m", "pip", "install", "--editable", target])
     print("Compiling the network's loops.", flush=True)
-    run("compile them", [str(PYTHON), "-c", "from cresceptron.warm_up import warm_up; warm_up()"])
+    run("compile them", [str(PYTHON), "-c", "from cresceptron._workflows.warm_up import warm_up; warm_up()"])
     stamp.write_text(f"{wanted} test" if testing else wanted)
 
 

@@ -3,8 +3,8 @@ import pytest
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
+from cresceptron._codecs.annotations import Shape
 from cresceptron.evaluation import Evaluation
-from cresceptron.formats.annotations import Shape
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.geometry import Outline
 from formats.made import detection, json_file, square, washer

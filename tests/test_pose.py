@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import scenes
-from cresceptron import Outline, Project, pose
+from cresceptron import Outline, Project
+from cresceptron._pose import turntables as pose
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron.eigenspace.in_clutter import pose_of
 from cresceptron.geometry import scaling

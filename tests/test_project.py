@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cresceptron import CresceptronError, Project, Window, teaching
+from cresceptron import CresceptronError, Project, Window
+from cresceptron._knowledge import teaching
 from scenes import clutter, paste, toy
 
 PHOTO = paste(paste(clutter(0), toy(1), 90, 110, 0.8)[0], toy(2), 230, 130)[0]

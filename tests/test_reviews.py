@@ -1,5 +1,5 @@
+from cresceptron._results.reviews import apply_reviews, with_verdict
 from cresceptron.geometry import Outline
-from cresceptron.reviews import apply_reviews, with_verdict
 from formats.made import detection, square
 
 CUP, NUT = detection("cup", square(0, 0, 40), 0.9), detection("nut", square(100, 0, 40), 0.6)

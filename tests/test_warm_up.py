@@ -1,7 +1,7 @@
 from unittest.mock import Mock
 
+from cresceptron._workflows.warm_up import warm_up
 from cresceptron.vision import segmentation
-from cresceptron.warm_up import warm_up
 
 
 def test_it_reaches_the_kernels_that_refine_an_outline(monkeypatch):

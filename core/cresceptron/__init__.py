@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cresceptron.detection import Detection
-    from cresceptron.errors import CresceptronError
+    from cresceptron._results.detection import Detection
+    from cresceptron._support.errors import CresceptronError
     from cresceptron.geometry import Outline, Window
     from cresceptron.project import Project
 else:
@@ -18,4 +18,4 @@ else:
 
 
 __all__ = ["CresceptronError", "Detection", "Outline", "Project", "Window"]
-_HOMES = dict(zip(__all__, ("errors", "detection", "geometry", "project", "geometry")))
+_HOMES = dict(zip(__all__, ("_support.errors", "_results.detection", "geometry", "project", "geometry")))

@@ -4,15 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Affine, Array, Image
 from cresceptron.geometry import FOVEA, transform
 from cresceptron.inspection import TOP, field_size
 from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, OUTPUT_LAYER
 from cresceptron.network.response import first_level, peaks, upper_level
-from cresceptron.state import State
+from cresceptron.network.retina import Retina
 from cresceptron.vision.fixation import weigh
-from cresceptron.vision.retina import Retina
 
 
 class Activity:

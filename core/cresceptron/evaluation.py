@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cresceptron.arrays import Array
-from cresceptron.detection import REPORT_ABOVE, Detection
-from cresceptron.formats.annotations import Annotated, Shape
+from cresceptron._codecs.annotations import Annotated, Shape
+from cresceptron._codecs.masks import patch
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.batch import decoded_ahead, within_step
-from cresceptron.formats.masks import patch
 from cresceptron.geometry import Outline, box_iou, box_overlap, scaling
-from cresceptron.progress import Progress, silent
 from cresceptron.project import Project
 
 LEAST_CONFIDENCE = 0.1

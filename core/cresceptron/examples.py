@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Image
-from cresceptron.errors import CresceptronError
+from cresceptron._support.arrays import Image
+from cresceptron._support.errors import CresceptronError
 from cresceptron.geometry import FARTHEST, FILL, FOVEA, Outline, Window, box_overlap, scaling
 
 CROP_WINDOWS = 2

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cresceptron.arrays import Affine, Array, Points
-from cresceptron.errors import CresceptronError
+from cresceptron._support.arrays import Affine, Array, Points
+from cresceptron._support.errors import CresceptronError
 
 FOVEA = 64
 """The side of the fovea, in pixels."""

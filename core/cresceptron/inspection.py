@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Array
 from cresceptron.examples import Example
 from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, spacing
 from cresceptron.network.planes import ABSENT, places
-from cresceptron.state import State
 
 TOP = LAYERS[-1].number
 

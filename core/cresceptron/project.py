@@ -1,36 +1,38 @@
 """The library's front door."""
 
-import math
 import unicodedata
 from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cresceptron import pose, teaching
+from cresceptron._knowledge import teaching
+from cresceptron._knowledge.state import State
+from cresceptron._pose import turntables as pose
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
+from cresceptron._storage import project_file
+from cresceptron._support.arrays import Affine, Image
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
-from cresceptron.arrays import Affine, Image
-from cresceptron.detection import REPORT_ABOVE, Detection
 from cresceptron.eigenspace import Estimate
 from cresceptron.eigenspace.estimation import Picture, estimate
 from cresceptron.eigenspace.importing import doubts, read_turntables
-from cresceptron.errors import CresceptronError
+from cresceptron.eigenspace.sets import read_set
 from cresceptron.examples import Example, Switches, cut_example
-from cresceptron.formats import project_file
 from cresceptron.formats.images import read_image
-from cresceptron.formats.turntables import read_set
-from cresceptron.geometry import FARTHEST, Outline, Window
+from cresceptron.geometry import Outline, Window
 from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
+from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
-from cresceptron.progress import Progress, silent
-from cresceptron.state import State
 from cresceptron.vision.recognition import recognize
-from cresceptron.vision.retina import Retina
-from cresceptron.vision.search import Search
+from cresceptron.vision.search import size_range
 
 Photo = str | PathLike[str] | Image | Retina
 """A picture file, (rows, columns, 3) RGB bytes, or either made ready for many looks."""
@@ -157,40 +159,19 @@ class Project:
     def recognize(
         self,
         photo: Photo,
+        options: SearchOptions = AUTOMATIC,
         *,
-        window: Window | None = None,
-        point: tuple[float, float] | None = None,
-        min_confidence: float = REPORT_ABOVE,
-        any_angle: bool = False,
-        min_size: float | None = None,
-        nearest_miss: bool = False,
         progress: Progress = silent,
+        **keywords: Unpack[SearchKeywords],
     ) -> list[Detection]:
         """Find, name and outline the taught objects, the most confident first.
 
-        Attention is automatic, unless it is given one `window`, or a `point` that the object must hold.
-        `any_angle` turns that switch on for every class. `min_size` is the least object, in pixels.
-        With `nearest_miss`, the best candidate is returned even if it is under `min_confidence`.
+        A keyword takes the place of that field of the `options`.
         """
-        if min_size is not None and not 0 < min_size < math.inf:
-            raise CresceptronError(f"the least size must be a number of pixels above 0, not {min_size}")
-        if not 0 <= min_confidence <= 1:
-            raise CresceptronError(f"the least confidence must be from 0 to 1, not {min_confidence}")
-        if point is not None and not all(abs(value) < FARTHEST for value in point):
-            raise CresceptronError(f"{point} is not a place on the photo")
+        options = replace(options, **keywords)
         retina, before = _retina(photo), self.state
         state = pose.teach_turntables(before, progress)
-        found = recognize(
-            state,
-            retina,
-            window=window,
-            point=point,
-            min_confidence=min_confidence,
-            any_angle=any_angle,
-            min_size=min_size,
-            nearest_miss=nearest_miss,
-            progress=progress,
-        )
+        found = recognize(state, retina, options, progress)
         if self.state is before:
             self.state = state
         return pose.with_poses(state, retina.image, found)
@@ -216,12 +197,11 @@ class Project:
         """Name the turntable object in a picture with a plain backdrop, and tell its pose and light."""
         return estimate(self.state.eigenspaces, picture, search, always_name)
 
-    def search_range(self, height: int, width: int, min_size: float | None = None) -> tuple[float, float]:
+    def search_range(
+        self, height: int, width: int, options: SearchOptions = AUTOMATIC
+    ) -> tuple[float, float]:
         """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
-        search = Search(self.state, max(height, width), min_size=min_size)
-        return min(
-            map(search.smallest, range(len(self.state.examples))), default=max(height, width) / 8
-        ), search.largest
+        return size_range(self.state, max(height, width), options)
 
     def activity(self, photo: Photo, gaze: Affine) -> Activity:
         """Every plane's response to one window: a `Window.gaze` or a `Detection.gaze`."""

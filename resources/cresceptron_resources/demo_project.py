@@ -1,8 +1,8 @@
 """The demo's project. It is taught when it is opened, so that it always fits the engine."""
 
 from cresceptron import Project
+from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.lessons import import_lessons
-from cresceptron.progress import Progress, silent
 from cresceptron_resources import DEMO
 
 PHOTOS = DEMO / "photos"

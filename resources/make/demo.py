@@ -18,7 +18,7 @@ import parts
 import toys
 from PIL import Image
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.geometry import Outline
 from cresceptron_resources import DEMO
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron.formats.images import read_image
 from cresceptron.network import natural, primitives
 from cresceptron.vision import templates

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 SIDE = 240
 _STEPS = (np.arange(SIDE) + 0.5) / SIDE * 2 - 1

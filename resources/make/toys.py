@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 Vector = tuple[float, float, float]
 """Right, up and toward the camera, at pose 0. A toy fits within one unit of the origin."""

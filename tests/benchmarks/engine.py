@@ -16,13 +16,14 @@ import cv2
 import numpy as np
 from suites import bench_script, score, taught, truth_of
 
-from cresceptron import Project, geometry, teaching
+from cresceptron import Project, geometry
+from cresceptron._knowledge import teaching
+from cresceptron._support.progress import silent
 from cresceptron.formats.images import read_image
 from cresceptron.geometry import box_iou
 from cresceptron.inspection import growth_history
-from cresceptron.progress import silent
+from cresceptron.network.retina import Retina
 from cresceptron.vision import attention, rivalry, scan
-from cresceptron.vision.retina import Retina
 from cresceptron.vision.search import Search
 from scenes import paste, toy
 

@@ -20,13 +20,13 @@ import cv2
 import numpy as np
 
 import scenes
+from cresceptron._results.reviews import Review, apply_reviews
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.images import read_image, read_thumbnail
 from cresceptron.formats.photos import Photo, list_photos
 from cresceptron.geometry import Outline
 from cresceptron.project import Project
-from cresceptron.reviews import Review, apply_reviews
 from formats.made import detection, lesson_file, picture_file, scene, taught, video_file
 
 EXPORTS = {"coco": "f.json", "csv": "f.csv", "labelme": "out", "masks": "out", "overlays": "out"}

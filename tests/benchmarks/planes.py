@@ -23,7 +23,8 @@ from PySide6.QtTest import QTest
 
 import scenes
 from console.user import User
-from cresceptron import Project, inspection, teaching
+from cresceptron import Project, inspection
+from cresceptron._knowledge import teaching
 from cresceptron.formats.lessons import import_lessons
 from cresceptron_app.cli.terminal import print_table
 from cresceptron_app.console import start

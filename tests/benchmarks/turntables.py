@@ -24,8 +24,8 @@ from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.estimation import Score, estimate_all
 from cresceptron.eigenspace.importing import read_turntables
 from cresceptron.eigenspace.searches import SEARCHES
+from cresceptron.eigenspace.tables import read_table
 from cresceptron.formats.images import read_image
-from cresceptron.formats.tables import read_table
 from cresceptron.geometry import box_iou
 from cresceptron.project import Project
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint
 
-from cresceptron import Project, pose
+from cresceptron import Project
+from cresceptron._pose import turntables as pose
 from cresceptron.geometry import box_iou
 from cresceptron_app.console.tasks.results import Style
 

@@ -1,6 +1,6 @@
 import threading
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 
 
 def endless(started):

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
+from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace import Angles, Eigenspaces
 from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.estimation import estimate, estimate_all
 from cresceptron.eigenspace.model import SHORTLIST
 from cresceptron.eigenspace.normalization import normalize
-from cresceptron.errors import CresceptronError
 from turntable_scenes import CIRCLE, grid, render, turntable
 
 

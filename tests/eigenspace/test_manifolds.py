@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.interpolate import Akima1DInterpolator, CubicSpline
 
+from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace import Angles
 from cresceptron.eigenspace.layout import Axis, Layout
 from cresceptron.eigenspace.manifold import Manifold
@@ -9,7 +10,6 @@ from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import SEARCHES
 from cresceptron.eigenspace.splines import spline
 from cresceptron.eigenspace.views import View
-from cresceptron.errors import CresceptronError
 from turntable_scenes import CIRCLE, grid
 
 

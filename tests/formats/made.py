@@ -10,7 +10,7 @@ import numpy as np
 import PIL.Image
 
 import scenes
-from cresceptron.detection import Detection
+from cresceptron._results.detection import Detection
 from cresceptron.geometry import Outline
 from cresceptron.project import Project
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from cresceptron._results.reviews import with_verdict
 from cresceptron.formats.batch import recognize_all
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo
-from cresceptron.reviews import with_verdict
 from formats.made import picture_file, scene, taught
 
 

@@ -6,13 +6,13 @@ import PIL.Image
 import pytest
 from pycocotools.coco import COCO
 
-from cresceptron.errors import CresceptronError
+from cresceptron._results.reviews import apply_reviews
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.images import read_image
 from cresceptron.formats.photos import Photo, list_photos
 from cresceptron.geometry import Outline
-from cresceptron.reviews import apply_reviews
 from formats.made import detection, picture_file, square, video_file, washer
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")

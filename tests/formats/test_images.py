@@ -7,7 +7,7 @@ import PIL.Image
 import pytest
 from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.images import read_image, read_layers, read_thumbnail
 from formats.made import picture_file
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.datasets import read_dataset
 from formats.made import base64_png, json_file, picture_file, shape, square, washer
 

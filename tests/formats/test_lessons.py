@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import scenes
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.lessons import import_lessons
 from cresceptron.project import Project
 from formats.made import json_file, labels, lesson_file, picture_file, shape, square

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo, list_photos
 from formats.made import video_file
 

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 import scenes
-from cresceptron.errors import CresceptronError
+from cresceptron._results.reviews import Review
+from cresceptron._storage import project_file
+from cresceptron._storage.manifest import FORMAT, to_manifest, to_review_lines
+from cresceptron._support.errors import CresceptronError
 from cresceptron.examples import Switches
-from cresceptron.formats import project_file
-from cresceptron.formats.manifest import FORMAT, to_manifest, to_review_lines
 from cresceptron.network import cache
 from cresceptron.project import Project
-from cresceptron.reviews import Review
 from formats.made import labels, scene, taught, washer
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -10,15 +10,15 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import scenes
-from cresceptron.errors import CresceptronError
+from cresceptron._results.reviews import Finding
+from cresceptron._storage.manifest import to_manifest
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Exporter, Outputs
-from cresceptron.formats.manifest import to_manifest
 from cresceptron.formats.photos import Photo
 from cresceptron.geometry import Outline, Window
 from cresceptron.network import cache
 from cresceptron.project import Project
-from cresceptron.reviews import Finding
 from formats.made import taught
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")

@@ -1,9 +1,8 @@
 import pytest
 
-from cresceptron.eigenspace import Angles
-from cresceptron.errors import CresceptronError
-from cresceptron.formats import tables
-from cresceptron.formats.tables import read_table
+from cresceptron._support.errors import CresceptronError
+from cresceptron.eigenspace import Angles, tables
+from cresceptron.eigenspace.tables import read_table
 
 CLEAN = "file,object,pose,light\nv/a.png,café cup,22.5,-30\nv/b.png,duck,0,15\n"
 HEADER, FIRST, SECOND = CLEAN.splitlines(keepends=True)

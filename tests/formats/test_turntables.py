@@ -1,7 +1,7 @@
 import pytest
 
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.turntables import read_set
+from cresceptron._support.errors import CresceptronError
+from cresceptron.eigenspace.sets import read_set
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.project import Project
 from formats.made import labels, taught
 

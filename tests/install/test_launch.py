@@ -89,5 +89,5 @@ def test_it_installs_again_only_when_something_more_is_needed(launch, monkeypatc
         launch.provide_environment(testing)
     (tmp_path / "pyproject.toml").write_text("two")
     launch.provide_environment(False)
-    warm = "from cresceptron.warm_up import warm_up; warm_up()"
+    warm = "from cresceptron._workflows.warm_up import warm_up; warm_up()"
     assert [command[-1] for command in commands] == [str(launch.VENV), ".", warm, ".[test]", warm, ".", warm]

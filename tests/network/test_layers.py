@@ -9,8 +9,8 @@ from cresceptron.network.circuit import Circuit, strips_of
 from cresceptron.network.layers import LAYERS, OUTPUT_LAYER, reduce_nodes
 from cresceptron.network.planes import Level, Network
 from cresceptron.network.primitives import ZeroCrossings
+from cresceptron.network.retina import Retina
 from cresceptron.network.settings import PRESETS, Settings
-from cresceptron.vision.retina import Retina
 from network import plain
 from scenes import clutter, paste, toy
 

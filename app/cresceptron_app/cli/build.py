@@ -3,12 +3,12 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from cresceptron._pose.turntables import add_objects
+from cresceptron._support.wording import counted
 from cresceptron.eigenspace.importing import describe, doubts, read_turntables
 from cresceptron.eigenspace.layout import listed
 from cresceptron.eigenspace.model import Model
-from cresceptron.formats.turntables import read_set
-from cresceptron.formats.wording import counted
-from cresceptron.pose import add_objects
+from cresceptron.eigenspace.sets import read_set
 from cresceptron_app.cli.projects import extending
 from cresceptron_app.cli.terminal import progress_bar, say
 

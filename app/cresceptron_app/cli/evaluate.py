@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from cresceptron import evaluation
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.wording import counted
 from cresceptron.formats.datasets import read_dataset
-from cresceptron.formats.wording import counted
 from cresceptron_app.cli.projects import searching
 from cresceptron_app.cli.terminal import print_table, progress_bar, say, warn
 

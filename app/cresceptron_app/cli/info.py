@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 from cresceptron import inspection
+from cresceptron._knowledge.state import State
+from cresceptron._support.wording import counted
 from cresceptron.examples import Example
-from cresceptron.formats.wording import counted
 from cresceptron.project import Project
-from cresceptron.state import State
 from cresceptron_app.cli.terminal import print_table, progress_bar, say
 
 

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
+from cresceptron._support.wording import counted
 from cresceptron.formats.lessons import import_lessons
-from cresceptron.formats.wording import counted
 from cresceptron_app.cli.info import contents
 from cresceptron_app.cli.projects import extending
 from cresceptron_app.cli.terminal import progress_bar, say, warn

@@ -4,17 +4,17 @@ from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
+from cresceptron._files.folders import walk
+from cresceptron._files.reading import is_folder
+from cresceptron._files.spreadsheet import csv_writer
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.wording import counted
 from cresceptron.eigenspace import Angles, Estimate
 from cresceptron.eigenspace.estimation import Score, estimate_all
 from cresceptron.eigenspace.layout import listed
+from cresceptron.eigenspace.tables import TABLE_SUFFIXES, read_table
 from cresceptron.eigenspace.views import Shot
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.folders import walk
 from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.formats.reading import is_folder
-from cresceptron.formats.spreadsheet import csv_writer
-from cresceptron.formats.tables import TABLE_SUFFIXES, read_table
-from cresceptron.formats.wording import counted
 from cresceptron.project import Project
 from cresceptron_app.cli.projects import check_output
 from cresceptron_app.cli.terminal import Table, progress_bar, say, warn

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cresceptron.errors import CresceptronError
-from cresceptron.formats import project_file
+from cresceptron._storage import project_file
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
+from cresceptron.formats._video import VIDEO_SUFFIXES
 from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.formats.video import VIDEO_SUFFIXES
-from cresceptron.progress import Progress, silent
 from cresceptron.project import Project
 from cresceptron_app.cli.terminal import warn
 

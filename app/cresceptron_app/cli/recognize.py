@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import fields
 
+from cresceptron._codecs.measures import measures
+from cresceptron._knowledge.state import State
+from cresceptron._support.wording import counted
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
-from cresceptron.formats.measures import measures
 from cresceptron.formats.photos import Photo, list_photos
-from cresceptron.formats.wording import counted
-from cresceptron.state import State
 from cresceptron_app.cli.projects import check_output, searching
 from cresceptron_app.cli.terminal import Table, discard_output, progress_bar, say, warn
 

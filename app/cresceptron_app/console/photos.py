@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from cresceptron.arrays import Image
+from cresceptron._support.arrays import Image
 from cresceptron.formats.photos import Photo
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cresceptron.arrays import Array
-from cresceptron.errors import CresceptronError
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
 from cresceptron_app.console import dialogs
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from cresceptron.warm_up import warm_up
+from cresceptron._workflows.warm_up import warm_up
 from cresceptron_app.console import theme
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.window import MainWindow

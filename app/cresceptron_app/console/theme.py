@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QWidget
 
-from cresceptron.formats import palette
-from cresceptron.state import State
+from cresceptron._codecs import palette
+from cresceptron._knowledge.state import State
 
 Role = QPalette.ColorRole
 

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from cresceptron.errors import CresceptronError
-from cresceptron.progress import Progress
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress
 
 T = TypeVar("T")
 

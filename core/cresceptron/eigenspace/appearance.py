@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.manifold import Manifold
 from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import SEARCHES, Search, squared_distances

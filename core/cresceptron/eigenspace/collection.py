@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace import storage
 from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.normalization import is_gray
 from cresceptron.eigenspace.views import Turntable
-from cresceptron.errors import CresceptronError
-from cresceptron.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)

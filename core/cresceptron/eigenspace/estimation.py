@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.collection import Eigenspaces
 from cresceptron.eigenspace.model import Estimate
@@ -16,8 +18,6 @@ from cresceptron.eigenspace.pictures import each, read_picture
 from cresceptron.eigenspace.searches import SEARCHES
 from cresceptron.eigenspace.segmentation import reduced
 from cresceptron.eigenspace.views import Angles, Shot
-from cresceptron.errors import CresceptronError
-from cresceptron.progress import Progress, silent
 
 Picture = str | PathLike[str] | Array
 """A picture file, or gray, RGB or RGBA bytes."""

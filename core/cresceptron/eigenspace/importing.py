@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._files.folders import natural_key
+from cresceptron._files.reading import check_bytes, opened
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.wording import counted
 from cresceptron.eigenspace.layout import Layout, listed
 from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import each, read_picture, read_reduced, to_png
 from cresceptron.eigenspace.segmentation import cut_out, reduced
 from cresceptron.eigenspace.views import Shot, Turntable, View
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.folders import natural_key
-from cresceptron.formats.reading import check_bytes, opened
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress, silent
 
 MOST_VIEWS = 50_000
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image
+from cresceptron._support.arrays import Affine, Array, Image
+from cresceptron._support.threads import single_threaded_blas
 from cresceptron.eigenspace.appearance import Appearance, turn
 from cresceptron.eigenspace.collection import Eigenspaces
 from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
@@ -15,7 +16,6 @@ from cresceptron.eigenspace.sliding import likest_view
 from cresceptron.eigenspace.views import Angles
 from cresceptron.formats.images import shrunk
 from cresceptron.geometry import Outline, scaling, turning
-from cresceptron.kernels import own_threads
 
 _SHIFT, _ZOOM = 0.4, 0.025
 """How far the frame is tried each way: in normalized pixels, and as a share of its size."""
@@ -32,7 +32,7 @@ class _Fit(NamedTuple):
     angles: Angles
 
 
-@own_threads()
+@single_threaded_blas()
 def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angle: float = 0.0) -> Angles:
     """The nearest point of one object's manifold. `angle` is how far the object seems turned in the photo.
 

@@ -9,9 +9,9 @@ from math import prod
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace.views import Angles, View
-from cresceptron.errors import CresceptronError
 
 FEWEST_VIEWS = 3
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.layout import Axis, Layout
 from cresceptron.eigenspace.splines import spline
 from cresceptron.eigenspace.views import Angles

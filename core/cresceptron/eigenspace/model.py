@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import single_threaded_blas
 from cresceptron.eigenspace.appearance import Appearance
 from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import squared_distances
 from cresceptron.eigenspace.vectors import Vectorizer
 from cresceptron.eigenspace.views import Angles, Turntable, View
-from cresceptron.kernels import own_threads
-from cresceptron.progress import Progress, silent
 
 SHARE = 0.95
 """The universal space has the fewest dimensions that hold this much of the variance."""
@@ -66,7 +66,7 @@ class Match(NamedTuple):
 class Model:
     """The eigenspaces of a set of objects, in gray or in color."""
 
-    @own_threads()
+    @single_threaded_blas()
     def __init__(
         self, objects: Sequence[Turntable], gray: bool, dimensions: int | None, progress: Progress = silent
     ) -> None:
@@ -108,7 +108,7 @@ class Model:
             columns.append(squared_distances(points, samples).min(1) + outside)
         return np.asarray(np.column_stack(columns).argsort(1).argsort(1) < SHORTLIST)
 
-    @own_threads()
+    @single_threaded_blas()
     def estimate(self, pictures: Queries, search: str = "exact", always_name: bool = False) -> list[Estimate]:
         """Name each picture's object by least distance, and read its angles off that object's manifold."""
         vectors = {cropped: self.vectorize(normalized) for cropped, normalized in pictures.items()}
@@ -141,7 +141,7 @@ class Model:
                 )
         return [estimates[n] for n in range(len(shortlist))]
 
-    @own_threads()
+    @single_threaded_blas()
     def retrieve(self, picture: Array, count: int = 5) -> list[Match]:
         """The taught views that are nearest to a normalized picture, the nearest first."""
         vector, matches = self.vectorize(picture[None])[0], []

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine, Array
+from cresceptron._support.arrays import Affine, Array
 from cresceptron.eigenspace.segmentation import cut_out
 from cresceptron.geometry import scaling
 

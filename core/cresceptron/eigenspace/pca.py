@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 MOST_DIMENSIONS = 64
 

@@ -1,23 +1,22 @@
 """Picture files on their way to an eigenspace."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress
+from cresceptron._support.threads import in_parallel
 from cresceptron.eigenspace.segmentation import reduced
-from cresceptron.errors import CresceptronError
 from cresceptron.formats.images import read_layers
-from cresceptron.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_THREADS = 2
 _CHUNK = 8
 
 
@@ -47,13 +46,4 @@ def each(
         except CresceptronError as error:
             return error
 
-    def chunk(start: int) -> list[R | CresceptronError]:
-        return [attempt(item) for item in items[start : start + _CHUNK]]
-
-    pool, starts = ThreadPoolExecutor(_THREADS), range(0, len(items), _CHUNK)
-    try:
-        for start, results in zip(starts, pool.map(chunk, starts)):
-            progress(start, len(items), doing)
-            yield from results
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return in_parallel(attempt, items, progress, doing, _CHUNK)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.manifold import Manifold
 
 Search = Callable[[Array], Array]

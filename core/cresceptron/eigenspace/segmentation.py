@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron.formats.images import shrunk
 
 LARGEST = 256

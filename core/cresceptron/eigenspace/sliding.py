@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cresceptron.arrays import Affine, Array
+from cresceptron._support.arrays import Affine, Array
 from cresceptron.eigenspace.normalization import SIDE
 from cresceptron.eigenspace.views import Angles, Turntable
 from cresceptron.geometry import scaling, warp

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 
 def spline(knots: Array, values: Array, closed: bool, angles: Array) -> Array:

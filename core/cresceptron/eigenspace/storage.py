@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import FINGERPRINT, SIDE, normalize
 from cresceptron.eigenspace.pictures import read_reduced

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron.eigenspace.normalization import SIDE
 
 CHROMA = 2.0

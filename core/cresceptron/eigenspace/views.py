@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 if TYPE_CHECKING:
     from cresceptron.eigenspace.layout import Layout

@@ -4,14 +4,15 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from cresceptron.arrays import Image
-from cresceptron.detection import REPORT_ABOVE, Detection
-from cresceptron.errors import CresceptronError
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.reviews import Finding, apply_reviews
+from cresceptron._support.arrays import Image
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
-from cresceptron.progress import Progress, silent
 from cresceptron.project import Project
-from cresceptron.reviews import Finding, apply_reviews
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.annotations import Annotated
-from cresceptron.formats.coco import read_coco
-from cresceptron.formats.folders import walk
+from cresceptron._codecs.annotations import Annotated
+from cresceptron._codecs.coco import read_coco
+from cresceptron._codecs.labelme import read_labelme
+from cresceptron._files.folders import walk
+from cresceptron._files.ledger import untouched_exports
+from cresceptron._files.reading import is_file, is_folder, read_json
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.wording import counted
 from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.formats.labelme import read_labelme
-from cresceptron.formats.ledger import untouched_exports
-from cresceptron.formats.reading import is_file, is_folder, read_json
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress, silent
 
 
 @dataclass

@@ -7,17 +7,17 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from cresceptron.arrays import Image
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.coco import coco_writer
-from cresceptron.formats.export_folder import ExportFolder, route
-from cresceptron.formats.labelme import labelme_file
-from cresceptron.formats.masks import mask_file
-from cresceptron.formats.measures import measures, rounded
-from cresceptron.formats.overlays import overlay_file
+from cresceptron._codecs.coco import coco_writer
+from cresceptron._codecs.export_folder import ExportFolder, route
+from cresceptron._codecs.labelme import labelme_file
+from cresceptron._codecs.masks import mask_file
+from cresceptron._codecs.measures import measures, rounded
+from cresceptron._codecs.overlays import overlay_file
+from cresceptron._files.spreadsheet import csv_writer
+from cresceptron._results.reviews import Finding
+from cresceptron._support.arrays import Image
+from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo
-from cresceptron.formats.spreadsheet import csv_writer
-from cresceptron.reviews import Finding
 
 CSV_COLUMNS = (
     *("photo", "label", "confidence", "x", "y", "angle", "scale", "area", "pose", "light", "tilt"),

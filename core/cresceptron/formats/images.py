@@ -13,9 +13,9 @@ from PIL import ExifTags, ImageCms, ImageFile
 from PIL.Image import Transpose
 from PIL.TiffImagePlugin import TiffImageFile
 
-from cresceptron.arrays import Array, Image
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.reading import cause, opened
+from cresceptron._files.reading import cause, opened
+from cresceptron._support.arrays import Array, Image
+from cresceptron._support.errors import CresceptronError
 
 MOST_PIXELS = 200_000_000
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cresceptron.arrays import Image
-from cresceptron.errors import CresceptronError
+from cresceptron._codecs.annotations import Annotated, Shape
+from cresceptron._support.arrays import Image
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.wording import counted
 from cresceptron.examples import Example, cut_example
-from cresceptron.formats.annotations import Annotated, Shape
 from cresceptron.formats.datasets import read_dataset
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress, silent
 from cresceptron.project import Lesson, Project
 
 

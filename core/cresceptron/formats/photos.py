@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
-from cresceptron.arrays import Image
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.folders import walk
+from cresceptron._files.folders import walk
+from cresceptron._files.reading import is_folder
+from cresceptron._support.arrays import Image
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.wording import counted
+from cresceptron.formats._video import VIDEO_SUFFIXES, open_video
 from cresceptron.formats.images import IMAGE_SUFFIXES, read_image, read_thumbnail, shrunk
-from cresceptron.formats.reading import is_folder
-from cresceptron.formats.video import VIDEO_SUFFIXES, open_video
-from cresceptron.formats.wording import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Points
+from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron.geometry import transform
 from cresceptron.network.circuit import ENTRIES, Circuit, Response
 from cresceptron.network.layers import NODE

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.geometry import FOVEA, Outline
 from cresceptron.network import natural
 from cresceptron.network.planes import ABSENT, LEVELS, PICTURE_MARGIN, Exemplar, Level, Network

@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import brief_kernel, kernel, uint64
 from cresceptron.geometry import FOVEA
-from cresceptron.kernels import at, brief_kernel, kernel
 from cresceptron.network.layers import NODE, blur, cone, detect
 from cresceptron.network.planes import LEVELS, Exemplar, Network, places, remembered
 from cresceptron.network.settings import Settings
@@ -83,9 +83,9 @@ def _cut_strips(planes: Array, stride: int) -> Array:
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
     flat, strips = planes.reshape(-1), np.zeros((_STRIPS * lines + 1) * stride, np.float32)
     for strip in range(_STRIPS):
-        width = at(min(stride, columns - strip * _SHARED))
+        width = uint64(min(stride, columns - strip * _SHARED))
         for line in range(lines):
-            source, target = at(line * columns + strip * _SHARED), at((strip * lines + line) * stride)
+            source, target = uint64(line * columns + strip * _SHARED), uint64((strip * lines + line) * stride)
             for i in range(width):
                 strips[target + i] = flat[source + i]
     return strips
@@ -150,8 +150,8 @@ def _respond(
                 detect(
                     blurred, phase * size, size, strips, leaf_taps[leaf, phase, :n], leaf_weights[leaf], s, t
                 )
-                for i in range(at(size)):
-                    maps[at(to) + i] = max(maps[at(to) + i], blurred[at(phase * size) + i])
+                for i in range(uint64(size)):
+                    maps[uint64(to) + i] = max(maps[uint64(to) + i], blurred[uint64(phase * size) + i])
     for depth in range(4, -1, -1):
         count, below, n = rows[depth] * stride, depth + 1, cone_counts[depth + 1]
         for entry in range((4**depth - 1) // 3, (4**below - 1) // 3):

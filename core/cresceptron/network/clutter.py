@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron.geometry import FOVEA
 from cresceptron.network.circuit import strips_of
 from cresceptron.network.settings import Settings

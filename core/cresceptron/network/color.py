@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
+from cresceptron._support.kernels import brief_kernel, int64, kernel
 from cresceptron.geometry import FOVEA
-from cresceptron.kernels import brief_kernel, kernel, whole
 from cresceptron.network.edges import opponent_colors, smooth
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.layers import NODE
@@ -85,7 +85,7 @@ def _measure(picture: Image, zones: Array) -> tuple[Array, Array]:
                 blocks[block, 0] += red
                 blocks[block, 1] += yellow
                 filled[block] += 1
-    smooth(counts, whole(1))
+    smooth(counts, int64(1))
     palettes = counts.reshape(2, -1)
     for zone in range(2):
         _divide(palettes[zone], _total(palettes[zone]) + 1e-9)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel, real, whole
+from cresceptron._support.arrays import Array, Image
+from cresceptron._support.kernels import float32, int64, kernel, uint64
 
 
 @kernel
@@ -13,35 +13,39 @@ def smooth(planes: Array, times: int) -> None:
     """Blur (planes, rows, columns) in place by 1-2-1 both ways. Each time adds a variance of 1/2."""
     count, rows, columns = planes.shape
     flat, across = planes.reshape(-1), np.empty((rows + 2) * columns, np.float32)
-    size, width, one, two = at(rows * columns), at(columns), at(1), real(2)
+    size, width, one, two = uint64(rows * columns), uint64(columns), uint64(1), float32(2)
     for turn in range(count * times):
-        start = at(turn // times) * size
-        for i in range(size - at(2)):
-            across[width + i + one] = flat[start + i] + two * flat[start + i + one] + flat[start + i + at(2)]
-        for row in range(at(rows)):
+        start = uint64(turn // times) * size
+        for i in range(size - uint64(2)):
+            across[width + i + one] = (
+                flat[start + i] + two * flat[start + i + one] + flat[start + i + uint64(2)]
+            )
+        for row in range(uint64(rows)):
             first, last = row * width, row * width + width - one
-            across[width + first] = real(3) * flat[start + first] + flat[start + first + one]
-            across[width + last] = real(3) * flat[start + last] + flat[start + last - one]
+            across[width + first] = float32(3) * flat[start + first] + flat[start + first + one]
+            across[width + last] = float32(3) * flat[start + last] + flat[start + last - one]
         for i in range(width):
             across[i], across[size + width + i] = across[width + i], across[size + i]
         for i in range(size):
-            flat[start + i] = (across[i] + two * across[i + width] + across[i + width + width]) * real(1 / 16)
+            flat[start + i] = (across[i] + two * across[i + width] + across[i + width + width]) * float32(
+                1 / 16
+            )
 
 
 @kernel
 def opponent_colors(image: Image) -> Array:
     """(3, rows, columns): brightness, red less green, and yellow less blue."""
-    size = at(image.shape[0] * image.shape[1])
+    size = uint64(image.shape[0] * image.shape[1])
     pixels, colors = image.reshape(-1), np.empty(3 * image.shape[0] * image.shape[1], np.float32)
     for i in range(size):
         red, green, blue = (
-            real(pixels[at(3) * i]),
-            real(pixels[at(3) * i + at(1)]),
-            real(pixels[at(3) * i + at(2)]),
+            float32(pixels[uint64(3) * i]),
+            float32(pixels[uint64(3) * i + uint64(1)]),
+            float32(pixels[uint64(3) * i + uint64(2)]),
         )
-        colors[i] = real(0.3) * red + real(0.59) * green + real(0.11) * blue
-        colors[size + i] = real(0.6) * (red - green)
-        colors[size + size + i] = real(0.3) * (red + green) - real(0.6) * blue
+        colors[i] = float32(0.3) * red + float32(0.59) * green + float32(0.11) * blue
+        colors[size + i] = float32(0.6) * (red - green)
+        colors[size + size + i] = float32(0.3) * (red + green) - float32(0.6) * blue
     return colors.reshape(3, image.shape[0], image.shape[1])
 
 
@@ -53,25 +57,25 @@ def directional_edges(image: Image, orientations: int, cell: int) -> Array:
     the x axis. The first half of the planes ignore which side is brighter; the second half carry the sign.
     """
     colors = opponent_colors(image)
-    smooth(colors, whole(1))
+    smooth(colors, int64(1))
     flat = colors.reshape(-1)
     height, width = image.shape[0], image.shape[1]
     rows, columns = height // cell, width // cell
     planes = np.zeros((2 * orientations, rows, columns), np.float32)
-    size, span, one = at(height * width), at(width), at(1)
-    run = at(cell) * span
+    size, span, one = uint64(height * width), uint64(width), uint64(1)
+    run = uint64(cell) * span
     xs, ys, strength = np.zeros(run, np.float32), np.zeros(run, np.float32), np.zeros(run, np.float32)
     either, signed = np.empty(span, np.float32), np.empty(span, np.float32)
     for row in range(rows):
         # The picture's first and last lines, and its first and last columns, have no gradient.
-        skip = span if row == 0 else at(0)
+        skip = span if row == 0 else uint64(0)
         stop = run - span if (row + 1) * cell == height else run
         strength[:] = 0
-        above = at(row) * run + skip - span
+        above = uint64(row) * run + skip - span
         for i in range(stop - skip):
-            x, y, best = real(0), real(0), real(1e-6)
+            x, y, best = float32(0), float32(0), float32(1e-6)
             for channel in range(3):
-                j = at(channel) * size + above + i
+                j = uint64(channel) * size + above + i
                 dx, dy = flat[j + span + one] - flat[j + span - one], flat[j + span + span] - flat[j]
                 square = dx * dx + dy * dy
                 x, y, best = (dx, dy, square) if square > best else (x, y, best)
@@ -80,14 +84,19 @@ def directional_edges(image: Image, orientations: int, cell: int) -> Array:
         for line in range(cell):
             strength[line * width] = strength[line * width + width - 1] = 0
         for k in range(orientations):
-            cos, sin = real(math.cos(k * math.pi / orientations)), real(math.sin(k * math.pi / orientations))
+            cos, sin = (
+                float32(math.cos(k * math.pi / orientations)),
+                float32(math.sin(k * math.pi / orientations)),
+            )
             either[:], signed[:] = 0, 0
-            for line in range(at(cell)):
+            for line in range(uint64(cell)):
                 for i in range(span):
                     j = line * span + i
                     along = xs[j] * cos + ys[j] * sin
                     square = along * along
-                    edge = strength[j] * along * square * (square * square if orientations > 4 else real(1))
+                    edge = (
+                        strength[j] * along * square * (square * square if orientations > 4 else float32(1))
+                    )
                     either[i] += abs(edge)
                     signed[i] += edge
             _pool(either, planes[k, row], cell)
@@ -99,26 +108,28 @@ def directional_edges(image: Image, orientations: int, cell: int) -> Array:
 def _pool(line: Array, cells: Array, cell: int) -> None:
     """Average runs of 2 or 4. Each is spelled out, since a constant stride vectorizes."""
     if cell == 2:
-        for i in range(at(len(cells))):
-            cells[i] = (line[at(2) * i] + line[at(2) * i + at(1)]) * real(1 / 4)
+        for i in range(uint64(len(cells))):
+            cells[i] = (line[uint64(2) * i] + line[uint64(2) * i + uint64(1)]) * float32(1 / 4)
     else:
-        for i in range(at(len(cells))):
-            j = at(4) * i
-            cells[i] = (line[j] + line[j + at(1)] + line[j + at(2)] + line[j + at(3)]) * real(1 / 16)
+        for i in range(uint64(len(cells))):
+            j = uint64(4) * i
+            cells[i] = (line[j] + line[j + uint64(1)] + line[j + uint64(2)] + line[j + uint64(3)]) * float32(
+                1 / 16
+            )
 
 
 @kernel
 def normalize(planes: Array, counted: int, floor: float, spread: int) -> None:
     """Divide each node by the length of its first `counted` planes, blurred `spread` times."""
-    flat, size = planes.reshape(-1), at(planes.shape[1] * planes.shape[2])
+    flat, size = planes.reshape(-1), uint64(planes.shape[1] * planes.shape[2])
     energy = np.full((1, planes.shape[1], planes.shape[2]), floor, np.float32)
     total = energy.reshape(-1)
-    for plane in range(at(counted)):
+    for plane in range(uint64(counted)):
         for i in range(size):
             total[i] += flat[plane * size + i] * flat[plane * size + i]
     smooth(energy, spread)
     for i in range(size):
-        total[i] = real(1) / math.sqrt(total[i])
-    for plane in range(at(len(planes))):
+        total[i] = float32(1) / math.sqrt(total[i])
+    for plane in range(uint64(len(planes))):
         for i in range(size):
             flat[plane * size + i] *= total[i]

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cresceptron.arrays import Array
-from cresceptron.errors import CresceptronError
+from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
 from cresceptron.geometry import Outline, scaling
 from cresceptron.network.layers import NODE
 from cresceptron.network.planes import ABSENT, LEVELS, Level, Network, places

@@ -10,8 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from cresceptron.arrays import Array
-from cresceptron.kernels import at, kernel, real
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import float32, kernel, uint64
 
 NODE = 2
 """Pixels between the nodes of every layer from 2 up."""
@@ -57,16 +57,16 @@ def detect(
     `taps` are offsets into `source`, a multiple of four of them. A regular detector taps a square of
     nodes in each input plane; a subsampled one taps one node in each of four planes.
     """
-    start, last = at(to), len(taps) - 4
+    start, last = uint64(to), len(taps) - 4
     for k in range(0, len(taps), 4):
-        a, b, c, d = at(taps[k]), at(taps[k + 1]), at(taps[k + 2]), at(taps[k + 3])
+        a, b, c, d = uint64(taps[k]), uint64(taps[k + 1]), uint64(taps[k + 2]), uint64(taps[k + 3])
         wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
-        for i in range(at(count)):
+        for i in range(uint64(count)):
             z = wa * source[a + i] + wb * source[b + i] + wc * source[c + i] + wd * source[d + i]
             if k > 0:
                 z += out[start + i]
             if k == last:
-                z = min(max(real(s) * z - real(t), real(0)), real(1))
+                z = min(max(float32(s) * z - float32(t), float32(0)), float32(1))
             out[start + i] = z
 
 
@@ -76,14 +76,14 @@ def blur(out: Array, to: int, count: int, source: Array, origin: int, taps: Arra
 
     After the middle one, a cone's taps come in fours of one height.
     """
-    start, middle = at(to), at(origin + taps[0])
-    for i in range(at(count)):
+    start, middle = uint64(to), uint64(origin + taps[0])
+    for i in range(uint64(count)):
         out[start + i] = source[middle + i]
     for k in range(1, len(taps), 4):
-        a, b = at(origin + taps[k]), at(origin + taps[k + 1])
-        c, d, height = at(origin + taps[k + 2]), at(origin + taps[k + 3]), cone[k]
-        lift = real(1) / height
-        for i in range(at(count)):
+        a, b = uint64(origin + taps[k]), uint64(origin + taps[k + 1])
+        c, d, height = uint64(origin + taps[k + 2]), uint64(origin + taps[k + 3]), cone[k]
+        lift = float32(1) / height
+        for i in range(uint64(count)):
             greatest = max(max(source[a + i], source[b + i]), max(source[c + i], source[d + i]))
             # Written as max(out, height * greatest), it compiles to a masked store, which is slow.
             out[start + i] = height * max(greatest, out[start + i] * lift)

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 
 FILE = files(__package__) / "natural.npz"
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cresceptron.arrays import Array, Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron.geometry import Outline
 from cresceptron.network.layers import CORNERS, spacing
 from cresceptron.network.settings import Settings

@@ -5,8 +5,8 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Array, Image
-from cresceptron.kernels import at, kernel, whole
+from cresceptron._support.arrays import Array, Image
+from cresceptron._support.kernels import int64, kernel, uint64
 from cresceptron.network.edges import directional_edges, normalize, opponent_colors, smooth
 from cresceptron.network.natural import statistics
 
@@ -91,15 +91,15 @@ class InhibitedEdges:
 @kernel
 def inhibited_edges(image: Image) -> Array:
     """Edges normalized for contrast, each less the mean of its like within a few nodes."""
-    planes: Array = directional_edges(image, whole(4), whole(2))
-    smooth(planes, whole(1))
-    normalize(planes, whole(4), 2.0, whole(0))
+    planes: Array = directional_edges(image, int64(4), int64(2))
+    smooth(planes, int64(1))
+    normalize(planes, int64(4), 2.0, int64(0))
     surround = np.empty(planes.shape, np.float32)
     flat, around = planes.reshape(-1), surround.reshape(-1)
-    for i in range(at(len(flat))):
+    for i in range(uint64(len(flat))):
         around[i] = flat[i]
-    smooth(surround, whole(4))
-    for i in range(at(len(flat))):
+    smooth(surround, int64(4))
+    for i in range(uint64(len(flat))):
         flat[i] -= around[i]
     return planes
 
@@ -109,12 +109,12 @@ def _decorrelated_edges(image: Image, mix: Array) -> Array:
     """Inhibited edges, mixed so that they are independent in natural photos, and with their energy evened."""
     planes = inhibited_edges(image)
     mixed = np.zeros(planes.shape, np.float32)
-    source, target, size = planes.reshape(-1), mixed.reshape(-1), at(planes.shape[1] * planes.shape[2])
-    for out in range(at(len(planes))):
-        for plane in range(at(len(planes))):
+    source, target, size = planes.reshape(-1), mixed.reshape(-1), uint64(planes.shape[1] * planes.shape[2])
+    for out in range(uint64(len(planes))):
+        for plane in range(uint64(len(planes))):
             weight = mix[plane, out]
             if weight != 0:
                 for i in range(size):
                     target[out * size + i] += weight * source[plane * size + i]
-    normalize(mixed, len(planes), 0.4, whole(4))
+    normalize(mixed, len(planes), 0.4, int64(4))
     return mixed

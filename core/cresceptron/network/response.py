@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cresceptron.arrays import Array
-from cresceptron.kernels import at, kernel, own_threads
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import kernel, uint64
+from cresceptron._support.threads import single_threaded_blas
 from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing
 from cresceptron.network.planes import LEVELS, Network
 
 
-@own_threads()
+@single_threaded_blas()
 def first_level(network: Network, inputs: Array) -> dict[int, Array]:
     """Layers 0 to 3, each as (planes, rows, columns), from the input planes."""
     design, (s, t) = network.settings.design, network.settings.sigmoid
@@ -104,8 +105,8 @@ def _greatest(source: Array, size: int, stride: int, count: int, rows: int, colu
     for plane in range(count):
         line[:] = 0
         for row in range(rows):
-            for i in range(at(columns)):
-                line[i] = max(line[i], source[at(plane * size + row * stride) + i])
+            for i in range(uint64(columns)):
+                line[i] = max(line[i], source[uint64(plane * size + row * stride) + i])
         for value in line:
             greatest[plane] = max(greatest[plane], value)
     return greatest

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
 from cresceptron.network.primitives import InhibitedEdges, Primitive, ZeroCrossings
 
 VIGILANCE_RANGE = (0.5, 1.0)

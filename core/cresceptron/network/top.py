@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.network.color import Colors
 from cresceptron.network.planes import Exemplar
 from cresceptron.network.settings import Settings

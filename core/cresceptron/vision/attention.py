@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from cresceptron._knowledge.state import State
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import THREADS, in_parallel
 from cresceptron.geometry import Window
-from cresceptron.progress import Progress, silent
-from cresceptron.state import State
+from cresceptron.network.retina import Retina
 from cresceptron.vision import scan, screen
 from cresceptron.vision.fixation import Look, fixate, hull_under, look, settle
-from cresceptron.vision.retina import Retina
 from cresceptron.vision.rivalry import Places
-from cresceptron.vision.search import THREADS, Search, Suggestion, in_parallel, oriented
+from cresceptron.vision.search import Search, Suggestion, oriented
 
 PATIENCE = 48
 """How many looks may show nothing before the search ends; twice as many until something is found.

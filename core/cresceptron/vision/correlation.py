@@ -7,7 +7,7 @@ At this size that is twice as fast as an inverse FFT, and seven times as fast as
 import numpy as np
 import scipy.fft
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.vision.pyramid import STEP, TILE
 
 _HALF = TILE // 2 + 1

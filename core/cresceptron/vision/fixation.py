@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image, Points
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Affine, Array, Image, Points
+from cresceptron._support.kernels import brief_kernel
 from cresceptron.geometry import is_mirrored, magnification
-from cresceptron.kernels import brief_kernel
 from cresceptron.network import top
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Circuit, Response, strips_of
 from cresceptron.network.color import compare_colors
 from cresceptron.network.layers import NODE
 from cresceptron.network.planes import Exemplar
-from cresceptron.state import State
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 
 MOST_LOOKS = 3
 

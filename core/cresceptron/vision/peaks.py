@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from cresceptron.arrays import Array
-from cresceptron.kernels import at, brief_kernel, kernel, real, whole
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import brief_kernel, float32, int64, kernel, uint64
 from cresceptron.vision.pyramid import STEP
 from cresceptron.vision.templates import PLANES, SIDE
 
@@ -19,25 +19,25 @@ def find_peaks(scores: Array, bonus: Array, tiles: Array, colors: Array) -> Arra
 
     The promise is the score, adjusted for color, plus the `bonus` of its template and tile.
     """
-    count, flat, extra = at(bonus.size), scores.reshape(-1), bonus.reshape(-1)
-    down, across = count, count * at(STEP)
+    count, flat, extra = uint64(bonus.size), scores.reshape(-1), bonus.reshape(-1)
+    down, across = count, count * uint64(STEP)
     found, n = np.empty((bonus.size * STEP * STEP // 8, 5), np.float32), 0
     high = np.empty(bonus.size, np.float32)
     for x in range(STEP):
         for y in range(STEP):
-            here = at(x) * across + at(y) * down
+            here = uint64(x) * across + uint64(y) * down
             # At a tile's border, a place stands in for the neighbor that it lacks.
-            up, under = down if y > 0 else at(0), down if y < STEP - 1 else at(0)
+            up, under = down if y > 0 else uint64(0), down if y < STEP - 1 else uint64(0)
             west, east = here - across if x > 0 else here, here + across if x < STEP - 1 else here
             for i in range(count):
                 before = max(max(flat[west - up + i], flat[west + i]), flat[west + under + i])
                 after = max(max(flat[east - up + i], flat[east + i]), flat[east + under + i])
                 beside = max(flat[here - up + i], flat[here + under + i])
                 best = flat[here + i] >= max(max(before, after), beside)
-                high[i] = flat[here + i] + extra[i] if best else real(0)
+                high[i] = flat[here + i] + extra[i] if best else float32(0)
             for i in range(count):
                 if high[i] > LEAST and n < len(found):
-                    score, (template, tile) = flat[here + i], divmod(whole(i), bonus.shape[1])
+                    score, (template, tile) = flat[here + i], divmod(int64(i), bonus.shape[1])
                     distance, layout = _compare_tints(tiles, tile, x, y, colors, template)
                     found[n, 0] = score * math.exp(-1.5 * distance) + layout + extra[i]
                     found[n, 1], found[n, 4] = template, tile
@@ -52,14 +52,17 @@ def _compare_tints(
     tiles: Array, tile: int, x: int, y: int, colors: Array, template: int
 ) -> tuple[float, float]:
     """The squared distance between the mean tints of a template and of the cells, and their correlation."""
-    distance = covariance = real(0)
-    seen_variance = own_variance = real(0.005)
-    for channel in range(at(2)):
-        seen_mean = own_mean = real(0)
-        for row in range(at(SIDE)):
-            for column in range(at(SIDE)):
-                share, own = colors[at(template), 2, row, column], colors[at(template), channel, row, column]
-                seen = tiles[at(tile), at(PLANES) + channel, at(y) + row, at(x) + column]
+    distance = covariance = float32(0)
+    seen_variance = own_variance = float32(0.005)
+    for channel in range(uint64(2)):
+        seen_mean = own_mean = float32(0)
+        for row in range(uint64(SIDE)):
+            for column in range(uint64(SIDE)):
+                share, own = (
+                    colors[uint64(template), 2, row, column],
+                    colors[uint64(template), channel, row, column],
+                )
+                seen = tiles[uint64(tile), uint64(PLANES) + channel, uint64(y) + row, uint64(x) + column]
                 seen_mean, own_mean = seen_mean + share * seen, own_mean + share * own
                 seen_variance, own_variance = (
                     seen_variance + share * seen * seen,

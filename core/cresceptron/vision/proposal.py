@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Image
+from cresceptron._support.arrays import Image
 from cresceptron.geometry import Box, Outline, scaling
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 
 WORKING_SIZE = 160
 """The box's longer side is scaled to this many pixels."""

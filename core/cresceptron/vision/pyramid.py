@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
 from cresceptron.geometry import SIZE_RATIO, scaling
 from cresceptron.network.natural import statistics
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 from cresceptron.vision.templates import CELL, PLANES, SIDE, cells, tints
 
 TILE = 24

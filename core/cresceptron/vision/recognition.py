@@ -4,35 +4,36 @@ import math
 
 import numpy as np
 
-from cresceptron.detection import REPORT_ABOVE, Detection
-from cresceptron.geometry import Window, magnification, transform
-from cresceptron.kernels import own_threads
+from cresceptron._knowledge.state import State
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import SearchOptions
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import single_threaded_blas
+from cresceptron.geometry import magnification, transform
 from cresceptron.network.backtracking import Trace
-from cresceptron.progress import Progress, silent
-from cresceptron.state import State
+from cresceptron.network.retina import Retina
 from cresceptron.vision.attention import attend, attend_window
 from cresceptron.vision.fixation import Look
-from cresceptron.vision.retina import Retina
 from cresceptron.vision.rivalry import winners
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
 
 
-@own_threads()
+@single_threaded_blas()
 def recognize(
     state: State,
     retina: Retina,
-    *,
-    window: Window | None = None,
-    point: tuple[float, float] | None = None,
-    min_confidence: float = REPORT_ABOVE,
-    any_angle: bool = False,
-    min_size: float | None = None,
-    nearest_miss: bool = False,
+    options: SearchOptions,
     progress: Progress = silent,
 ) -> list[Detection]:
     """The objects in a photo, in a `window` of it, or at a `point` of it, the most confident first."""
-    search = Search(state, max(retina.height, retina.width), any_angle, min_size, point)
+    window, point, min_confidence, nearest_miss = (
+        options.window,
+        options.point,
+        options.min_confidence,
+        options.nearest_miss,
+    )
+    search = Search(state, max(retina.height, retina.width), options.any_angle, options.min_size, point)
     if not state.examples:
         return []
     if window is not None:

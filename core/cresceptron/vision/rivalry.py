@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 from cv2.typing import Rect
 
-from cresceptron.arrays import Points
+from cresceptron._support.arrays import Points
 from cresceptron.network import top
 from cresceptron.network.settings import Settings
 from cresceptron.vision.fixation import Look

@@ -11,14 +11,15 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine
+from cresceptron._support.arrays import Affine
+from cresceptron._support.progress import Progress
+from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, magnification, scaling, transform
 from cresceptron.network.growth import keep
 from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
-from cresceptron.progress import Progress
-from cresceptron.vision.retina import Retina
-from cresceptron.vision.search import Search, Suggestion, in_parallel, oriented
+from cresceptron.network.retina import Retina
+from cresceptron.vision.search import Search, Suggestion, oriented
 
 PIECE = 192
 """The side, in the fovea's pixels, of the square of window positions that one pass covers."""

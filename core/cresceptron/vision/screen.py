@@ -6,15 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import Progress
+from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import SIZE_RATIO, scaling
+from cresceptron.network.retina import Retina
 from cresceptron.network.top import change_of_size, prominence
-from cresceptron.progress import Progress
 from cresceptron.vision.correlation import correlate, template_spectra, tile_spectra
 from cresceptron.vision.peaks import find_peaks, next_distinct
 from cresceptron.vision.pyramid import Sheet, sheets, tiles_of
-from cresceptron.vision.retina import Retina
-from cresceptron.vision.search import Search, Suggestion, in_parallel
+from cresceptron.vision.search import Search, Suggestion
 from cresceptron.vision.templates import CELL, PLANES, SIDE, Template, templates_of
 
 SLANTED_FROM = 1.5

@@ -1,28 +1,20 @@
 """What one recognition looks for, and what attention hands to the network."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
-from cresceptron.arrays import Affine
+from cresceptron._knowledge.state import State
+from cresceptron._results.options import SearchOptions
+from cresceptron._support.arrays import Affine
 from cresceptron.examples import Switches
 from cresceptron.geometry import FOVEA, scaling, turning
-from cresceptron.progress import Progress
-from cresceptron.state import State
 
 FEWEST_PIXELS = 28
 """An object smaller than this has too few pixels to recognize, unless it was taught as small."""
 
 TURN = 20
 """The degrees between the views that any-angle search tries."""
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def oriented(turn: float, mirrored: bool) -> Affine:
@@ -39,6 +31,11 @@ class Suggestion:
     exemplar: int
     gaze: Affine
     promise: float
+
+
+def size_range(state: State, side: int, options: SearchOptions) -> tuple[float, float]:
+    search = Search(state, side, options.any_angle, options.min_size)
+    return min(map(search.smallest, range(len(state.examples))), default=side / 8), search.largest
 
 
 @dataclass(frozen=True)
@@ -74,26 +71,3 @@ class Search:
     def largest(self) -> float:
         """A little more than the photo, so that an object that overfills it is found."""
         return 1.2 * self.side
-
-
-THREADS = min(os.cpu_count() or 1, 4)
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since a forked child has none of its parent's threads."""
-    return ThreadPoolExecutor(THREADS, "cresceptron")
-
-
-def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, doing: str
-) -> Iterator[Result]:
-    """The results in order. Progress is reported, and so may cancel, from the caller's thread."""
-    futures = [_pool(os.getpid()).submit(work, item) for item in items]
-    try:
-        for done, future in enumerate(futures):
-            progress(done, len(futures), doing)
-            yield future.result()
-    finally:
-        for future in futures:
-            future.cancel()

@@ -7,15 +7,15 @@ move it, as far as the match leaves in doubt.
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Points
+from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron.geometry import Outline, ring_area, scaling, transform
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Circuit
 from cresceptron.network.layers import NODE
 from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, Network, remembered
+from cresceptron.network.retina import Retina
 from cresceptron.vision.figure import figure
 from cresceptron.vision.fixation import Look
-from cresceptron.vision.retina import Retina
 
 EXACT = 0.8
 """From this fidelity up, the taught outline fits as it is."""

@@ -6,16 +6,16 @@ from functools import cache
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Affine, Array, Image
+from cresceptron._support.arrays import Affine, Array, Image
+from cresceptron._support.threads import single_threaded_blas
 from cresceptron.examples import Switches
 from cresceptron.geometry import magnification, scaling, transform, turning
-from cresceptron.kernels import own_threads
 from cresceptron.network.color import VIVID, is_gray
 from cresceptron.network.edges import directional_edges, normalize, opponent_colors
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.natural import statistics
 from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, remembered
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 from cresceptron.vision.search import TURN
 
 CELL = 4
@@ -75,7 +75,7 @@ def templates_of(exemplar: Exemplar, switches: Switches) -> list[Template]:
     return plain + remembered(exemplar, ("mirrored", views), lambda: list(map(_mirrored, plain)))
 
 
-@own_threads()
+@single_threaded_blas()
 def _make(exemplar: Exemplar, views: tuple[tuple[float, float], ...]) -> list[Template]:
     retina, colored = Retina(exemplar.picture), not is_gray(exemplar.picture)
     points = np.concatenate(exemplar.outline.parts).clip(

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from cresceptron.arrays import Affine
+from cresceptron._support.arrays import Affine
 from cresceptron.geometry import FOVEA, scaling
 from cresceptron_app.console import theme
 from cresceptron_app.console.canvas.painting import Overlay

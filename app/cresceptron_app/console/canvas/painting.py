@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
 
-from cresceptron.arrays import Array, Points
-from cresceptron.detection import Detection
+from cresceptron._results.detection import Detection
+from cresceptron._results.reviews import Finding
+from cresceptron._support.arrays import Array, Points
 from cresceptron.geometry import Box, transform
-from cresceptron.reviews import Finding
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.canvas.shapes import Shapes
 from cresceptron_app.console.canvas.surface import Surface

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
-from cresceptron.arrays import Affine
+from cresceptron._support.arrays import Affine
 from cresceptron.geometry import scaling
 from cresceptron_app.console import theme
 from cresceptron_app.console.canvas.painting import Overlay

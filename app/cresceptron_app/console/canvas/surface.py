@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from cresceptron.arrays import Affine
+from cresceptron._support.arrays import Affine
 from cresceptron.geometry import magnification, transform
 from cresceptron_app.console.canvas.gestures import Gestures, Pointer, Prospect
 from cresceptron_app.console.tasks.desk import Desk

@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron import pose
+from cresceptron._files.reading import is_folder
+from cresceptron._pose import turntables as pose
+from cresceptron._support.progress import Progress
+from cresceptron._support.wording import counted
 from cresceptron.eigenspace.importing import describe, doubts, read_turntables
 from cresceptron.eigenspace.layout import listed
+from cresceptron.eigenspace.sets import read_set
 from cresceptron.eigenspace.views import Turntable, View
-from cresceptron.formats.reading import is_folder
-from cresceptron.formats.turntables import read_set
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress
 from cresceptron.project import Project
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.eigenspace.parts import TABLES, button, column

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from cresceptron import pose
-from cresceptron.formats.wording import counted
+from cresceptron._pose import turntables as pose
+from cresceptron._support.wording import counted
 from cresceptron.project import Project
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.importer import Importer

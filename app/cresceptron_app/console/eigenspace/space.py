@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
-from cresceptron.arrays import Array
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import Progress
 from cresceptron.eigenspace.manifold import Manifold
 from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.pca import Space
-from cresceptron.progress import Progress
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, heading
 from cresceptron_app.console.eigenspace.scene import Scene, Shape

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QImage
 
+from cresceptron._codecs import palette
+from cresceptron._support.progress import Progress
 from cresceptron.eigenspace import Angles, Eigenspaces, Estimate
 from cresceptron.eigenspace.estimation import estimate
 from cresceptron.eigenspace.model import Match, Model
 from cresceptron.eigenspace.normalization import is_gray
 from cresceptron.eigenspace.pca import Space
-from cresceptron.formats import palette
-from cresceptron.progress import Progress
 from cresceptron_app.console.eigenspace.tiles import portrait
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.session import Session

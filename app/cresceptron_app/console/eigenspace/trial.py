@@ -8,14 +8,14 @@ import numpy as np
 import pyqtgraph
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress
+from cresceptron._support.wording import counted
 from cresceptron.eigenspace import Estimate
 from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.estimation import Score, estimate_all
+from cresceptron.eigenspace.tables import read_table
 from cresceptron.eigenspace.views import Shot
-from cresceptron.errors import CresceptronError
-from cresceptron.formats.tables import read_table
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.eigenspace.parts import TABLES, button, camera, column, plot, small_button
 from cresceptron_app.console.eigenspace.study import Study

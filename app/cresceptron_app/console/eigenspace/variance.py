@@ -7,8 +7,8 @@ import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from cresceptron.formats.wording import counted
-from cresceptron.state import State
+from cresceptron._knowledge.state import State
+from cresceptron._support.wording import counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, plot
 from cresceptron_app.console.eigenspace.study import Study

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from cresceptron.arrays import Array
-from cresceptron.detection import Detection
-from cresceptron.formats.wording import counted
+from cresceptron._results.detection import Detection
+from cresceptron._support.arrays import Array
+from cresceptron._support.wording import counted
 from cresceptron.geometry import FOVEA, transform
 from cresceptron.network.layers import CORNERS, OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme

@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
 from cresceptron import inspection
-from cresceptron.arrays import Array
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Array
 from cresceptron.examples import Example
 from cresceptron.geometry import scaling, warp
-from cresceptron.state import State
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.inside import lore
 from cresceptron_app.console.inside.grid import TileGrid

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from cresceptron import inspection
-from cresceptron.arrays import Array
-from cresceptron.formats.wording import counted
+from cresceptron._support.arrays import Array
+from cresceptron._support.wording import counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.inside.live import LiveView
 from cresceptron_app.console.inside.sight import Lookout, Sight

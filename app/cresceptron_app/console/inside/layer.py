@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout
 
-from cresceptron.formats.wording import counted
+from cresceptron._support.wording import counted
 from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
 from cresceptron_app.console import theme
 from cresceptron_app.console.inside import lore

@@ -1,6 +1,6 @@
 """What each layer is called, and what it does, in words for someone who is learning the network."""
 
-from cresceptron.formats.wording import counted
+from cresceptron._support.wording import counted
 from cresceptron.network.layers import LAYERS
 
 MEANINGS = {

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from cresceptron import inspection
-from cresceptron.formats.wording import counted
+from cresceptron._support.wording import counted
 from cresceptron.network.layers import OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.inside.live import LiveView

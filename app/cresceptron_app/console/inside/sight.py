@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Affine, Array
 from cresceptron.activity import Activity
-from cresceptron.arrays import Affine, Array
 from cresceptron.inspection import layer_size
-from cresceptron.state import State
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Session
 

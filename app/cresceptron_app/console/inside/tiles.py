@@ -9,8 +9,8 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from cresceptron import inspection
-from cresceptron.arrays import Array
-from cresceptron.state import State
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Array
 from cresceptron_app.console.inside.sight import Sight
 from cresceptron_app.console.pictures import to_qimage
 

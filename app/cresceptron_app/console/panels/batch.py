@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cresceptron._support.wording import counted
 from cresceptron.formats.export import Outputs
-from cresceptron.formats.wording import counted
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.widgets import dialog_buttons, row

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cresceptron._support.wording import counted
 from cresceptron.examples import Example
-from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.examples import ExampleRow
 from cresceptron_app.console.panels.miniatures import Miniatures

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from cresceptron.reviews import Finding
+from cresceptron._results.reviews import Finding
 from cresceptron_app.console import theme
 from cresceptron_app.console.tasks.desk import Desk
 

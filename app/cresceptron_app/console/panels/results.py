@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron.formats.wording import counted
+from cresceptron._results.options import SearchOptions
+from cresceptron._support.wording import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.panels.result_table import ResultTable
@@ -123,7 +124,7 @@ class ResultsPanel(QWidget):
         self.largest.setText("pixels and up")
         if photo and known:
             smallest, largest = self.desk.session.project.search_range(
-                photo.height, photo.width, search.min_size
+                photo.height, photo.width, SearchOptions(min_size=search.min_size)
             )
             self.smallest.blockSignals(True)
             self.smallest.setValue(round(smallest))

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from cresceptron._support.wording import counted
 from cresceptron.formats.photos import Photo
-from cresceptron.formats.wording import counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.tasks.desk import Desk

@@ -8,9 +8,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from cresceptron._storage.project_file import SUFFIX
+from cresceptron.formats._video import VIDEO_SUFFIXES
 from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.formats.project_file import SUFFIX
-from cresceptron.formats.video import VIDEO_SUFFIXES
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.tasks.saving import FILTER
 

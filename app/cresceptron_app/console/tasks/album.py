@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from cresceptron.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress
 from cresceptron.formats.photos import Listing, Photo, list_photos
 from cresceptron.geometry import Window, legal_size
-from cresceptron.progress import Progress
 from cresceptron_app.console import wording
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Message, Session

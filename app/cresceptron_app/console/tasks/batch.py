@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cresceptron.errors import CresceptronError
+from cresceptron._results.reviews import Finding, apply_reviews
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress
+from cresceptron._support.wording import counted
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
-from cresceptron.formats.wording import counted
-from cresceptron.progress import Progress
-from cresceptron.reviews import Finding, apply_reviews
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from cresceptron._support.progress import Progress
 from cresceptron.eigenspace import Eigenspaces
-from cresceptron.progress import Progress
 from cresceptron.project import Project
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron.arrays import Points
+from cresceptron._results.reviews import Finding
+from cresceptron._support.arrays import Points
 from cresceptron.geometry import Outline
-from cresceptron.reviews import Finding
 
 Point = tuple[float, float]
 

@@ -15,9 +15,9 @@ import platformdirs
 from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, QTimer
 
-from cresceptron.formats import project_file
-from cresceptron.formats.writing import replacing
-from cresceptron.progress import Progress
+from cresceptron._files.writing import replacing
+from cresceptron._storage import project_file
+from cresceptron._support.progress import Progress
 from cresceptron.project import Project
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session

@@ -5,12 +5,13 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron.arrays import Array
-from cresceptron.detection import REPORT_ABOVE, Detection
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.reviews import Finding, apply_reviews, review_of
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import Progress
 from cresceptron.geometry import Window
 from cresceptron.network.backtracking import Trace
-from cresceptron.progress import Progress
-from cresceptron.reviews import Finding, apply_reviews, review_of
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Point
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from cresceptron.arrays import Points
-from cresceptron.detection import REPORT_ABOVE
-from cresceptron.formats.wording import counted
+from cresceptron._knowledge.state import State
+from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.reviews import Finding, Review, Verdict, review_of, with_verdict
+from cresceptron._support.arrays import Points
+from cresceptron._support.wording import counted
 from cresceptron.geometry import Outline
-from cresceptron.reviews import Finding, Review, Verdict, review_of, with_verdict
-from cresceptron.state import State
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing, Tool

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron.detection import REPORT_ABOVE, Detection
-from cresceptron.formats.wording import counted
+from cresceptron._knowledge.state import State
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.reviews import SAME_OBJECT
+from cresceptron._support.progress import Progress
+from cresceptron._support.wording import counted
 from cresceptron.geometry import box_iou
-from cresceptron.progress import Progress
-from cresceptron.reviews import SAME_OBJECT
-from cresceptron.state import State
-from cresceptron.vision.retina import Retina
+from cresceptron.network.retina import Retina
 from cresceptron.vision.templates import templates_of
 from cresceptron_app.console.session import Message, Session
 from cresceptron_app.console.tasks.album import Album

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron.detection import Detection
+from cresceptron._results.detection import Detection
+from cresceptron._results.reviews import SAME_OBJECT, with_verdict
+from cresceptron._support.progress import Progress
+from cresceptron._support.wording import counted
 from cresceptron.examples import Switches
 from cresceptron.formats.lessons import Imported, import_lessons
-from cresceptron.formats.wording import counted
 from cresceptron.geometry import box_iou
-from cresceptron.progress import Progress
 from cresceptron.project import Lesson, Project
-from cresceptron.reviews import SAME_OBJECT, with_verdict
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Offer, Session
 from cresceptron_app.console.tasks.draft import Draft

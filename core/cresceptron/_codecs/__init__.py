@@ -1,0 +1,1 @@
+"""Other tools' annotation files, and pictures of results."""

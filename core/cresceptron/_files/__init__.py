@@ -1,0 +1,1 @@
+"""Opening, walking and safely writing files of any kind."""

@@ -1,0 +1,58 @@
+"""Opening files, with failures as one line that names the file and the cause."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from cresceptron._support.errors import CresceptronError
+
+LARGEST_JSON = 2**30
+
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+"""What using a JSON value raises when it has the wrong shape."""
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise CresceptronError(f"cannot read {path}: {cause(error)}") from error
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, this does not raise for a name that is too long or a locked folder."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def read_json(path: Path) -> Any:
+    with opened(path) as file:
+        check_bytes(path, path.stat().st_size, LARGEST_JSON)
+        try:
+            return json.load(file)
+        except UnicodeDecodeError as error:
+            raise CresceptronError(f"{path} is not JSON in UTF-8: save it with that encoding") from error
+        except (ValueError, RecursionError) as error:
+            raise CresceptronError(f"{path} is not valid JSON: {error}") from error
+
+
+def check_bytes(name: object, size: int, limit: int) -> None:
+    if size > limit:
+        raise CresceptronError(f"{name} is {size / 2**20:,.0f} MB; the limit is {limit / 2**20:,.0f} MB")
+
+
+def cause(error: BaseException) -> str:
+    """What went wrong, in a few words."""
+    if isinstance(error, KeyError) and " " not in str(error):
+        return f"{error.args[0]!r} is missing"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return " ".join(str(error).strip('"').split()) or type(error).__name__

@@ -1,0 +1,1 @@
+"""What a project knows, and how lessons change it."""

@@ -1,0 +1,46 @@
+"""Everything that a project holds, as one immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cresceptron._results.reviews import Review
+from cresceptron._support.errors import CresceptronError
+from cresceptron.eigenspace import Eigenspaces
+from cresceptron.examples import Example, Switches
+from cresceptron.network.planes import Network
+from cresceptron.network.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A change makes a new state, so any thread may read one, and undo is keeping the old one."""
+
+    network: Network
+    """Grown from `examples`, and holding one exemplar for each, in the same order."""
+    examples: tuple[Example, ...] = ()
+    """In the order taught, counter-examples among them."""
+    classes: Mapping[str, Switches] = field(default_factory=dict)
+    """By label, oldest first. A class's place here is the number of its top plane."""
+    eigenspaces: Eigenspaces = field(default_factory=Eigenspaces)
+    reviews: Mapping[str, tuple[Review, ...]] = field(default_factory=dict)
+    """By the photo's absolute path."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.network.settings
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that a detection can have: the classes, and turntable objects that are still to be taught."""
+        return list(dict.fromkeys([*self.classes, *self.eigenspaces.names]))
+
+    def example(self, example_id: str) -> Example:
+        for example in self.examples:
+            if example.id == example_id:
+                return example
+        raise CresceptronError(f"the project has no example {example_id!r}")
+
+    def switches(self, label: str) -> Switches:
+        if label not in self.classes:
+            raise CresceptronError(f"the project has no class {label!r}")
+        return self.classes[label]

@@ -1,0 +1,1 @@
+"""What recognition returns, and what a person made of it."""

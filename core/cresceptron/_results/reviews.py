@@ -1,0 +1,87 @@
+"""A person's verdicts on the detections in a photo. They are saved with the project."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cresceptron._results.detection import Detection
+from cresceptron.geometry import Outline, box_iou
+
+Verdict = Literal["accepted", "rejected", "corrected"]
+
+SAME_OBJECT = 0.5
+"""A review is about a detection if their boxes overlap by this much, as intersection over union."""
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """One reviewed object. A corrected one holds the label and outline that the person gave it."""
+
+    verdict: Verdict
+    label: str
+    outline: Outline
+    confidence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """One object to show or export: a detection, what a person made of it, or both."""
+
+    label: str
+    outline: Outline
+    confidence: float
+    detection: Detection | None = None
+    review: Review | None = None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.review.verdict if self.review else None
+
+
+def review_of(detection: Detection, reviews: Sequence[Review]) -> Review | None:
+    """The review that covers a detection."""
+    return _pair([detection], reviews).get(detection)
+
+
+def apply_reviews(detections: Sequence[Detection], reviews: Sequence[Review] = ()) -> list[Finding]:
+    """A photo's objects, best first. The person's word stands, whatever is detected now."""
+    pairs = _pair(detections, reviews)
+    covered = {review: detection for detection, review in pairs.items()}
+    findings = [Finding(d.label, d.outline, d.confidence, d) for d in detections if d not in pairs]
+    findings += [Finding(r.label, r.outline, r.confidence, covered.get(r), r) for r in reviews]
+    return sorted((f for f in findings if f.verdict != "rejected"), key=lambda f: -f.confidence)
+
+
+def _pair(detections: Sequence[Detection], reviews: Sequence[Review]) -> dict[Detection, Review]:
+    """One to one, the closest first. Rejecting an object as one class leaves it free to be another."""
+    candidates = [
+        (overlap, detection, review)
+        for review in reviews
+        for detection in detections
+        if (review.verdict != "rejected" or review.label == detection.label)
+        and (overlap := box_iou(review.outline.box, detection.box)) >= SAME_OBJECT
+    ]
+    pairs: dict[Detection, Review] = {}
+    for _, detection, review in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if detection not in pairs and review not in pairs.values():
+            pairs[detection] = review
+    return pairs
+
+
+def with_verdict(
+    reviews: Iterable[Review],
+    finding: Finding,
+    verdict: Verdict,
+    label: str | None = None,
+    outline: Outline | None = None,
+) -> tuple[Review, ...]:
+    """A photo's reviews after one more verdict. A correction gives a new `label`, `outline` or both."""
+    kept = [review for review in reviews if review is not finding.review]
+    detected = finding.detection or finding
+    outline = outline or finding.outline
+    # A correction that moves too far to cover its detection must also reject it, or it would come back.
+    if verdict == "rejected" or box_iou(outline.box, detected.outline.box) < SAME_OBJECT:
+        kept.append(Review("rejected", detected.label, detected.outline, detected.confidence))
+    if verdict != "rejected":
+        kept.append(Review(verdict, label or finding.label, outline, finding.confidence))
+    return tuple(kept)

@@ -1,0 +1,1 @@
+"""The project file, and merging the changes of two writers."""

@@ -1,0 +1,150 @@
+"""The JSON inside a project file: everything that was taught, other than pictures and arrays."""
+
+import io
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar, get_args
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PIL.PngImagePlugin import PngImageFile
+
+from cresceptron._knowledge.state import State
+from cresceptron._results.reviews import Review, Verdict
+from cresceptron._support.arrays import Points
+from cresceptron.examples import Example, Switches
+from cresceptron.geometry import FARTHEST, Outline, Window
+from cresceptron.network.planes import Network
+from cresceptron.network.settings import Settings
+
+Manifest = dict[str, Any]
+T = TypeVar("T")
+
+FORMAT = 1
+LARGEST_CROP = 2048
+
+_review_texts = WeakKeyDictionary[Review, str]()
+
+
+def to_manifest(state: State) -> Manifest:
+    return {
+        "format": FORMAT,
+        "settings": {"preset": state.settings.preset, "vigilance": state.settings.vigilance},
+        "classes": [{"label": label, **asdict(switches)} for label, switches in state.classes.items()],
+        "examples": [_example_record(example) for example in state.examples],
+        "turntables": [{"id": o.id, "name": o.name, "taught": o.taught} for o in state.eigenspaces.objects],
+        "dimensions": state.eigenspaces.dimensions,
+    }
+
+
+def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
+    """A state with an empty network, and no eigenspaces or reviews. Raises if anything is out of place."""
+    settings = Settings(manifest["settings"]["preset"], manifest["settings"]["vigilance"])
+    classes = {
+        _typed(record["label"], str): Switches(
+            _typed(record["mirror"], bool), _typed(record["any_angle"], bool)
+        )
+        for record in manifest["classes"]
+    }
+    examples = tuple(_example(record, crop_of(record["id"])) for record in manifest["examples"])
+    if len({example.id for example in examples}) < len(examples):
+        raise ValueError("two examples have one id")
+    if not {example.label for example in examples} <= classes.keys():
+        raise ValueError("an example belongs to no class")
+    return State(Network(settings), examples, classes)
+
+
+def _example_record(example: Example) -> Manifest:
+    return {
+        "id": example.id,
+        "label": example.label,
+        "outline": _outline_record(example.outline),
+        "window": [float(example.window.x), float(example.window.y), float(example.window.size)],
+        "scale": float(example.scale),
+        "origin": [float(place) for place in example.origin],
+        "source": example.source,
+        "counter": example.counter,
+        "turntable": example.turntable,
+    }
+
+
+def _example(record: Mapping[str, Any], png: bytes) -> Example:
+    with PngImageFile(io.BytesIO(png)) as crop:
+        crop.verify()
+        side = max(crop.size)
+    if side > LARGEST_CROP:
+        raise ValueError(f"the crop of an example is {side:,} pixels across; the limit is {LARGEST_CROP:,}")
+    outline, window = _outline(record["outline"]), Window(*map(_number, record["window"]))
+    scale, (left, top) = _number(record["scale"]), map(_number, record["origin"])
+    if not (1 <= outline.size <= 2 * side and 1 <= window.size <= 8 * side and scale >= 1e-3):
+        raise ValueError("the sizes of an example do not fit its crop")
+    return Example(
+        id=_typed(record["id"], str),
+        label=_typed(record["label"], str),
+        png=png,
+        outline=outline,
+        window=window,
+        scale=scale,
+        origin=(left, top),
+        source=_typed(record["source"], str),
+        counter=_typed(record["counter"], bool),
+        turntable=_typed(record["turntable"], bool),
+    )
+
+
+def to_review_lines(reviews: Mapping[str, Sequence[Review]]) -> bytes:
+    """A line of JSON for each photo."""
+    return "".join(
+        f'{{"photo": {json.dumps(photo)}, "reviews": [{", ".join(map(review_json, verdicts))}]}}\n'
+        for photo, verdicts in reviews.items()
+    ).encode()
+
+
+def from_review_lines(lines: bytes) -> dict[str, tuple[Review, ...]]:
+    records = map(json.loads, lines.splitlines())
+    return {_typed(record["photo"], str): tuple(map(_review, record["reviews"])) for record in records}
+
+
+def review_json(review: Review) -> str:
+    """Remembered, since there may be thousands, and the console saves after each new one."""
+    if review not in _review_texts:
+        record = {"verdict": review.verdict, "label": review.label, "confidence": float(review.confidence)}
+        _review_texts[review] = json.dumps(record | {"outline": _outline_record(review.outline)})
+    return _review_texts[review]
+
+
+def _review(record: Mapping[str, Any]) -> Review:
+    if record["verdict"] not in get_args(Verdict):
+        raise ValueError("a review has an unknown verdict")
+    label, confidence = _typed(record["label"], str), _number(record["confidence"])
+    return Review(record["verdict"], label, _outline(record["outline"]), confidence)
+
+
+def _outline_record(outline: Outline) -> Manifest:
+    return {"parts": [r.tolist() for r in outline.parts], "holes": [r.tolist() for r in outline.holes]}
+
+
+def _outline(record: Mapping[str, Any]) -> Outline:
+    if not record["parts"]:
+        raise ValueError("an outline is empty")
+    return Outline(tuple(map(_ring, record["parts"])), tuple(map(_ring, record["holes"])))
+
+
+def _ring(points: object) -> Points:
+    ring = np.array(points, float)
+    if ring.ndim != 2 or ring.shape[1] != 2 or not (np.abs(ring) < FARTHEST).all():
+        raise ValueError("an outline is not a list of points")
+    return ring
+
+
+def _number(value: float) -> float:
+    if not abs(value) < FARTHEST:
+        raise ValueError("a number is out of range")
+    return float(value)
+
+
+def _typed(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"a {type(value).__name__} stands where a {kind.__name__} belongs")
+    return value

@@ -1,0 +1,1 @@
+"""What every floor needs: array types, the one error, progress, kernels, threads and plurals."""

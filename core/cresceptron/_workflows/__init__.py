@@ -1,0 +1,1 @@
+"""Work that uses a whole project."""
