@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -51,34 +51,17 @@ def in_parallel(
             future.cancel()
 
 
-class _BlasLimit:
-    """The limit is the whole process's, so the first thread to come sets it and the last to go lifts it."""
-
-    def __init__(self) -> None:
-        self._lock, self._users = Lock(), 0
-        self._limiter: Any = None
-
-    def enter(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._limiter = _controller().limit(limits=1, user_api="blas")
-            self._users += 1
-
-    def leave(self) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                self._limiter.restore_original_limits()
-
-
-_controller, _limit = cache(ThreadpoolController), _BlasLimit()
+_controller, _limiting = cache(ThreadpoolController), Lock()
 
 
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
-    """Keep matrix products on the calling thread. They are small, and BLAS's idle threads spin on a core."""
-    _limit.enter()
-    try:
+    """Keep matrix products on the calling thread. They are small, and BLAS's idle threads spin on a core.
+
+    The limit is the whole process's, and only the thread that set it can lift it, so threads take turns.
+    """
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(_controller().limit(limits=1, user_api="blas"))
         yield
-    finally:
-        _limit.leave()
