@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Unpack
 
 import numpy as np
 
 from cresceptron._codecs.annotations import Annotated, Shape
 from cresceptron._codecs.masks import patch
 from cresceptron._results.detection import Detection
-from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.options import AUTOMATIC, REPORT_ABOVE, SearchKeywords, SearchOptions, passes
 from cresceptron._support.arrays import Array
+from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.batch import decoded_ahead, within_step
 from cresceptron.geometry import Outline, box_iou, box_overlap, scaling
@@ -71,6 +73,7 @@ class Evaluation:
         """How many true objects have each label that is not being scored."""
 
     def add(self, truth: Sequence[Shape], detections: Sequence[Detection], height: int, width: int) -> None:
+        truth = [replace(shape, label=match_label(shape.label, self._tallies)) for shape in truth]
         for shape in truth:
             if shape.label in self._tallies:
                 self._tallies[shape.label].objects += not shape.crowd
@@ -84,8 +87,13 @@ class Evaluation:
             tally = self._tallies[detection.label]
             tally.confidences.append(detection.confidence)
             tally.verdicts.append([_WRONG if not m else _IN_A_CROWD if m.crowd else _RIGHT for m in matches])
-            match = matches[0]
-            if match and match.traced and not match.crowd and detection.confidence > self._min_confidence:
+            match, shown = matches[0], passes(detection.confidence, self._min_confidence)
+            if (
+                match
+                and match.traced
+                and not match.crowd
+                and passes(detection.confidence, self._min_confidence)
+            ):
                 tally.mask_ious.append(mask_iou(match.outline, detection.outline, height, width))
 
     def by_class(self) -> dict[str, Score]:
@@ -100,7 +108,7 @@ class Evaluation:
             verdicts[0]
             for tally in tallies
             for confidence, verdicts in zip(tally.confidences, tally.verdicts)
-            if confidence > self._min_confidence
+            if passes(confidence, self._min_confidence)
         ]
         precisions = [_average_precisions(tally) for tally in tallies if tally.objects]
         ious = [iou for tally in tallies for iou in tally.mask_ious]
@@ -117,24 +125,22 @@ class Evaluation:
 def evaluate(
     project: Project,
     truth: Sequence[Annotated],
+    options: SearchOptions = AUTOMATIC,
     *,
-    min_confidence: float = REPORT_ABOVE,
-    any_angle: bool = False,
-    min_size: float | None = None,
     progress: Progress = silent,
+    **keywords: Unpack[SearchKeywords],
 ) -> Evaluation:
-    """Recognize every annotated photo, and score the project's classes. Reviews play no part."""
-    evaluation = Evaluation(project.state.labels, min_confidence)
+    """Recognize every annotated photo, and score the project's classes. Reviews play no part.
+
+    A keyword takes the place of that field of the `options`.
+    """
+    options = replace(options, **keywords)
+    evaluation = Evaluation(project.state.labels, options.min_confidence)
+    ranking = replace(options, min_confidence=min(LEAST_CONFIDENCE, options.min_confidence))
     for done, decoding in enumerate(decoded_ahead([annotated.read for annotated in truth])):
         progress(done, len(truth), "Recognizing")
         image = decoding.result()
-        detections = project.recognize(
-            image,
-            min_confidence=min(LEAST_CONFIDENCE, min_confidence),
-            any_angle=any_angle,
-            min_size=min_size,
-            progress=within_step(progress, done, len(truth)),
-        )
+        detections = project.recognize(image, ranking, progress=within_step(progress, done, len(truth)))
         evaluation.add(truth[done].shapes, detections, *image.shape[:2])
     return evaluation
 

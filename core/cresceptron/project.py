@@ -1,6 +1,6 @@
 """The library's front door."""
 
-import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
@@ -18,6 +18,7 @@ from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOption
 from cresceptron._storage import project_file
 from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
 from cresceptron.eigenspace import Estimate
@@ -89,9 +90,8 @@ class Project:
         if label is None:
             label = next(name for n in count(1) if (name := f"object {n}") not in self.state.classes)
         outline = outline if isinstance(outline, Outline) else Outline.of(outline)
-        return self._teach(
-            cut_example(_retina(photo).image, outline, _name(label), window, _source(photo, source))
-        )
+        label = _label(label, self.state.labels)
+        return self._teach(cut_example(_retina(photo).image, outline, label, window, _source(photo, source)))
 
     def reject(self, photo: Photo, detection: Detection, source: str = "") -> Lesson:
         """Teach that a detection was wrong, so that its like is suppressed from now on."""
@@ -114,7 +114,7 @@ class Project:
 
     def forget_class(self, label: str) -> None:
         """Drop a class with its examples and, if it has one, its manifold."""
-        state, label = self.state, _name(label)
+        state, label = self.state, _label(label, self.state.labels)
         if label in state.eigenspaces.names:
             state = replace(state, eigenspaces=state.eigenspaces.without(label))
         else:
@@ -125,7 +125,8 @@ class Project:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a class. If the new name is taken, the two classes merge."""
-        state, old, new = self.state, _name(old), _name(new)
+        state, old = self.state, _label(old, self.state.labels)
+        new = _label(new, [label for label in state.labels if label != old])
         if old in state.eigenspaces.names:
             state = replace(state, eigenspaces=state.eigenspaces.renamed(old, new))
         else:
@@ -142,7 +143,7 @@ class Project:
         )
 
     def set_switches(self, label: str, switches: Switches) -> None:
-        self.state.switches(label := _name(label))
+        self.state.switches(label := _label(label, self.state.labels))
         self.state = replace(self.state, classes={**self.state.classes, label: switches})
 
     def configure(
@@ -218,7 +219,7 @@ def _source(photo: Photo, source: str) -> str:
     return source or (str(Path(photo).absolute()) if isinstance(photo, str | PathLike) else "")
 
 
-def _name(label: str) -> str:
-    if not label.strip():
+def _label(text: str, known: Collection[str]) -> str:
+    if not (label := match_label(text, known)):
         raise CresceptronError("a class needs a name that is not blank")
-    return unicodedata.normalize("NFC", label.strip())
+    return label

@@ -12,6 +12,7 @@ import PIL.Image
 import pytest
 
 import scenes
+from cresceptron._results.options import SearchOptions
 from cresceptron.project import Project
 from cresceptron_app.cli.projects import extending
 from cresceptron_app.main import main
@@ -137,9 +138,9 @@ def test_recognize_prints_a_table_and_replaces_the_files_named(run):
 
 def test_the_search_options_reach_the_engine(run, monkeypatch):
     calls = []
-    monkeypatch.setattr(Project, "recognize", lambda self, image, **options: calls.append(options) or [])
+    monkeypatch.setattr(Project, "recognize", lambda _, image, options, progress: calls.append(options) or [])
     assert run(f"recognize {PROJECT} photos --any-angle --min-size 30 --min-confidence 0.2").status == 0
-    assert calls[0].items() >= {"any_angle": True, "min_size": 30, "min_confidence": 0.2}.items()
+    assert calls[0] == SearchOptions(any_angle=True, min_size=30, min_confidence=0.2)
 
 
 def test_recognize_rewrites_the_project_only_to_keep_a_regrown_network(run):
@@ -214,7 +215,7 @@ def test_a_label_cannot_act_on_the_terminal(run):
     project.save()
     for line in (f"info {PROJECT}", f"recognize {PROJECT} photos"):
         out = run(line).out
-        assert "a\\x1b[2J\\nb" in out
+        assert "a\\x1b[2J b" in out
         assert "\x1b" not in out
 
 

@@ -6,7 +6,7 @@ from cresceptron import evaluation
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.wording import counted
 from cresceptron.formats.datasets import read_dataset
-from cresceptron_app.cli.projects import searching
+from cresceptron_app.cli.projects import search_options, searching
 from cresceptron_app.cli.terminal import print_table, progress_bar, say, warn
 
 _HEADER = ("class", "objects", "found", "false", "precision", "recall", "F1", "AP50", "AP", "mask IoU")
@@ -20,14 +20,7 @@ def evaluate(arguments: Namespace) -> int:
             raise CresceptronError(truth.problems[0] if truth.problems else "the truth lists no photos")
         for note in truth.notes:
             warn(note)
-        scores = evaluation.evaluate(
-            project,
-            truth.photos,
-            min_confidence=arguments.min_confidence,
-            any_angle=arguments.any_angle,
-            min_size=arguments.min_size,
-            progress=progress,
-        )
+        scores = evaluation.evaluate(project, truth.photos, search_options(arguments), progress=progress)
     print_table(_HEADER, [_row(*item) for item in [*scores.by_class().items(), ("all", scores.overall())]])
     say(
         f"{counted(len(truth.photos), 'photo')}. An object is found above confidence "

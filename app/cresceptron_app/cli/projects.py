@@ -1,10 +1,13 @@
 """Opening and saving the project that a command works on."""
 
 import os
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 
+from cresceptron._results.options import SearchOptions
 from cresceptron._storage import project_file
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
@@ -53,6 +56,12 @@ def searching(path: Path, progress: Progress) -> Iterator[Project]:
                 project.save()
             except CresceptronError as error:
                 warn(f"{error}; its network will be grown again next time")
+
+
+def search_options(arguments: Namespace) -> SearchOptions:
+    """Each argument that is named like a field of the options sets it."""
+    names = {option.name for option in fields(SearchOptions)}
+    return SearchOptions(**{name: value for name, value in vars(arguments).items() if name in names})
 
 
 def check_output(path: Path | None, project_path: Path) -> None:

@@ -12,7 +12,7 @@ from cresceptron._support.wording import counted
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos
-from cresceptron_app.cli.projects import check_output, searching
+from cresceptron_app.cli.projects import check_output, search_options, searching
 from cresceptron_app.cli.terminal import Table, discard_output, progress_bar, say, warn
 
 _FORMATS = {"x": ".0f", "y": ".0f", "angle": "z.0f", "scale": ".2f", "area": ".0f", "pose": "z.1f"}
@@ -30,13 +30,7 @@ def recognize(arguments: Namespace) -> int:
             return 1
         report = Report(project.state, listing.photos, arguments.count)
         outcomes = recognize_all(
-            project,
-            listing.photos,
-            outputs,
-            min_confidence=arguments.min_confidence,
-            any_angle=arguments.any_angle,
-            min_size=arguments.min_size,
-            progress=progress,
+            project, listing.photos, outputs, search_options(arguments), progress=progress
         )
         try:
             with closing(outcomes):

@@ -1,6 +1,5 @@
 """What the LabelMe and COCO readers both give: photos, each with its outlined objects."""
 
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ import numpy as np
 from cresceptron._files.reading import MALFORMED, cause, is_file
 from cresceptron._support.arrays import Image, Points
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.labels import normalize_label
 from cresceptron.examples import MOST_VERTICES
 from cresceptron.formats.photos import Photo
 from cresceptron.geometry import FARTHEST, Box, Outline, ring_area
@@ -76,10 +76,9 @@ def find_photo(written: str, folders: Sequence[Path]) -> Photo:
 
 
 def as_label(value: object) -> str:
-    """Labels that look the same are the same."""
     if not isinstance(value, str | int | float) or not str(value).strip():
         raise ValueError("it has no label")
-    return unicodedata.normalize("NFC", str(value).strip())
+    return normalize_label(str(value))
 
 
 def as_points(value: object) -> Points:

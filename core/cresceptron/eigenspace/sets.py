@@ -8,8 +8,9 @@ from pathlib import Path
 from cresceptron._files.folders import walk
 from cresceptron._files.reading import is_folder
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.labels import normalize_label
 from cresceptron.eigenspace.layout import listed
-from cresceptron.eigenspace.tables import TABLE_SUFFIXES, object_name, read_table
+from cresceptron.eigenspace.tables import TABLE_SUFFIXES, read_table
 from cresceptron.eigenspace.views import Angles, Shot
 from cresceptron.formats.images import IMAGE_SUFFIXES
 
@@ -61,7 +62,7 @@ def _by_names(shots: list[Shot], step: float | None) -> TurntableSet:
     named, others = [], []
     for shot in shots:
         if match := _COIL_NAME.fullmatch(shot.path.stem):
-            named.append(shot._replace(object=object_name(match[1]), angles=Angles(float(match[2]))))
+            named.append(shot._replace(object=normalize_label(match[1]), angles=Angles(float(match[2]))))
         else:
             others.append(shot.file)
     notes = [f"left out, as not named like object__85.png: {listed(others)}"] if others else []
@@ -86,7 +87,7 @@ def _by_subfolders(shots: list[Shot], own_name: str, step: float | None) -> Turn
     for name, own in folders.items():
         found.shots += [
             shot._replace(
-                object=object_name(name or own_name), angles=Angles(number * (step or 360 / len(own)))
+                object=normalize_label(name or own_name), angles=Angles(number * (step or 360 / len(own)))
             )
             for number, shot in enumerate(own)
         ]

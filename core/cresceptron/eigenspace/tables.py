@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from cresceptron._files.reading import check_bytes, opened
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.labels import normalize_label
 from cresceptron.eigenspace.views import Angles, Shot
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
@@ -57,15 +57,12 @@ def read_table(path: Path, unreadable_truth: list[str] | None = None) -> list[Sh
                 raise
             unreadable_truth.append(str(error))
             angles = Angles()
-        shots.append(Shot(folder / file.replace("\\", "/"), file, object_name(row.get("object", "")), angles))
+        shots.append(
+            Shot(folder / file.replace("\\", "/"), file, normalize_label(row.get("object", "")), angles)
+        )
     if not shots:
         raise CresceptronError(f"{path} has no rows under its header")
     return shots
-
-
-def object_name(text: str) -> str:
-    """Names that look the same are the same, whatever their spaces and accents were typed with."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _is_aside(cells: list[str]) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Unpack
 
 from cresceptron._results.detection import Detection
-from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
 from cresceptron._results.reviews import Finding, apply_reviews
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
@@ -28,19 +29,36 @@ class Outcome:
     problems: list[str] = field(default_factory=list)
 
 
+Detector = Callable[[Photo, Image, Progress], list[Detection]]
+"""Gives the detections in one photo, which has been decoded."""
+
+
 def recognize_all(
     project: Project,
     photos: Sequence[Photo],
     outputs: Outputs = Outputs(),  # noqa: B008 (it is immutable)
+    options: SearchOptions = AUTOMATIC,
     *,
-    min_confidence: float = REPORT_ABOVE,
-    any_angle: bool = False,
-    min_size: float | None = None,
     progress: Progress = silent,
+    **keywords: Unpack[SearchKeywords],
 ) -> Generator[Outcome, None, None]:
-    """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished."""
-    labels = project.state.labels
-    with Exporter(outputs, labels) as exporter:
+    """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished.
+
+    A keyword takes the place of that field of the `options`.
+    """
+    options = replace(options, **keywords)
+
+    def detect(_: Photo, image: Image, step: Progress) -> list[Detection]:
+        return project.recognize(image, options, progress=step)
+
+    return export_all(project, photos, outputs, detect, progress)
+
+
+def export_all(
+    project: Project, photos: Sequence[Photo], outputs: Outputs, detect: Detector, progress: Progress = silent
+) -> Generator[Outcome, None, None]:
+    """The loop of `recognize_all`, for a caller that has some photos' detections already."""
+    with Exporter(outputs, project.state.labels) as exporter:
         for done, decoding in enumerate(decoded_ahead([photo.read for photo in photos])):
             photo = photos[done]
             progress(done, len(photos), "Recognizing")
@@ -49,13 +67,7 @@ def recognize_all(
             except CresceptronError as error:
                 yield Outcome(photo, problems=[str(error)])
                 continue
-            detections = project.recognize(
-                image,
-                min_confidence=min_confidence,
-                any_angle=any_angle,
-                min_size=min_size,
-                progress=within_step(progress, done, len(photos)),
-            )
+            detections = detect(photo, image, within_step(progress, done, len(photos)))
             findings = apply_reviews(detections, project.state.reviews.get(photo.key, ()))
             problems = exporter.add(photo, image, findings)
             yield Outcome(photo, image.shape[:2], detections, findings, problems)

@@ -7,6 +7,7 @@ from pathlib import Path
 from cresceptron._codecs.annotations import Annotated, Shape
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.wording import counted
 from cresceptron.examples import Example, cut_example
@@ -103,7 +104,7 @@ def _objects(annotated: Annotated) -> list[Shape]:
 def _teach(
     project: Project, image: Image, shape: Shape, source: str, known: set[object], imported: Imported
 ) -> None:
-    content = _content(cut_example(image, shape.outline, shape.label))
+    content = _content(cut_example(image, shape.outline, match_label(shape.label, project.state.labels)))
     if content in known:
         imported.repeated += 1
     else:

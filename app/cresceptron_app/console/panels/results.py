@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron._results.options import SearchOptions
 from cresceptron._support.wording import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
@@ -40,7 +39,7 @@ class ResultsPanel(QWidget):
 
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(round(100 * WEAKEST), 100)
-        self.slider.setToolTip("Show and export only the results that are at least this confident.")
+        self.slider.setToolTip("Show and export only the results above this confidence.")
         self.slider.setValue(round(100 * self.results.threshold))
         self.slider.valueChanged.connect(lambda value: self.results.set_threshold(value / 100))
         self.threshold = theme.label()
@@ -53,11 +52,11 @@ class ResultsPanel(QWidget):
         self.smallest = QSpinBox(minimum=8, maximum=99_999, singleStep=4)
         self.smallest.setKeyboardTracking(False)
         self.smallest.setToolTip("The smallest object that a search looks for. A click ignores it.")
-        self.smallest.valueChanged.connect(lambda size: desk.search.set_min_size(size))
+        self.smallest.valueChanged.connect(lambda size: desk.search.set_options(min_size=size))
         self.smallest.editingFinished.connect(self.smallest.clearFocus)
         self.largest = theme.label()
         self.automatic = tool_button("Let the taught sizes and the photo set the range.", text="Auto")
-        self.automatic.clicked.connect(lambda: desk.search.set_min_size(None))
+        self.automatic.clicked.connect(lambda: desk.search.set_options(min_size=None))
 
         controls = QGridLayout()
         controls.setSpacing(6)
@@ -120,11 +119,11 @@ class ResultsPanel(QWidget):
         photo, search = self.desk.session.photo, self.desk.search
         known = bool(photo and self.desk.session.state.classes)
         self.smallest.setEnabled(known)
-        self.automatic.setEnabled(search.min_size is not None)
+        self.automatic.setEnabled(search.options.min_size is not None)
         self.largest.setText("pixels and up")
         if photo and known:
             smallest, largest = self.desk.session.project.search_range(
-                photo.height, photo.width, SearchOptions(min_size=search.min_size)
+                photo.height, photo.width, search.options
             )
             self.smallest.blockSignals(True)
             self.smallest.setValue(round(smallest))

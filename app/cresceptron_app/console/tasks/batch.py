@@ -1,43 +1,65 @@
 """Recognize all: one background job a photo, so that the user can browse and review meanwhile."""
 
 from collections import Counter
-from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from cresceptron._results.reviews import Finding, apply_reviews
+from cresceptron._results.detection import Detection
+from cresceptron._results.options import passes
+from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress
+from cresceptron._support.progress import Progress, silent
 from cresceptron._support.wording import counted
-from cresceptron.formats.export import Exporter, Outputs
+from cresceptron.formats.batch import export_all
+from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo
 from cresceptron.network.retina import Retina
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
 from cresceptron_app.console.tasks.search import Answer, Search
-from cresceptron_app.console.worker import Cancelled
 
 
-@dataclass
 class Run:
-    photos: list[Photo]
-    threshold: float
-    folder: Path | None
-    """Where the exports go, if there are any."""
-    files: ExitStack = field(default_factory=ExitStack)
-    exporter: Exporter | None = None
-    done: int = 0
-    counts: Counter[str] = field(default_factory=Counter)
-    problems: list[str] = field(default_factory=list)
-    ending: bool = False
+    """The engine's loop over the photos. Each job on the worker takes it one photo further."""
+
+    def __init__(self, search: Search, outputs: Outputs, folder: Path | None) -> None:
+        self.search, self.photos, self.threshold = search, list(search.album.photos), search.results.threshold
+        self.folder = folder
+        """Where the exports go, if there are any."""
+        self.done = 0
+        self.counts = Counter[str]()
+        self.problems: list[str] = []
+        self.ending = False
+        self._answer: Answer | None = None
+        self._progress: Progress = silent
+        self._outcomes = export_all(search.session.project, self.photos, outputs, self._detect, self._report)
+
+    def advance(self, progress: Progress) -> Answer | None:
+        """Recognize and export the next photo. One that cannot be read has no answer."""
+        self._answer, self._progress = None, progress
+        try:
+            outcome = next(self._outcomes)
+        except CresceptronError as error:  # Noted here, since a job that was cancelled reports nothing.
+            self.problems.insert(0, str(error))
+            raise
+        self.done += 1
+        self.problems += outcome.problems
+        self.counts.update(finding.label for finding in outcome.findings)
+        return self._answer
 
     def close(self) -> None:
         """Complete the exports. A run stopped before its first photo leaves older files as they were."""
-        if self.done:
-            self.files.close()
-        else:
-            self.files.__exit__(Cancelled, Cancelled(), None)
+        self._outcomes.close()
+
+    def _detect(self, photo: Photo, image: Image, progress: Progress) -> list[Detection]:
+        """Results that are up to date are exported as they stand, with whatever clicks added to them."""
+        earlier = self.search.results.of(photo.key)
+        base, queries = (earlier, []) if WHOLE_PHOTO in earlier.queries else (Result(), [WHOLE_PHOTO])
+        self._answer = self.search.compute(Retina(image), base, queries, progress)
+        return [found for found in self._answer.result.detections if passes(found.confidence, self.threshold)]
+
+    def _report(self, done: int, total: int, _doing: str) -> None:
+        self._progress(done, total, f"{done + 1:,} of {total:,}: {self.photos[done].name}")
 
 
 class Batch:
@@ -52,16 +74,8 @@ class Batch:
 
     def start(self, outputs: Outputs, folder: Path | None = None) -> None:
         self.outputs = outputs
-        run = self.run = Run(list(self.search.album.photos), self.search.results.threshold, folder)
-        state = self.session.state
-        labels = state.labels
-
-        def prepare(_: Progress) -> None:
-            run.exporter = run.files.enter_context(Exporter(outputs, labels=labels))
-
-        self.session.worker.submit(
-            prepare, lambda _: self._next(run), key="batch", title="Recognize all", failed=self._fail
-        )
+        self.run = Run(self.search, outputs, folder)
+        self._next(self.run)
 
     def close(self) -> None:
         """Complete the exports of a run that the console's closing cut short."""
@@ -76,42 +90,20 @@ class Batch:
             self._finish()
             return
         photo = run.photos[run.done]
-        earlier = self.search.results.of(photo.key)
-
-        def work(progress: Progress) -> Answer | None:
-            def step(*_: object) -> None:
-                progress(run.done, len(run.photos), f"{run.done + 1:,} of {len(run.photos):,}: {photo.name}")
-
-            step()
-            try:
-                image = photo.read()
-            except CresceptronError as error:
-                run.problems.append(str(error))
-                return None
-            # Results that are up to date are exported as they stand, with whatever clicks added to them.
-            searched = WHOLE_PHOTO in earlier.queries
-            base, queries = (earlier, []) if searched else (Result(), [WHOLE_PHOTO])
-            answer = self.search.compute(Retina(image), base, queries, step)
-            passing = [found for found in answer.result.detections if found.confidence >= run.threshold]
-            findings: list[Finding] = apply_reviews(passing, answer.after.reviews.get(photo.key, ()))
-            assert run.exporter
-            run.problems += run.exporter.add(photo, image, findings)
-            run.counts.update(finding.label for finding in findings)
-            return answer
 
         def done(answer: Answer | None) -> None:
-            run.done += 1
             if answer:
                 self.search.adopt(photo.key, answer)
             self._next(run)
 
         self.session.worker.submit(
-            work, done, key="batch", title="Recognize all", failed=self._fail, background=True
+            run.advance, done, key="batch", title="Recognize all", failed=self._fail, background=True
         )
 
     def _fail(self, problem: str) -> None:
         if self.run:
-            self.run.problems.insert(0, problem)
+            if problem not in self.run.problems:
+                self.run.problems.insert(0, problem)
             self._finish()
 
     def _finish(self) -> None:

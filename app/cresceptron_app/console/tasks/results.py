@@ -6,7 +6,7 @@ from enum import Enum
 from PySide6.QtCore import QObject, Signal
 
 from cresceptron._results.detection import Detection
-from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.options import REPORT_ABOVE, passes
 from cresceptron._results.reviews import Finding, apply_reviews, review_of
 from cresceptron._support.arrays import Array
 from cresceptron._support.progress import Progress
@@ -92,7 +92,7 @@ class Results(QObject):
         return self._relabeled(self.of(key).detections)
 
     def findings_in(self, key: str) -> list[Finding]:
-        passing = [found for found in self.detections_in(key) if found.confidence >= self.threshold]
+        passing = [found for found in self.detections_in(key) if passes(found.confidence, self.threshold)]
         return apply_reviews(passing, self.session.state.reviews.get(key, ()))
 
     def set_threshold(self, threshold: float) -> None:
@@ -140,7 +140,7 @@ class Results(QObject):
         self.findings = self.findings_in(photo.key) if photo else []
         reviews = self.session.state.reviews.get(photo.key, ()) if photo else ()
         latest = self._relabeled(result.latest)
-        self.unknown = bool(result.queries) and all(found.confidence < self.threshold for found in latest)
+        self.unknown = bool(result.queries) and not any(passes(d.confidence, self.threshold) for d in latest)
         if self.unknown and (point := result.queries[-1].point):
             self.unknown = self.finding_at(point) is None
         elif self.unknown and result.queries[-1] == WHOLE_PHOTO:

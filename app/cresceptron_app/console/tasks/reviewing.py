@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.options import REPORT_ABOVE, passes
 from cresceptron._results.reviews import Finding, Review, Verdict, review_of, with_verdict
 from cresceptron._support.arrays import Points
 from cresceptron._support.wording import counted
@@ -134,9 +134,9 @@ class Reviewing:
         """From 1 for a detection at 0.5, down toward 0; and 0 if nothing is left to review."""
         reviews, threshold = self.session.state.reviews.get(key, ()), self.results.threshold
         found = self.results.detections_in(key)
-        passing = [detection for detection in found if detection.confidence >= threshold]
+        passing = [detection for detection in found if passes(detection.confidence, threshold)]
         # A photo with only a near miss is worth one look, since an object may have been missed in it.
-        near = [detection for detection in found[:1] if detection.confidence >= WEAKEST]
+        near = [detection for detection in found[:1] if passes(detection.confidence, WEAKEST)]
         doubtful = [d for d in passing if not review_of(d, reviews)] if passing or reviews else near
         return max((1 - abs(detection.confidence - REPORT_ABOVE) for detection in doubtful), default=0)
 

@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
 
 from cresceptron._knowledge.state import State
 from cresceptron._results.detection import Detection
-from cresceptron._results.options import REPORT_ABOVE
+from cresceptron._results.options import SearchKeywords, SearchOptions, passes
 from cresceptron._results.reviews import SAME_OBJECT
 from cresceptron._support.progress import Progress
 from cresceptron._support.wording import counted
@@ -42,7 +43,8 @@ class Search(QObject):
         self.session, self.album, self.results = session, album, results
         self.in_window = False
         """Whether the Recognize button looks in the attention window alone."""
-        self.min_size: float | None = None
+        self.options = SearchOptions(min_confidence=WEAKEST, nearest_miss=True)
+        """Those of every search. A query adds its window or its point."""
         self._counted: Message | None = None
         results.changed.connect(self._recount)
         album.moved.connect(lambda: session.worker.cancel("recognize"))
@@ -58,9 +60,9 @@ class Search(QObject):
         self.in_window = in_window
         self.changed.emit()
 
-    def set_min_size(self, min_size: float | None) -> None:
-        if min_size != self.min_size:
-            self.min_size = min_size
+    def set_options(self, **changes: Unpack[SearchKeywords]) -> None:
+        if (options := replace(self.options, **changes)) != self.options:
+            self.options = options
             self.changed.emit()
             self.results.outdate()
 
@@ -93,15 +95,8 @@ class Search(QObject):
             earlier, queries = Result(), [*earlier.queries, *queries]
         result = earlier
         for query in queries:
-            found = project.recognize(
-                retina,
-                window=query.window,
-                point=query.point,
-                min_confidence=WEAKEST,
-                nearest_miss=True,
-                min_size=self.min_size,
-                progress=progress,
-            )
+            options = replace(self.options, window=query.window, point=query.point)
+            found = project.recognize(retina, options, progress=progress)
             asked = (*(old for old in result.queries if old != query), query)
             result = Result(asked, _joined(result.detections, found), tuple(found), edition)
         return Answer(result, before, project.state)
@@ -196,7 +191,7 @@ def _joined(old: Sequence[Detection], new: Sequence[Detection]) -> tuple[Detecti
     """The new detections, and the old ones of other objects. A near miss replaces nothing better."""
 
     def replaces(found: Detection, other: Detection) -> bool:
-        is_better = found.confidence >= min(other.confidence, REPORT_ABOVE)
+        is_better = passes(found.confidence) or found.confidence >= other.confidence
         return is_better and box_iou(other.box, found.box) >= SAME_OBJECT
 
     kept = [other for other in old if not any(replaces(found, other) for found in new)]
