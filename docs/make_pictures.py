@@ -23,7 +23,7 @@ def rest(window: MainWindow) -> None:
     calm = 0
     while calm < 30:
         QTest.qWait(1)
-        calm = calm + 1 if window.desk.session.worker.idle else 0
+        calm = calm + 1 if window.tasks.session.worker.idle else 0
         time.sleep(0.005)
 
 
@@ -39,7 +39,7 @@ def save(window: MainWindow, name: str) -> None:
 
 
 def eigenspace(window: MainWindow) -> None:
-    window.open_in_eigenspace(DEMO / "turntable/train.csv")
+    window.tabs.open_in_eigenspace(DEMO / "turntable/train.csv")
     rest(window)
     panel = window.eigenspace.panel
     panel.importer.build.click()
@@ -53,18 +53,18 @@ def main() -> None:
     window = start.open_window()
     window.showNormal()
     window.resize(1366, 768)
-    desk = window.desk
-    do(window, "light", "reset_layout", "demo", "inside")
-    desk.results.select(next(finding for finding in desk.results.findings if finding.label == "cat"))
+    tasks = window.tasks
+    do(window, "light", "reset_layout", "demo", "planes")
+    tasks.results.select(next(finding for finding in tasks.results.findings if finding.label == "cat"))
     save(window, "console")
 
-    do(window, "inside", "next", "next", "recognize")
+    do(window, "planes", "next", "next", "recognize")
     save(window, "console-counting")
 
     do(window, "dark", "next", "next", "draw_tool")
-    photo = desk.session.photo
+    photo = tasks.session.photo
     assert photo
-    desk.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
+    tasks.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
     save(window, "console-teaching")
 
     do(window, "light")

@@ -15,8 +15,8 @@ def main() -> None:
     window = start.open_window()
     window.showNormal()
     window.resize(1366, 768)
-    do(window, "light", "reset_layout", "demo", "inside")
-    results, panel = window.desk.results, window.workspace.inside.panel
+    do(window, "light", "reset_layout", "demo", "planes")
+    results, panel = window.tasks.results, window.workspace.planes.panel
     results.select(next(finding for finding in results.findings if finding.label == "cup"))
 
     def look() -> Image.Image:

@@ -13,7 +13,7 @@ def main() -> None:
     start.make_application()
     window = start.open_window()
     sys.excepthook = sys.__excepthook__
-    session, problems = window.desk.session, []
+    session, problems = window.tasks.session, []
     session.said.connect(lambda message: problems.extend([message.text] * message.error))
 
     def settle() -> None:
@@ -24,17 +24,17 @@ def main() -> None:
 
     QTest.mouseClick(window.workspace.welcome.buttons["demo"], Qt.MouseButton.LeftButton)
     settle()
-    found = [finding.label for finding in window.desk.results.findings]
-    window.workspace.toggle_inside()
+    found = [finding.label for finding in window.tasks.results.findings]
+    window.workspace.toggle_planes()
     settle()
-    inside = window.workspace.inside.panel
-    inside.setCurrentWidget(inside.growth)
+    planes = window.workspace.planes.panel
+    planes.setCurrentWidget(planes.growth)
     settle()
     window.tabs.setCurrentIndex(1)
     settle()
     start.dismiss(window)
     print("The demo's first photo holds:", ", ".join(found))
-    if problems or not (found and inside.growth.plot and window.eigenspace.panel):
+    if problems or not (found and planes.growth.plot and window.eigenspace.panel):
         sys.exit(f"The console did not work. {' '.join(problems)}")
 
 

@@ -10,7 +10,8 @@ from cresceptron.eigenspace import Angles
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import to_png
-from cresceptron.eigenspace.views import Turntable, View
+from cresceptron.eigenspace.turntable import Turntable
+from cresceptron.eigenspace.views import View
 
 SIDE = 128
 CIRCLE = tuple(range(0, 360, 20))

@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     _prepare_streams()
     try:
-        from cresceptron._support.errors import CresceptronError
+        from cresceptron import CresceptronError
 
         try:
             if arguments.command is None:

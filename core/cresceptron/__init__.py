@@ -1,21 +1,83 @@
-"""Teach an object with one polygon, then find, name and outline it in other photos."""
+"""Teach an object with one polygon, then find, name and outline it in other photos.
+
+A program takes what it needs from here, and from the modules that docs/library.md lists.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cresceptron._results.detection import Detection
-    from cresceptron._support.errors import CresceptronError
-    from cresceptron.geometry import Outline, Window
-    from cresceptron.project import Project
+    from cresceptron._codecs.measures import measures as measures
+    from cresceptron._codecs.palette import class_color as class_color
+    from cresceptron._files.spreadsheet import csv_writer as csv_writer
+    from cresceptron._files.writing import replacing as replacing
+    from cresceptron._knowledge.state import State as State
+    from cresceptron._results.detection import Detection as Detection
+    from cresceptron._results.options import (
+        REPORT_ABOVE as REPORT_ABOVE,
+        SearchKeywords as SearchKeywords,
+        SearchOptions as SearchOptions,
+        passes as passes,
+    )
+    from cresceptron._results.reviews import (
+        SAME_OBJECT as SAME_OBJECT,
+        Finding as Finding,
+        Review as Review,
+        Verdict as Verdict,
+        apply_reviews as apply_reviews,
+        review_of as review_of,
+        with_verdict as with_verdict,
+    )
+    from cresceptron._storage.project_file import SUFFIX as SUFFIX
+    from cresceptron._support.arrays import Affine as Affine, Array as Array, Image as Image, Points as Points
+    from cresceptron._support.errors import CresceptronError as CresceptronError
+    from cresceptron._support.labels import normalize_label as normalize_label
+    from cresceptron._support.progress import Progress as Progress, silent as silent
+    from cresceptron._support.wording import counted as counted, listed as listed
+    from cresceptron._workflows.warm_up import warm_up as warm_up
+    from cresceptron.formats._video import VIDEO_SUFFIXES as VIDEO_SUFFIXES
+    from cresceptron.geometry import Outline as Outline, Window as Window
+    from cresceptron.network.backtracking import Trace as Trace
+    from cresceptron.network.layers import CORNERS as CORNERS, LAYERS as LAYERS, OUTPUT_LAYER as OUTPUT_LAYER
+    from cresceptron.network.retina import Retina as Retina
+    from cresceptron.network.settings import (
+        PRESETS as PRESETS,
+        VIGILANCE_RANGE as VIGILANCE_RANGE,
+        Settings as Settings,
+    )
+    from cresceptron.project import Lesson as Lesson, Project as Project
+    from cresceptron.vision.proposal import propose_outline as propose_outline
 else:
+    _EXPORTS = {
+        "_codecs.measures": "measures",
+        "_codecs.palette": "class_color",
+        "_files.spreadsheet": "csv_writer",
+        "_files.writing": "replacing",
+        "_knowledge.state": "State",
+        "_results.detection": "Detection",
+        "_results.options": "REPORT_ABOVE SearchKeywords SearchOptions passes",
+        "_results.reviews": "Finding Review SAME_OBJECT Verdict apply_reviews review_of with_verdict",
+        "_storage.project_file": "SUFFIX",
+        "_support.arrays": "Affine Array Image Points",
+        "_support.errors": "CresceptronError",
+        "_support.labels": "normalize_label",
+        "_support.progress": "Progress silent",
+        "_support.wording": "counted listed",
+        "_workflows.warm_up": "warm_up",
+        "formats._video": "VIDEO_SUFFIXES",
+        "geometry": "Outline Window",
+        "network.backtracking": "Trace",
+        "network.layers": "CORNERS LAYERS OUTPUT_LAYER",
+        "network.retina": "Retina",
+        "network.settings": "PRESETS Settings VIGILANCE_RANGE",
+        "project": "Lesson Project",
+        "vision.proposal": "propose_outline",
+    }
+    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name):
         """Import on first use, so that `cresceptron --help` does not wait for the engine."""
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"cresceptron.{_HOMES[name]}"), name)
-
-
-__all__ = ["CresceptronError", "Detection", "Outline", "Project", "Window"]
-_HOMES = dict(zip(__all__, ("_support.errors", "_results.detection", "geometry", "project", "geometry")))

@@ -88,12 +88,7 @@ class Evaluation:
             tally.confidences.append(detection.confidence)
             tally.verdicts.append([_WRONG if not m else _IN_A_CROWD if m.crowd else _RIGHT for m in matches])
             match, shown = matches[0], passes(detection.confidence, self._min_confidence)
-            if (
-                match
-                and match.traced
-                and not match.crowd
-                and passes(detection.confidence, self._min_confidence)
-            ):
+            if match and match.traced and not match.crowd and shown:
                 tally.mask_ious.append(mask_iou(match.outline, detection.outline, height, width))
 
     def by_class(self) -> dict[str, Score]:

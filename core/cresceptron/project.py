@@ -1,6 +1,6 @@
 """The library's front door."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
@@ -21,7 +21,7 @@ from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
-from cresceptron.eigenspace import Estimate
+from cresceptron.eigenspace import Estimate, Turntable
 from cresceptron.eigenspace.estimation import Picture, estimate
 from cresceptron.eigenspace.importing import doubts, read_turntables
 from cresceptron.eigenspace.sets import read_set
@@ -32,10 +32,10 @@ from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
 from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
-from cresceptron.vision.recognition import recognize
+from cresceptron.vision.recognition import prepare, recognize
 from cresceptron.vision.search import size_range
 
-Photo = str | PathLike[str] | Image | Retina
+PhotoLike = str | PathLike[str] | Image | Retina
 """A picture file, (rows, columns, 3) RGB bytes, or either made ready for many looks."""
 
 
@@ -79,7 +79,7 @@ class Project:
 
     def learn(
         self,
-        photo: Photo,
+        photo: PhotoLike,
         outline: Outline | ArrayLike,
         label: str | None = None,
         *,
@@ -93,7 +93,7 @@ class Project:
         label = _label(label, self.state.labels)
         return self._teach(cut_example(_retina(photo).image, outline, label, window, _source(photo, source)))
 
-    def reject(self, photo: Photo, detection: Detection, source: str = "") -> Lesson:
+    def reject(self, photo: PhotoLike, detection: Detection, source: str = "") -> Lesson:
         """Teach that a detection was wrong, so that its like is suppressed from now on."""
         self.state.switches(detection.label)
         example = cut_example(
@@ -159,7 +159,7 @@ class Project:
 
     def recognize(
         self,
-        photo: Photo,
+        photo: PhotoLike,
         options: SearchOptions = AUTOMATIC,
         *,
         progress: Progress = silent,
@@ -177,6 +177,13 @@ class Project:
             self.state = state
         return pose.with_poses(state, retina.image, found)
 
+    def prepare(self, progress: Progress = silent) -> None:
+        """Do now what the next search would do first. What is finished is kept, even after a cancel."""
+        state = self.state
+        for index in range(len(state.examples)):
+            progress(index, len(state.examples), "Preparing to search")
+            prepare(state, index)
+
     def build(
         self,
         source: str | PathLike[str],
@@ -191,8 +198,16 @@ class Project:
         """
         found = read_set(Path(source), step)
         turntables = read_turntables(found.shots, cropped, progress)
-        self.state = pose.add_objects(self.state, turntables)
+        self.add_turntables(turntables)
         return found.notes + doubts(turntables)
+
+    def add_turntables(self, turntables: Sequence[Turntable]) -> None:
+        """The last step of `build`, for a caller that has read the views and shown them first."""
+        self.state = pose.add_objects(self.state, turntables)
+
+    def remove_turntable(self, name: str) -> None:
+        """Drop an object's views and its manifold. Examples of it that were drawn by hand stay."""
+        self.state = pose.remove_object(self.state, _label(name, self.state.labels))
 
     def estimate(self, picture: Picture, *, search: str = "exact", always_name: bool = False) -> Estimate:
         """Name the turntable object in a picture with a plain backdrop, and tell its pose and light."""
@@ -204,18 +219,18 @@ class Project:
         """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
         return size_range(self.state, max(height, width), options)
 
-    def activity(self, photo: Photo, gaze: Affine) -> Activity:
+    def activity(self, photo: PhotoLike, gaze: Affine) -> Activity:
         """Every plane's response to one window: a `Window.gaze` or a `Detection.gaze`."""
         return Activity(self.state, _retina(photo), gaze)
 
 
-def _retina(photo: Photo) -> Retina:
+def _retina(photo: PhotoLike) -> Retina:
     if isinstance(photo, Retina):
         return photo
     return Retina(read_image(Path(photo)) if isinstance(photo, str | PathLike) else np.asarray(photo))
 
 
-def _source(photo: Photo, source: str) -> str:
+def _source(photo: PhotoLike, source: str) -> str:
     return source or (str(Path(photo).absolute()) if isinstance(photo, str | PathLike) else "")
 
 

@@ -47,7 +47,11 @@ class Bench:
         self.application = start.make_application()
         self.window = start.open_window()
         self.close = lambda: start.dismiss(self.window)
-        self.desk, self.canvas, self.session = self.window.desk, self.window.canvas, self.window.desk.session
+        self.tasks, self.canvas, self.session = (
+            self.window.tasks,
+            self.window.canvas,
+            self.window.tasks.session,
+        )
         self.stall = self.worst = self.busy = self.last_busy = 0.0
         self.heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self.heart.timeout.connect(self.beat)
@@ -104,16 +108,16 @@ class Bench:
 
     def drags(self):
         photo, size = self.session.photo, self.session.window.size
-        place = self.desk.drawing.place_window
+        place = self.tasks.drawing.place_window
         return [lambda n=n: place(photo.width * n / 40, photo.height / 2, size) for n in range(5, 35)]
 
     def recognize_all(self):
         from cresceptron.formats.export import Outputs
 
-        self.desk.batch.start(Outputs())
+        self.tasks.batch.start(Outputs())
 
     def centers(self):
-        return [finding.outline.center for finding in self.desk.results.findings]
+        return [finding.outline.center for finding in self.tasks.results.findings]
 
 
 def demo(bench):
@@ -128,11 +132,11 @@ def demo(bench):
     bench.time("Accept a result", *[bench.do("accept")] * 5)
     bench.time("Correct one and teach it", lambda: (bench.do("correct")(), bench.do("class")()))
     bench.time("Undo it", bench.do("undo"), bench.do("undo"))
-    bench.time("Open Look inside", bench.do("inside"))
+    bench.time("Open Look inside", bench.do("planes"))
     bench.time("Drag the attention window, with the planes", *bench.drags())
-    bench.time("Close Look inside", bench.do("inside"))
+    bench.time("Close Look inside", bench.do("planes"))
     bench.time("Open the Eigenspace", lambda: bench.window.tabs.setCurrentIndex(1))
-    bench.time("Come back", bench.window.show_cresceptron)
+    bench.time("Come back", bench.window.tabs.show_cresceptron)
     bench.time("Change the theme", bench.do("dark"), bench.do("light"))
 
 
@@ -151,9 +155,9 @@ def large_photo(bench, folder):
     bench.do("fit")()
     bench.time("24 megapixels: drag the attention window, a step", *bench.drags())
     bench.time(
-        "24 megapixels: propose an outline", lambda: bench.desk.drawing.propose((300, 300, 2000, 2000))
+        "24 megapixels: propose an outline", lambda: bench.tasks.drawing.propose((300, 300, 2000, 2000))
     )
-    bench.time("24 megapixels: learn", lambda: (bench.desk.teaching.select("cup"), bench.do("class")()))
+    bench.time("24 megapixels: learn", lambda: (bench.tasks.teaching.select("cup"), bench.do("class")()))
 
 
 def large_folder(bench, folder):
@@ -163,7 +167,7 @@ def large_folder(bench, folder):
     first = shutil.copy(min(PHOTOS.iterdir()), folder / "many" / "0.jpg")
     for number in range(1, 10_000):
         os.link(first, folder / "many" / f"{number}.jpg")
-    album, bar = bench.desk.album, bench.window.workspace.strip.horizontalScrollBar()
+    album, bar = bench.tasks.album, bench.window.workspace.strip.horizontalScrollBar()
     bench.time("10,000 photos: list, and show the first", bench.open(folder / "many"))
     jumps = [lambda n=n: bar.setValue(bar.maximum() * n // 10) for n in range(1, 11)]
     bench.time("10,000 photos: scroll far, and fill the strip", *jumps)
@@ -176,22 +180,22 @@ def large_folder(bench, folder):
     bench.time("10,000 photos: cancel", bench.window.status.cancel)
     # The rest get the first photo's results, as if the run had gone to its end.
     for photo in album.photos:
-        bench.desk.results.keep(photo.key, bench.desk.results.of(album.photos[0].key))
+        bench.tasks.results.keep(photo.key, bench.tasks.results.of(album.photos[0].key))
     bench.time("10,000 photos: go to the least certain", *[bench.do("least_certain")] * 3)
 
 
 def suite(bench, folder):
     bench.do("new")()
     bench.time(
-        f"{folder.name}: import the lessons", lambda: bench.desk.teaching.import_files([folder / "teach"])
+        f"{folder.name}: import the lessons", lambda: bench.tasks.teaching.import_files([folder / "teach"])
     )
     bench.time(f"{folder.name}: open the folder", bench.open(folder / "photos"))
     truth = json.loads((folder / "truth.json").read_text())
     names = {image["id"]: Path(image["file_name"]).name for image in truth["images"]}
-    places = {photo.name: place for place, photo in enumerate(bench.desk.album.photos)}
+    places = {photo.name: place for place, photo in enumerate(bench.tasks.album.photos)}
     times = []
     for annotation in truth["annotations"][:30]:
-        bench.desk.album.go(places[names[annotation["image_id"]]])
+        bench.tasks.album.go(places[names[annotation["image_id"]]])
         bench.rest()
         left, top, width, height = annotation["bbox"]
         began = time.perf_counter()

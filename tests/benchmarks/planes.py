@@ -86,7 +86,7 @@ def scroll(user, view):
 def rows(user, name, project):
     user.session.set_state(project.state)
     user.window.use_tool(Tool.WINDOW)
-    panel, counts = user.workspace.inside.panel, inspection.plane_counts(project.state)
+    panel, counts = user.workspace.planes.panel, inspection.plane_counts(project.state)
     largest = max(counts, key=counts.get)
     for title, show, gesture in (
         ("drag, Overview", lambda: panel.setCurrentWidget(panel.overview), drag),
@@ -120,7 +120,7 @@ def main(lessons):
     user.window.resize(1920, 1050)
     user.window.opening.open([DEMO / "photos/1-collage.jpg"])
     user.settle()
-    user.workspace.toggle_inside()
+    user.workspace.toggle_planes()
     user.settle()
     table = []
     for name, (project, enough) in networks.items():

@@ -21,7 +21,7 @@ import numpy as np
 
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron.eigenspace.appearance import turn
-from cresceptron.eigenspace.estimation import Score, estimate_all
+from cresceptron.eigenspace.estimation import PoseScore, estimate_all
 from cresceptron.eigenspace.importing import read_turntables
 from cresceptron.eigenspace.searches import SEARCHES
 from cresceptron.eigenspace.tables import read_table
@@ -97,7 +97,7 @@ class Bench:
             pictures = np.stack([found.picture for found in estimate_all(spaces, [s.path for s in shots])])
             model = spaces.model()
             for search in SEARCHES:
-                score = Score(spaces.names)
+                score = PoseScore(spaces.names)
                 setup = sum(milliseconds(SEARCHES[search], a.manifold) for a in model.appearances.values())
                 for shot, found in zip(shots, model.estimate({False: pictures}, search, always_name=True)):
                     score.add(shot, found)
@@ -201,7 +201,7 @@ def milliseconds(function, *arguments):
 
 
 def scored(spaces, shots):
-    score = Score(spaces.names)
+    score = PoseScore(spaces.names)
     for shot, found in zip(shots, estimate_all(spaces, [shot.path for shot in shots])):
         score.add(shot, found)
     return score

@@ -34,9 +34,9 @@ def test_take_back_a_point_and_cancel_a_polygon(user):
     for point in SQUARE:
         user.click(point)
     user.press("Ctrl+Z", "Backspace")
-    assert_ring(user.desk.drawing.draft.path, SQUARE[:2])
+    assert_ring(user.tasks.drawing.draft.path, SQUARE[:2])
     user.press("Esc")
-    assert not user.desk.drawing.draft
+    assert not user.tasks.drawing.draft
 
 
 def test_move_insert_and_remove_vertices_one_undo_step_each(user):
@@ -58,7 +58,7 @@ def test_cut_a_hole_and_teach_it(user):
     user.draw(SQUARE)
     user.press("H")
     user.click((200, 200))
-    assert not user.desk.drawing.draft.path
+    assert not user.tasks.drawing.draft.path
     user.draw([(60, 60), (100, 60), (100, 100), (60, 100)])
     assert user.outline.contains(45, 45) and not user.outline.contains(80, 80)
     user.press("L")
@@ -138,4 +138,4 @@ def test_zoom_at_the_cursor_pan_fit_and_actual_size(user):
     user.press("Ctrl+0")
     assert canvas.scale == pytest.approx(1) and "100%" in user.window.status.photo.text()
     user.press("Ctrl+F")
-    assert canvas.scale == fitted and not user.desk.drawing.draft
+    assert canvas.scale == fitted and not user.tasks.drawing.draft

@@ -36,13 +36,13 @@ def test_photos_come_by_menu_drop_and_paste(launch, album, answers):
     user = launch()
     answers.append(album.folder)
     user.choose("File", "folder")
-    assert len(user.desk.album.photos) == 4
+    assert len(user.tasks.album.photos) == 4
     user.drop(album.photos[2])
     assert user.session.photo.name == "3-foxes.png"
     QApplication.clipboard().setImage(QImage(str(album.photos[3])).copy(0, 0, 201, 99))
     user.press("Ctrl+V")
     QApplication.clipboard().clear()
-    assert user.session.photo.image.shape == (99, 201, 3) and len(user.desk.album.photos) == 5
+    assert user.session.photo.image.shape == (99, 201, 3) and len(user.tasks.album.photos) == 5
 
 
 def test_the_strip_decodes_only_the_thumbnails_in_view(launch, tmp_path):
@@ -56,7 +56,7 @@ def test_the_strip_decodes_only_the_thumbnails_in_view(launch, tmp_path):
 
 
 def test_the_strip_marks_the_photos_that_were_taught_from(teacher):
-    described = [teacher.workspace.strip.describe(photo) for photo in teacher.desk.album.photos]
+    described = [teacher.workspace.strip.describe(photo) for photo in teacher.tasks.album.photos]
     assert ["Taught from" in words for words in described] == [True, False, False, False]
 
 
@@ -67,7 +67,7 @@ def test_a_video_opens_as_its_frames(launch, album, project_path, tmp_path):
     video.release()
     user = launch(project_path, tmp_path / "clip.avi")
     user.press("D", "D", "R")
-    assert len(user.desk.album.photos) == 4 and user.labels == ["fox", "fox"]
+    assert len(user.tasks.album.photos) == 4 and user.labels == ["fox", "fox"]
 
 
 def test_an_unreadable_photo_is_named_and_the_console_carries_on(launch, album, project_path, tmp_path):
@@ -166,7 +166,7 @@ def test_one_key_goes_to_the_least_certain_photo_not_yet_reviewed(teacher, album
     teacher.press("U")
     assert "Recognize all" in teacher.message
     recognize_all(teacher)
-    results = teacher.desk.results
+    results = teacher.tasks.results
     keys = [Photo(path).key for path in album.photos[:3]]
     expected = sorted(keys, key=lambda key: results.findings_in(key)[-1].confidence)
     visited = []

@@ -31,7 +31,7 @@ def test_click_an_object_to_recognize_it(teacher, album):
     assert teacher.labels == ["owl"] and "That is “owl”" in teacher.message
     teacher.click(fox.center)
     assert sorted(teacher.labels) == ["fox", "owl"]
-    assert box_iou(teacher.session.detection.box, fox.box) > 0.8 and not teacher.desk.drawing.draft
+    assert box_iou(teacher.session.detection.box, fox.box) > 0.8 and not teacher.tasks.drawing.draft
 
 
 def test_recognize_in_the_attention_window_alone(teacher, album):
@@ -82,7 +82,7 @@ def test_an_untaught_object_is_unknown(teacher):
     teacher.press("D", "D", "R")
     assert teacher.labels == [] and teacher.message.startswith("Unknown")
     assert teacher.workspace.results.summary.text() == "Unknown"
-    assert teacher.desk.results.miss.confidence < 0.5 and "nearest miss" in teacher.message
+    assert teacher.tasks.results.miss.confidence < 0.5 and "nearest miss" in teacher.message
 
 
 def test_unknown_shows_the_nearest_miss_which_can_be_taught(teacher, album):
@@ -90,7 +90,7 @@ def test_unknown_shows_the_nearest_miss_which_can_be_taught(teacher, album):
     teacher.press("End")
     teacher.click(album.outlines[1][0].center)
     assert "nearest miss is “fox”" in teacher.message
-    assert teacher.session.detection is teacher.desk.results.miss
+    assert teacher.session.detection is teacher.tasks.results.miss
     teacher.press("E", "C")
     assert [example.label for example in teacher.session.state.examples] == ["fox", "owl", "fox"]
 
@@ -144,7 +144,7 @@ def test_a_result_never_lands_on_the_wrong_photo(teacher, slow_engine):
     slow_engine.set()
     teacher.settle()
     assert teacher.session.photo.name == "4-neither.png"
-    assert teacher.labels == [] and not teacher.desk.results.current.queries
+    assert teacher.labels == [] and not teacher.tasks.results.current.queries
 
 
 def test_recognize_pressed_while_a_photo_opens_is_for_that_photo(teacher):
@@ -179,11 +179,11 @@ def test_closing_in_the_middle_of_work(teacher, slow_engine):
 def test_the_count_in_the_message_bar_follows_the_results(teacher):
     teacher.press("D", "R")
     assert "Found 2 objects" in teacher.message and "Any angle" in teacher.message
-    teacher.desk.teaching.set_switch("fox", any_angle=True)
+    teacher.tasks.teaching.set_switch("fox", any_angle=True)
     teacher.settle()
     assert teacher.message == "Found 2 objects."
-    teacher.desk.teaching.set_switch("fox", any_angle=False)
-    teacher.desk.results.set_threshold(1.01)
+    teacher.tasks.teaching.set_switch("fox", any_angle=False)
+    teacher.tasks.results.set_threshold(1.01)
     assert "Found 0 objects" in teacher.message
 
 

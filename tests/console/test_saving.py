@@ -14,8 +14,8 @@ def rename_first_class(user, name):
 def crash(user):
     """End a console as a kill would: nothing is tidied, and the system frees its lock."""
     user.session.close()
-    user.desk.recovery._lock.release()
-    user.desk.recovery.close = lambda: None
+    user.tasks.recovery._lock.release()
+    user.tasks.recovery.close = lambda: None
     user.window.hide()
 
 
@@ -115,7 +115,10 @@ sys.stdin.read()
 
 def test_after_a_kill_the_next_start_offers_untitled_work_back(launch, album, answers, pytestconfig):
     command = [sys.executable, "-c", KILLED, autosaves().parent, album.photos[0]]
-    environment = {**os.environ, "PYTHONPATH": str(pytestconfig.rootpath / "tests")}
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join([str(pytestconfig.rootpath / "tests"), *sys.path]),
+    }
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as console:
         assert console.stdout.readline().strip() == b"taught"
         assert not launch().session.state.classes, "the work of a console that still runs is its own"

@@ -24,7 +24,7 @@ def test_teach_with_one_polygon_then_recognize_it_in_another_photo(launch, album
     user.push(user.workspace.teach.buttons["recognize"])
     assert user.labels == ["a red fox", "a red fox"]
     for truth in album.outlines[2]:
-        assert box_iou(user.desk.results.finding_at(truth.center).outline.box, truth.box) > 0.8
+        assert box_iou(user.tasks.results.finding_at(truth.center).outline.box, truth.box) > 0.8
 
 
 def test_learn_with_nothing_drawn_says_what_to_do(user):

@@ -12,7 +12,7 @@ def test_the_welcome_opens_the_demo_which_guides_and_closes_without_asking(launc
     user = launch()
     user.push(user.workspace.welcome.buttons["demo"])
     assert "cup" in user.labels and not user.workspace.welcome.isVisible()
-    for _ in user.desk.album.photos[1:]:
+    for _ in user.tasks.album.photos[1:]:
         tip = user.message
         user.press("D")
         assert user.message not in (tip, demo.WELCOME)
@@ -54,10 +54,10 @@ def test_the_layout_is_remembered_and_can_be_reset(launch):
     user.pick(user.workspace.panels_menu(), "Classes")
     user.press("I", "Ctrl+Q")
     user = launch()
-    assert user.workspace.inside.isVisible() and user.workspace.inside.width() > 500
+    assert user.workspace.planes.isVisible() and user.workspace.planes.width() > 500
     assert not user.workspace.classes.isVisible()
     user.choose("View", "Reset")
-    assert user.workspace.classes.isVisible() and not user.workspace.inside.isVisible()
+    assert user.workspace.classes.isVisible() and not user.workspace.planes.isVisible()
 
 
 def test_dark_colors_reach_the_canvas_and_are_remembered(user, launch):
@@ -83,7 +83,7 @@ def test_save_the_view_as_a_picture(teacher, answers, tmp_path):
 
 def test_look_inside_and_the_eigenspace_open_beside_the_cresceptron(teacher):
     teacher.press("I")
-    assert teacher.workspace.inside.panel.isVisible()
+    assert teacher.workspace.planes.panel.isVisible()
     teacher.push(teacher.window.tabs, teacher.window.tabs.tabRect(1).center())
     assert teacher.window.eigenspace.panel.isVisible()
     teacher.press("D")

@@ -81,3 +81,18 @@ def test_undo_pressed_during_a_change_undoes_that_change(session, settle):
     assert session.state is before
     session.redo()
     assert session.state.settings.vigilance == 0.77
+
+
+def test_a_job_that_yields_makes_way_and_then_starts_again(session, settle):
+    worker, started, order = session.worker, threading.Event(), []
+
+    def prepare(progress):
+        started.set()
+        while not order:
+            progress(0, 1, "")
+
+    worker.submit(prepare, lambda _: order.append("prepared"), background=True, yields=True)
+    assert started.wait(10)
+    worker.submit(lambda _: None, lambda _: order.append("learned"))
+    settle()
+    assert order == ["learned", "prepared"]

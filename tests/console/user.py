@@ -34,7 +34,7 @@ def pixels(widget):
 class User:
     def __init__(self, window):
         self.window = window
-        self.desk, self.session = window.desk, window.desk.session
+        self.tasks, self.session = window.tasks, window.tasks.session
         self.workspace, self.canvas = window.workspace, window.canvas
 
     @property
@@ -47,7 +47,7 @@ class User:
 
     @property
     def outline(self):
-        return self.desk.drawing.draft.outline
+        return self.tasks.drawing.draft.outline
 
     @property
     def labels(self):

@@ -3,12 +3,8 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from cresceptron._pose.turntables import add_objects
-from cresceptron._support.wording import counted
-from cresceptron.eigenspace.importing import describe, doubts, read_turntables
-from cresceptron.eigenspace.layout import listed
-from cresceptron.eigenspace.model import Model
-from cresceptron.eigenspace.sets import read_set
+from cresceptron import counted, listed
+from cresceptron.eigenspace import Model, describe, doubts, read_set, read_turntables
 from cresceptron_app.cli.projects import extending
 from cresceptron_app.cli.terminal import progress_bar, say
 
@@ -18,13 +14,11 @@ def build(arguments: Namespace) -> int:
     with progress_bar() as progress, extending(arguments.project, progress=progress) as project:
         turntables = read_turntables(found.shots, arguments.cropped, progress)
         replaced = [new.name for new in turntables if new.name in project.state.eigenspaces.names]
-        state = add_objects(project.state, turntables)
+        project.add_turntables(turntables)
         if arguments.dimensions is not None:
-            state = replace(
-                state, eigenspaces=replace(state.eigenspaces, dimensions=arguments.dimensions or None)
-            )
-        model = state.eigenspaces.model(progress=progress)
-        project.state = state
+            spaces = replace(project.state.eigenspaces, dimensions=arguments.dimensions or None)
+            project.state = replace(project.state, eigenspaces=spaces)
+        model = project.state.eigenspaces.model(progress=progress)
     for line in describe(turntables):
         say(line)
     for note in found.notes + doubts(turntables):

@@ -2,9 +2,7 @@
 
 from argparse import Namespace
 
-from cresceptron import evaluation
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.wording import counted
+from cresceptron import CresceptronError, counted, evaluation
 from cresceptron.formats.datasets import read_dataset
 from cresceptron_app.cli.projects import search_options, searching
 from cresceptron_app.cli.terminal import print_table, progress_bar, say, warn

@@ -4,11 +4,8 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from cresceptron import inspection
-from cresceptron._knowledge.state import State
-from cresceptron._support.wording import counted
+from cresceptron import Project, State, counted, inspection
 from cresceptron.examples import Example
-from cresceptron.project import Project
 from cresceptron_app.cli.terminal import print_table, progress_bar, say
 
 

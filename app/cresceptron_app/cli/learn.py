@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 from cresceptron.formats.lessons import import_lessons
 from cresceptron_app.cli.info import contents
 from cresceptron_app.cli.projects import extending

@@ -4,18 +4,8 @@ from argparse import Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from cresceptron._files.folders import walk
-from cresceptron._files.reading import is_folder
-from cresceptron._files.spreadsheet import csv_writer
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.wording import counted
-from cresceptron.eigenspace import Angles, Estimate
-from cresceptron.eigenspace.estimation import Score, estimate_all
-from cresceptron.eigenspace.layout import listed
-from cresceptron.eigenspace.tables import TABLE_SUFFIXES, read_table
-from cresceptron.eigenspace.views import Shot
-from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.project import Project
+from cresceptron import CresceptronError, Project, counted, csv_writer
+from cresceptron.eigenspace import Angles, Estimate, PoseScore, estimate_all, read_queries
 from cresceptron_app.cli.projects import check_output
 from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
 
@@ -27,8 +17,9 @@ def pose(arguments: Namespace) -> int:
     if arguments.csv and arguments.csv.resolve() in map(Path.resolve, arguments.paths):
         raise CresceptronError(f"will not write results over {arguments.csv}, which is the table being read")
     problems: list[str] = []
-    shots = [shot for path in arguments.paths for shot in _shots(path, problems)]
-    for problem in problems:
+    notes: list[str] = []
+    shots = [shot for path in arguments.paths for shot in read_queries(path, problems, notes)]
+    for problem in notes + problems:
         warn(problem)
     done = unknown = 0
     with ExitStack() as outputs:
@@ -40,7 +31,7 @@ def pose(arguments: Namespace) -> int:
             )
         write_row = outputs.enter_context(csv_writer(arguments.csv, COLUMNS)) if arguments.csv else None
         widest = [[shot.file for shot in shots], [*spaces.names, "unknown"], *[["-180.00"]] * 6]
-        table, score, interrupted = Table(COLUMNS, widest, text=(0, 1, 7)), Score(spaces.names), None
+        table, score, interrupted = Table(COLUMNS, widest, text=(0, 1, 7)), PoseScore(spaces.names), None
         try:
             with progress_bar() as progress:
                 paths = [shot.path for shot in shots]
@@ -65,23 +56,6 @@ def pose(arguments: Namespace) -> int:
     for line in score.lines():
         say(line)
     return 1 if problems else 0
-
-
-def _shots(path: Path, problems: list[str]) -> list[Shot]:
-    if path.suffix.lower() in TABLE_SUFFIXES and not is_folder(path):
-        unreadable: list[str] = []
-        shots = read_table(path, unreadable)
-        if unreadable:
-            warn(f"not scored: {listed(unreadable, '; ', most=1)}")
-        return shots
-    if not is_folder(path):
-        return [Shot(path, str(path))]
-    files = [
-        file for file in walk(path, problems, skip_exports=True) if file.suffix.lower() in IMAGE_SUFFIXES
-    ]
-    if not files:
-        problems.append(f"{path} holds no pictures")
-    return [Shot(file, str(file)) for file in files]
 
 
 def _figures(found: Estimate) -> list[float | str | None]:

@@ -7,13 +7,8 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from cresceptron._results.options import SearchOptions
-from cresceptron._storage import project_file
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress, silent
-from cresceptron.formats._video import VIDEO_SUFFIXES
+from cresceptron import SUFFIX, VIDEO_SUFFIXES, CresceptronError, Progress, Project, SearchOptions, silent
 from cresceptron.formats.images import IMAGE_SUFFIXES
-from cresceptron.project import Project
 from cresceptron_app.cli.terminal import warn
 
 
@@ -26,12 +21,12 @@ def extending(path: Path, preset: str | None = None, progress: Progress = silent
             f"{path} was made with the preset {project.state.settings.preset!r}: "
             "leave out --preset, or name a new project"
         )
-    base = project.state
+    # With its path set, even a new project takes in what another program writes there meanwhile.
+    project.path = path.absolute()
     yield project
-    if project.state is not base:
+    if project.unsaved:
         progress(0, 1, "Saving")
-        # A new project has a base too, in case another program has created the file meanwhile.
-        project.state = project_file.save(path, project.state, base)
+        project.save()
 
 
 @contextmanager
@@ -68,7 +63,7 @@ def check_output(path: Path | None, project_path: Path) -> None:
     """An output file is replaced, so refuse one that a slip of the hand has made a project or a photo."""
     if path is None:
         return
-    if path.suffix.lower() == project_file.SUFFIX or os.path.realpath(path) == os.path.realpath(project_path):
+    if path.suffix.lower() == SUFFIX or os.path.realpath(path) == os.path.realpath(project_path):
         raise CresceptronError(f"will not write results over {path}, which names a project")
     if path.suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES:
         raise CresceptronError(f"will not write results over {path}, which names a photo or a video")

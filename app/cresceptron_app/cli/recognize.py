@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import fields
 
-from cresceptron._codecs.measures import measures
-from cresceptron._knowledge.state import State
-from cresceptron._support.wording import counted
+from cresceptron import State, counted, measures
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos

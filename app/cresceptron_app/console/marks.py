@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QColor
 
-from cresceptron._support.arrays import Array
+from cresceptron import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from cresceptron._support.arrays import Image
+from cresceptron import Image, Retina
 from cresceptron.formats.photos import Photo
-from cresceptron.network.retina import Retina
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cresceptron._support.arrays import Array
-from cresceptron._support.errors import CresceptronError
+from cresceptron import Array, CresceptronError
 from cresceptron_app.console import dialogs
 
 if TYPE_CHECKING:

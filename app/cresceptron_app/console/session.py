@@ -7,12 +7,8 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron._knowledge.state import State
-from cresceptron._results.detection import Detection
-from cresceptron._support.arrays import Affine
-from cresceptron._support.progress import Progress
+from cresceptron import Affine, Detection, Progress, Project, State
 from cresceptron.geometry import Window
-from cresceptron.project import Project
 from cresceptron_app.console.history import History
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.photos import OpenPhoto

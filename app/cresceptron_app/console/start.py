@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from cresceptron._workflows.warm_up import warm_up
+from cresceptron import warm_up
 from cresceptron_app.console import theme
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.window import MainWindow
@@ -60,7 +60,7 @@ def open_window() -> MainWindow:
 
 def dismiss(window: MainWindow) -> None:
     """End a scripted console, asking nothing. PySide can crash at exit if a window is still showing."""
-    window.desk.close()
+    window.tasks.close()
     window.hide()
 
 

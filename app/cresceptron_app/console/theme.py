@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QWidget
 
-from cresceptron._codecs import palette
-from cresceptron._knowledge.state import State
+from cresceptron import State, class_color as class_rgb
 
 Role = QPalette.ColorRole
 
@@ -114,7 +113,7 @@ def faded(color: QColor | str, opacity: float) -> QColor:
 def class_color(state: State, label: str) -> QColor:
     if label not in state.classes:
         return QColor("#b8bec7")
-    return QColor(*palette.class_color(list(state.classes).index(label)))
+    return QColor(*class_rgb(list(state.classes).index(label)))
 
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:

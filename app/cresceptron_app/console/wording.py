@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 
 
 def sentence(text: str) -> str:

@@ -8,13 +8,12 @@ import logging
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress
+from cresceptron import CresceptronError, Progress
 
 T = TypeVar("T")
 
@@ -36,9 +35,12 @@ class Job:
     key: Hashable
     title: str
     background: bool
+    yields: bool
     writes: bool
     cancellable: bool
     cancelled: bool = False
+    interrupted: bool = False
+    """Whether it must make way for another job, and start again afterwards."""
     result: Any = None
     problem: str | None = None
 
@@ -101,6 +103,7 @@ class Worker(QObject):
         title: str = "",
         failed: Callable[[str], object] | None = None,
         background: bool = False,
+        yields: bool = False,
         finish: bool = False,
         writes: bool = False,
         cancellable: bool = True,
@@ -109,7 +112,8 @@ class Worker(QObject):
 
         The job replaces older ones of its `key`; with `finish`, one that has started still delivers.
         A job with a `title` shows progress, and Cancel stops it if it is `cancellable`.
-        A `background` job starts only when no other waits.
+        A `background` job starts only when no other waits. If it also `yields`, any new job stops it
+        and it starts again later, so its work should remember what it has finished.
         One that `writes` will replace the project's state.
         """
         if self._closed:
@@ -117,7 +121,9 @@ class Worker(QObject):
         if key is not None:
             self._drop(lambda job: job.key == key and not (finish and job is self._running))
         failed = failed or self.failed.emit
-        self._waiting.append(Job(work, done, failed, key, title, background, writes, cancellable))
+        self._waiting.append(Job(work, done, failed, key, title, background, yields, writes, cancellable))
+        if self._running and self._running.yields:
+            self._running.interrupted = True
         self._start_next()
 
     def after_writes(self, act: Callable[[], object]) -> None:
@@ -151,7 +157,7 @@ class Worker(QObject):
 
     def _start_next(self) -> None:
         if self._running is None and self._waiting:
-            self._running = min(self._waiting, key=lambda job: job.background)
+            self._running = min(self._waiting, key=lambda job: (job.background, job.yields))
             self._waiting.remove(self._running)
             self._thread.submit(self._run, self._running)
         self.changed.emit()
@@ -161,7 +167,7 @@ class Worker(QObject):
 
         def progress(done: int, total: int, doing: str) -> None:
             nonlocal reported
-            if job.cancelled:
+            if job.cancelled or job.interrupted:
                 raise Cancelled
             if job.title and time.monotonic() - reported > REPORT_EVERY:
                 reported = time.monotonic()
@@ -170,7 +176,7 @@ class Worker(QObject):
         try:
             job.result = job.work(progress)
         except Cancelled:
-            job.cancelled = True
+            pass
         except Exception as error:
             job.problem = explain(error)
         self._ended.emit()
@@ -178,7 +184,9 @@ class Worker(QObject):
     def _deliver(self) -> None:
         if (job := self._running) is None:
             return
-        wanted, job.cancelled = not job.cancelled, True
+        if job.interrupted and not job.cancelled:
+            self._waiting.append(replace(job, interrupted=False))
+        wanted, job.cancelled = not (job.cancelled or job.interrupted), True
         try:
             if wanted and job.problem is not None:
                 job.failed(job.problem)

@@ -12,7 +12,7 @@ from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace.in_clutter import pose_of
 from cresceptron.eigenspace.lessons import candidates
-from cresceptron.eigenspace.views import Turntable
+from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.examples import Example, Switches
 from cresceptron.network.planes import Network
 from cresceptron.network.retina import Retina

@@ -7,8 +7,9 @@ import numpy as np
 from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.manifold import Manifold
 from cresceptron.eigenspace.pca import Space
-from cresceptron.eigenspace.searches import SEARCHES, Search, squared_distances
-from cresceptron.eigenspace.views import Angles, Turntable
+from cresceptron.eigenspace.searches import SEARCHES, NearestSample, squared_distances
+from cresceptron.eigenspace.turntable import Turntable
+from cresceptron.eigenspace.views import Angles
 
 SHARE = 0.999
 """An object's space has the fewest dimensions that hold this much of its variance."""
@@ -29,7 +30,7 @@ class Appearance:
         self.turntable = turntable
         self.space = Space.fit(vectors, SHARE, dimensions)
         self.points, self._outside = self.space.project(vectors)
-        self._searches: dict[str, Search] = {}
+        self._searches: dict[str, NearestSample] = {}
 
     @cached_property
     def manifold(self) -> Manifold:

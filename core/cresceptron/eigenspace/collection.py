@@ -10,7 +10,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace import storage
 from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.normalization import is_gray
-from cresceptron.eigenspace.views import Turntable
+from cresceptron.eigenspace.turntable import Turntable
 
 
 @dataclass(frozen=True, eq=False)

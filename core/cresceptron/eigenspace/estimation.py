@@ -95,7 +95,7 @@ def _estimate(
 
 
 @dataclass
-class Score:
+class PoseScore:
     """Estimates against the truth, where a table gives it."""
 
     names: Sequence[str]

@@ -11,12 +11,13 @@ from cresceptron._files.reading import check_bytes, opened
 from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
-from cresceptron._support.wording import counted
-from cresceptron.eigenspace.layout import Layout, listed
+from cresceptron._support.wording import counted, listed
+from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import each, read_picture, read_reduced, to_png
 from cresceptron.eigenspace.segmentation import cut_out, reduced
-from cresceptron.eigenspace.views import Shot, Turntable, View
+from cresceptron.eigenspace.turntable import Turntable
+from cresceptron.eigenspace.views import Shot, View
 
 MOST_VIEWS = 50_000
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.wording import listed
 from cresceptron.eigenspace.views import Angles, View
 
 FEWEST_VIEWS = 3
@@ -162,9 +163,3 @@ def _grouped(rows: Array) -> list[list[int]]:
     for number, row in enumerate(rows.tolist()):
         groups[tuple(row)].append(number)
     return list(groups.values())
-
-
-def listed(items: Sequence[object], separator: str = ", ", most: int = 5) -> str:
-    """The first few items, and a count of the rest."""
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return separator.join(map(str, items[:most])) + rest

@@ -13,8 +13,9 @@ from cresceptron._support.threads import single_threaded_blas
 from cresceptron.eigenspace.appearance import Appearance
 from cresceptron.eigenspace.pca import Space
 from cresceptron.eigenspace.searches import squared_distances
+from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.vectors import Vectorizer
-from cresceptron.eigenspace.views import Angles, Turntable, View
+from cresceptron.eigenspace.views import Angles, View
 
 SHARE = 0.95
 """The universal space has the fewest dimensions that hold this much of the variance."""

@@ -7,7 +7,7 @@ import numpy as np
 from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.manifold import Manifold
 
-Search = Callable[[Array], Array]
+NearestSample = Callable[[Array], Array]
 """From (n, dimensions) queries to n rows of the manifold's `points`."""
 
 
@@ -110,7 +110,7 @@ def _spread(points: Array, count: int) -> list[int]:
     return chosen
 
 
-SEARCHES: dict[str, Callable[[Manifold], Search]] = {
+SEARCHES: dict[str, Callable[[Manifold], NearestSample]] = {
     "exact": ExactSearch,
     "binary": BinarySearch,
     "rbf": RbfSearch,

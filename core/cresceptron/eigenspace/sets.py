@@ -9,7 +9,7 @@ from cresceptron._files.folders import walk
 from cresceptron._files.reading import is_folder
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import normalize_label
-from cresceptron.eigenspace.layout import listed
+from cresceptron._support.wording import listed
 from cresceptron.eigenspace.tables import TABLE_SUFFIXES, read_table
 from cresceptron.eigenspace.views import Angles, Shot
 from cresceptron.formats.images import IMAGE_SUFFIXES
@@ -41,6 +41,22 @@ def read_set(source: Path, step: float | None = None) -> TurntableSet:
             f"the poses were read as degrees; if they number {count} views, multiply them by {360 / count:g}"
         )
     return found
+
+
+def read_queries(path: Path, problems: list[str], notes: list[str]) -> list[Shot]:
+    """The pictures to estimate: a table's, with any truth that it gives, a folder's, or just the one."""
+    if is_folder(path):
+        files = [f for f in walk(path, problems, skip_exports=True) if f.suffix.lower() in IMAGE_SUFFIXES]
+        if not files:
+            problems.append(f"{path} holds no pictures")
+        return [Shot(file, str(file)) for file in files]
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        return [Shot(path, str(path))]
+    unreadable: list[str] = []
+    shots = read_table(path, unreadable)
+    if unreadable:
+        notes.append(f"not scored: {listed(unreadable, '; ', most=1)}")
+    return shots
 
 
 def _read_folder(folder: Path, step: float | None) -> TurntableSet:

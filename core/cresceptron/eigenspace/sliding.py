@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cresceptron._support.arrays import Affine, Array
 from cresceptron.eigenspace.normalization import SIDE
-from cresceptron.eigenspace.views import Angles, Turntable
+from cresceptron.eigenspace.turntable import Turntable
+from cresceptron.eigenspace.views import Angles
 from cresceptron.geometry import scaling, warp
 
 _SLIDE = 4

@@ -10,7 +10,8 @@ from cresceptron._support.arrays import Array
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import FINGERPRINT, SIDE, normalize
 from cresceptron.eigenspace.pictures import read_reduced
-from cresceptron.eigenspace.views import Angles, Turntable, View
+from cresceptron.eigenspace.turntable import Turntable
+from cresceptron.eigenspace.views import Angles, View
 
 
 def to_arrays(objects: Sequence[Turntable], dimensions: int | None) -> dict[str, Array]:

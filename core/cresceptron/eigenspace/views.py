@@ -1,13 +1,7 @@
 """What the user photographed. The views are an object's truth: its manifolds are fitted to them."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-
-from cresceptron._support.arrays import Array
-
-if TYPE_CHECKING:
-    from cresceptron.eigenspace.layout import Layout
+from typing import NamedTuple
 
 
 class Angles(NamedTuple):
@@ -44,19 +38,3 @@ class View(NamedTuple):
     angles: Angles
     source: str
     """The name of the file that it came from."""
-
-
-@dataclass(frozen=True, eq=False)
-class Turntable:
-    """One object and all its views."""
-
-    id: str
-    name: str
-    views: tuple[View, ...]
-    layout: "Layout"
-    cropped: bool
-    """True if the views have no backdrop, and are taken as they are."""
-    normalized: Array
-    """A cache of the views: (views, side, side, 4) bytes."""
-    taught: bool = False
-    """True once the Cresceptron has been taught from the views."""

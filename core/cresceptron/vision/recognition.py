@@ -17,6 +17,7 @@ from cresceptron.vision.fixation import Look
 from cresceptron.vision.rivalry import winners
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
+from cresceptron.vision.templates import templates_of
 
 
 @single_threaded_blas()
@@ -52,6 +53,12 @@ def recognize(
         elif detection.outline.contains(*point):
             return [detection]
     return found
+
+
+def prepare(state: State, index: int) -> None:
+    """Work out, and remember, what every search will need of one example."""
+    if state.settings.design.screened:
+        templates_of(state.network.exemplars[index], state.classes[state.examples[index].label])
 
 
 def _detection(state: State, retina: Retina, confidence: float, look: Look) -> Detection:

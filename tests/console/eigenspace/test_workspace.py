@@ -104,8 +104,8 @@ def test_try_the_demo_set_and_its_test_set(newcomer):
     newcomer.push(page.demo)
     newcomer.push(page.importer.build)
     newcomer.push(page.plots.tabBar(), page.plots.tabBar().tabRect(1).center())
-    newcomer.push(page.trial.demo)
-    assert "Accuracy 1.0000" in page.trial.summary.text()
+    newcomer.push(page.scoring.demo)
+    assert "Accuracy 1.0000" in page.scoring.summary.text()
 
 
 def test_a_query_is_named_marked_and_shown_beside_its_nearest_views(student, files, answers):
@@ -131,7 +131,7 @@ def test_a_stranger_is_unknown_until_a_name_is_demanded_by_any_search(student, f
     assert query.verdict.full_text == "Unknown"
     student.tick(query.always_name)
     key(student, query.search, "Down")
-    assert query.verdict.full_text.startswith("toy") and student.page.study.search == "binary"
+    assert query.verdict.full_text.startswith("toy") and student.page.selection.search == "binary"
 
 
 def test_a_query_that_cannot_be_read_clears_the_last_answer(student, files, tmp_path):
@@ -184,15 +184,15 @@ def test_a_test_set_gives_a_histogram_and_its_worst_picture(student, files, answ
     page = student.page
     student.push(page.plots.tabBar(), page.plots.tabBar().tabRect(1).center())
     answers.append([files / "test.csv"])
-    student.push(page.trial.open)
-    assert "6 of 6 named right" in page.trial.summary.text() and sum(page.trial.bars.opts["height"]) == 6
-    worst = page.study.answer.path
-    student.push(page.trial.better)
-    assert "Picture 2 of 6" in student.message and page.study.answer.path != worst
-    key(student, page.trial.parameter, "Down")
-    assert "Light error" in page.trial.summary.text()
+    student.push(page.scoring.open)
+    assert "6 of 6 named right" in page.scoring.summary.text() and sum(page.scoring.bars.opts["height"]) == 6
+    worst = page.selection.answer.path
+    student.push(page.scoring.better)
+    assert "Picture 2 of 6" in student.message and page.selection.answer.path != worst
+    key(student, page.scoring.parameter, "Down")
+    assert "Light error" in page.scoring.summary.text()
     student.push(page.objects.remove)
-    assert not page.trial.plot.isVisible()
+    assert not page.scoring.plot.isVisible()
 
 
 def test_remove_an_object_and_take_it_back(student, files):

@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from cresceptron._support.arrays import Affine
+from cresceptron import Affine
 from cresceptron.geometry import FOVEA, scaling
 from cresceptron_app.console import theme
 from cresceptron_app.console.canvas.painting import Overlay
 from cresceptron_app.console.canvas.surface import Surface
 from cresceptron_app.console.pictures import to_qimage
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 
 
 class Fovea(Surface):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, in_fovea=True)
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__(tasks, in_fovea=True)
         self.setFixedSize(3 * FOVEA, 3 * FOVEA)
         self.setAccessibleName("Fovea")
 

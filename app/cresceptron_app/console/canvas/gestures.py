@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import Qt
 
 from cresceptron.geometry import Box, Window, scaling
-from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.draft import Draft, Point, Vertex
 from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.wiring import Tasks
 
 Cursor = Qt.CursorShape
 
@@ -43,8 +43,8 @@ class Prospect:
 
 
 class Gestures:
-    def __init__(self, desk: Desk, in_fovea: bool) -> None:
-        self.desk, self.drawing, self.in_fovea = desk, desk.drawing, in_fovea
+    def __init__(self, tasks: Tasks, in_fovea: bool) -> None:
+        self.tasks, self.drawing, self.in_fovea = tasks, tasks.drawing, in_fovea
         self.box: Box | None = None
         """The box that is being dragged around an object."""
 
@@ -82,7 +82,7 @@ class Gestures:
     def wheel_sizes_window(self, pointer: Pointer) -> bool:
         if self.in_fovea or pointer.shift or self.tool is Tool.WINDOW or self._on_frame(pointer):
             return True
-        window = self.desk.session.window
+        window = self.tasks.session.window
         return self.tool is Tool.CLICK and window is not None and _from_frame(window, pointer.point) < 0
 
     # Drawing
@@ -90,7 +90,7 @@ class Gestures:
     def _recognizing(self, pointer: Pointer) -> Prospect:
         hint = "Click an object to recognize it. Drag to pan."
         return Prospect(
-            hint, Cursor.PointingHandCursor, lambda: self.desk.search.click(pointer.point), pans=True
+            hint, Cursor.PointingHandCursor, lambda: self.tasks.recognizing.click(pointer.point), pans=True
         )
 
     def _starting(self, pointer: Pointer) -> Prospect:
@@ -123,12 +123,12 @@ class Gestures:
         return Prospect(f"{hint} Esc cancels.", Cursor.CrossCursor, lambda: self._add_point(pointer))
 
     def _add_point(self, pointer: Pointer) -> None:
-        if self.in_fovea and not self.desk.session.detection:
+        if self.in_fovea and not self.tasks.session.detection:
             self.drawing.pinned = True
         self.drawing.add_point(self._on_photo(pointer))
 
     def _on_photo(self, pointer: Pointer) -> Point:
-        photo, (x, y) = self.desk.session.photo, pointer.point
+        photo, (x, y) = self.tasks.session.photo, pointer.point
         return (min(max(x, 0), photo.width), min(max(y, 0), photo.height)) if photo else (x, y)
 
     # Editing
@@ -183,7 +183,7 @@ class Gestures:
     # The attention window
 
     def _placing(self, pointer: Pointer) -> Prospect:
-        window = self.desk.session.window
+        window = self.tasks.session.window
         assert window
         jumped = Window(*pointer.point, window.size)
         return Prospect(
@@ -194,7 +194,7 @@ class Gestures:
         )
 
     def _on_frame(self, pointer: Pointer) -> Prospect | None:
-        window = self.desk.session.window
+        window = self.tasks.session.window
         if self.in_fovea or not window or abs(_from_frame(window, pointer.point)) > 0.7 * pointer.reach:
             return None
         across, down = pointer.point[0] - window.x, pointer.point[1] - window.y

@@ -6,9 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
 
-from cresceptron._results.detection import Detection
-from cresceptron._results.reviews import Finding
-from cresceptron._support.arrays import Array, Points
+from cresceptron import Array, Detection, Finding, Points
 from cresceptron.geometry import Box, transform
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.canvas.shapes import Shapes
@@ -33,7 +31,7 @@ FAILED_LEVEL = 3
 class Overlay:
     def __init__(self, painter: QPainter, surface: Surface) -> None:
         self.painter, self.surface, self.to_view = painter, surface, surface.to_view
-        self.desk, self.session = surface.desk, surface.session
+        self.tasks, self.session = surface.tasks, surface.session
         self._captions: list[QRectF] = []
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -57,7 +55,7 @@ class Overlay:
         self._stroke(corners, WINDOW, 3 if strong else 1.6)
 
     def results(self) -> None:
-        results, draft = self.desk.results, self.desk.drawing.draft
+        results, draft = self.tasks.results, self.tasks.drawing.draft
         # The result that is being corrected makes way for its new outline.
         shown = [f for f in results.findings if not (draft.corrects and f.outline is draft.corrects.outline)]
         colors = {label: theme.class_color(self.session.state, label) for label in {f.label for f in shown}}
@@ -75,7 +73,7 @@ class Overlay:
                 )
 
     def selected_outline(self) -> None:
-        if (detection := self.session.detection) and not self.desk.drawing.draft:
+        if (detection := self.session.detection) and not self.tasks.drawing.draft:
             color = theme.class_color(self.session.state, detection.label)
             self._stroke(self._path(detection.outline.rings), color, 1.5)
 
@@ -85,7 +83,7 @@ class Overlay:
                 self._mark(mark)
 
     def draft(self) -> None:
-        draft, surface = self.desk.drawing.draft, self.surface
+        draft, surface = self.tasks.drawing.draft, self.surface
         if draft.outline:
             path = self._path(draft.rings)
             self.painter.fillPath(path, theme.faded(DRAFT, 0 if surface.gestures.in_fovea else 0.1))
@@ -106,7 +104,7 @@ class Overlay:
             self._dots(np.array([surface.prospect.vertex]), 6, DRAFT)
 
     def _shapes(self, findings: list[Finding], colors: dict[str, QColor]) -> None:
-        results, surface = self.desk.results, self.surface
+        results, surface = self.tasks.results, self.surface
         shapes = Shapes(surface.width(), surface.height(), self.to_view, surface.devicePixelRatioF())
         # A mask would hide what the plane browser is drawing on the object.
         opacity = 0.08 if self.session.marks else 0.25
@@ -127,7 +125,7 @@ class Overlay:
         self.painter.drawImage(0, 0, shapes.picture)
 
     def _lines(self, finding: Finding) -> Sequence[Array] | Array:
-        results = self.desk.results
+        results = self.tasks.results
         if results.style is Style.BOX:
             left, top, width, height = finding.outline.box
             return [np.array([(0, 0), (width, 0), (width, height), (0, height)]) + np.array([left, top])]

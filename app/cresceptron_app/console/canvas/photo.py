@@ -5,14 +5,14 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
-from cresceptron._support.arrays import Affine
+from cresceptron import Affine
 from cresceptron.geometry import scaling
 from cresceptron_app.console import theme
 from cresceptron_app.console.canvas.painting import Overlay
 from cresceptron_app.console.canvas.surface import Surface
 from cresceptron_app.console.photos import OpenPhoto
-from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.wiring import Tasks
 
 MARGIN = 10
 MOST_ZOOM = 40
@@ -21,8 +21,8 @@ MOST_ZOOM = 40
 class Canvas(Surface):
     zoomed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, in_fovea=False)
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__(tasks, in_fovea=False)
         self.scale = 1.0
         self._corner = QPointF()
         """Where the photo's top-left corner is on the widget."""
@@ -30,8 +30,8 @@ class Canvas(Surface):
         self.setMinimumSize(240, 200)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.session.photo_changed.connect(self.fit)
-        desk.results.changed.connect(self.update)
-        desk.results.selection_changed.connect(self._show_selection)
+        tasks.results.changed.connect(self.update)
+        tasks.results.selection_changed.connect(self._show_selection)
 
     @property
     def to_view(self) -> Affine:
@@ -68,8 +68,8 @@ class Canvas(Surface):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
                 return
             self._paint_photo(painter, photo)
-            overlay, drawing = Overlay(painter, self), self.desk.drawing
-            attending = drawing.tool is Tool.WINDOW or drawing.pinned or self.desk.search.in_window
+            overlay, drawing = Overlay(painter, self), self.tasks.drawing
+            attending = drawing.tool is Tool.WINDOW or drawing.pinned or self.tasks.recognizing.in_window
             overlay.window(strong=attending or drawing.draft.outline is not None)
             overlay.results()
             overlay.marks()
@@ -109,7 +109,7 @@ class Canvas(Surface):
         self.update()
 
     def _show_selection(self) -> None:
-        if finding := self.desk.results.selected:
+        if finding := self.tasks.results.selected:
             left, top, width, height = finding.outline.box
             box = QRectF(self.place_of(left, top), self.place_of(left + width, top + height))
             if not box.intersects(QRectF(self.rect())):

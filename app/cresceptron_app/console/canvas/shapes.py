@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from cresceptron._support.arrays import Affine, Array
+from cresceptron import Affine, Array
 from cresceptron.geometry import scaling, transform
 
 FRACTION_BITS = 4

@@ -5,10 +5,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from cresceptron._support.arrays import Affine
+from cresceptron import Affine
 from cresceptron.geometry import magnification, transform
 from cresceptron_app.console.canvas.gestures import Gestures, Pointer, Prospect
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 
 REACH = 8
 """How many of the screen's pixels away the mouse still touches a vertex."""
@@ -23,10 +23,10 @@ NOTCH = 120
 class Surface(QWidget):
     hinted = Signal(str)
 
-    def __init__(self, desk: Desk, in_fovea: bool) -> None:
+    def __init__(self, tasks: Tasks, in_fovea: bool) -> None:
         super().__init__()
-        self.desk, self.session = desk, desk.session
-        self.gestures = Gestures(desk, in_fovea)
+        self.tasks, self.session = tasks, tasks.session
+        self.gestures = Gestures(tasks, in_fovea)
         self.pointer: Pointer | None = None
         self.prospect = Prospect("")
         self._pressed: QPointF | None = None
@@ -39,7 +39,7 @@ class Surface(QWidget):
         self.session.photo_changed.connect(self._let_go)
         self.session.gaze_changed.connect(self.update)
         self.session.marks_changed.connect(self.update)
-        desk.drawing.changed.connect(self._look_ahead)
+        tasks.drawing.changed.connect(self._look_ahead)
 
     @property
     def to_view(self) -> Affine:
@@ -87,8 +87,8 @@ class Surface(QWidget):
         self._look_ahead()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.desk.drawing.draft.path:
-            self.desk.drawing.close_ring()
+        if event.button() == Qt.MouseButton.LeftButton and self.tasks.drawing.draft.path:
+            self.tasks.drawing.close_ring()
         else:
             self.mousePressEvent(event)
 
@@ -101,7 +101,7 @@ class Surface(QWidget):
             self._turned += turn
             if steps := int(self._turned / NOTCH):
                 self._turned -= steps * NOTCH
-                self.desk.drawing.step_window(steps)
+                self.tasks.drawing.step_window(steps)
         elif zooms or event.phase() == Qt.ScrollPhase.NoScrollPhase:
             self.zoom(1.25 ** (turn / NOTCH), event.position())
         else:  # Two fingers on a touchpad.
@@ -109,7 +109,7 @@ class Surface(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.desk.drawing.close_ring()
+            self.tasks.drawing.close_ring()
         elif event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
             self.gestures.remove_vertex(self.pointer)
         else:

@@ -14,15 +14,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron._files.reading import is_folder
-from cresceptron._pose import turntables as pose
-from cresceptron._support.progress import Progress
-from cresceptron._support.wording import counted
-from cresceptron.eigenspace.importing import describe, doubts, read_turntables
-from cresceptron.eigenspace.layout import listed
-from cresceptron.eigenspace.sets import read_set
-from cresceptron.eigenspace.views import Turntable, View
-from cresceptron.project import Project
+from cresceptron import Progress, Project, counted, listed
+from cresceptron.eigenspace import (
+    TABLE_SUFFIXES,
+    Turntable,
+    View,
+    describe,
+    doubts,
+    read_set,
+    read_turntables,
+)
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.eigenspace.parts import TABLES, button, column
 from cresceptron_app.console.eigenspace.tiles import portrait
@@ -107,7 +108,7 @@ class Importer(QWidget):
         self.step.blockSignals(False)
         self.cropped.setChecked(False)
         for widget in (self._step_name, self.step):
-            widget.setVisible(is_folder(source))
+            widget.setVisible(source.suffix.lower() not in TABLE_SUFFIXES)
         self.changed.emit()
         self._read()
 
@@ -174,7 +175,7 @@ class Importer(QWidget):
         count = counted(len(turntables), "object")
 
         def add(project: Project, progress: Progress) -> None:
-            project.state = pose.add_objects(project.state, turntables)
+            project.add_turntables(turntables)
             project.state.eigenspaces.model(progress=progress)
 
         def done(_: None) -> None:

@@ -3,12 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 
-from cresceptron.eigenspace import Estimate
-from cresceptron.eigenspace.searches import SEARCHES
+from cresceptron.eigenspace import SEARCHES, Estimate
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.eigenspace.parts import button, camera, column, heading
-from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
 from cresceptron_app.console.widgets import ElidedLabel, row, with_tip
 
@@ -16,9 +15,9 @@ _SEARCH_NAMES = {"exact": "Exact search", "binary": "Binary search", "rbf": "RBF
 
 
 class QueryPanel(QWidget):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self.study = study
+        self.selection = selection
         self.open = button(
             "Picture…", "mdi6.image-search-outline", "Open a picture of one object", self._open
         )
@@ -53,29 +52,29 @@ class QueryPanel(QWidget):
         )
         self.pages.addWidget(self.body)
         layout = column(self)
-        layout.addLayout(heading("Query", camera(self.body, study.session, "query")))
+        layout.addLayout(heading("Query", camera(self.body, selection.session, "query")))
         layout.addLayout(row(self.open, self.search, self.always_name, stretch=self.search))
         layout.addWidget(self.pages, 1)
         self.search.currentIndexChanged.connect(self._configure)
         self.always_name.toggled.connect(self._configure)
         self.views.clicked.connect(self._go_to_view)
-        study.answered.connect(self._show)
+        selection.answered.connect(self._show)
 
     def _open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in sorted(IMAGE_SUFFIXES))
         for path in dialogs.open_files(self, "Open a picture of one object", f"Pictures ({patterns})")[:1]:
-            self.study.ask(path)
+            self.selection.ask(path)
 
     def _configure(self) -> None:
-        self.study.configure(self.search.currentData(), self.always_name.isChecked())
+        self.selection.configure(self.search.currentData(), self.always_name.isChecked())
 
     def _go_to_view(self, number: int) -> None:
-        if self.study.answer:
-            match, _ = self.study.answer.matches[number]
-            self.study.choose(match.object, match.view.angles)
+        if self.selection.answer:
+            match, _ = self.selection.answer.matches[number]
+            self.selection.choose(match.object, match.view.angles)
 
     def _show(self) -> None:
-        answer = self.study.answer
+        answer = self.selection.answer
         self.pages.setCurrentIndex(answer is not None)
         if answer is None:
             return

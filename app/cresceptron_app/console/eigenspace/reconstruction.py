@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 from cresceptron.eigenspace import Angles
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, heading
-from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
 from cresceptron_app.console.pictures import to_qimage
 
@@ -16,9 +16,9 @@ _STEPS = 10
 
 
 class ReconstructionPanel(QWidget):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self.study = study
+        self.selection = selection
         self.picture = TileRow(caption_lines=0)
         self.sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in Angles._fields}
         self.values = {name: theme.label() for name in Angles._fields}
@@ -34,22 +34,22 @@ class ReconstructionPanel(QWidget):
             for place, widget in enumerate((self._names[name], slider, self.values[name])):
                 grid.addWidget(widget, line, place)
         layout = column(self)
-        layout.addLayout(heading("Reconstruction", camera(self.picture, study.session, "reconstruction")))
+        layout.addLayout(heading("Reconstruction", camera(self.picture, selection.session, "reconstruction")))
         layout.addWidget(self.picture, 1)
         layout.addLayout(grid)
-        study.focused.connect(self._follow)
-        study.moved.connect(self._follow)
+        selection.focused.connect(self._follow)
+        selection.moved.connect(self._follow)
 
     def _slid(self) -> None:
-        layout = self.study.spaces[self.study.name].layout
+        layout = self.selection.spaces[self.selection.name].layout
         angles = layout.angles(self.sliders[axis.name].value() / _STEPS for axis in layout.axes)
-        self.study.choose(self.study.name, angles)
+        self.selection.choose(self.selection.name, angles)
 
     def _follow(self) -> None:
-        model, name, angles = self.study.model, self.study.name, self.study.angles
+        model, name, angles = self.selection.model, self.selection.name, self.selection.angles
         if not model:
             return
-        axes = {axis.name: axis for axis in self.study.spaces[name].layout.axes}
+        axes = {axis.name: axis for axis in self.selection.spaces[name].layout.axes}
         for parameter, slider in self.sliders.items():
             for widget in (self._names[parameter], slider, self.values[parameter]):
                 widget.setVisible(parameter in axes)
@@ -64,5 +64,5 @@ class ReconstructionPanel(QWidget):
         def show(image: QImage) -> None:
             self.picture.set_tiles([Tile(image, tip=f"{name}, as its manifold holds it")])
 
-        worker = self.study.session.worker
+        worker = self.selection.session.worker
         worker.submit(lambda _: to_qimage(model.reconstruct(name, angles)), show, key=self, finish=True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from cresceptron._support.arrays import Array
+from cresceptron import Array
 from cresceptron_app.console import theme
 
 _HOME = (0.5, 0.35)

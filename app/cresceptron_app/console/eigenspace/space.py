@@ -5,15 +5,12 @@ from itertools import product
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
-from cresceptron._support.arrays import Array
-from cresceptron._support.progress import Progress
-from cresceptron.eigenspace.manifold import Manifold
-from cresceptron.eigenspace.model import Model
-from cresceptron.eigenspace.pca import Space
+from cresceptron import Array, Progress
+from cresceptron.eigenspace import Manifold, Model, Space
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, heading
 from cresceptron_app.console.eigenspace.scene import Scene, Shape
-from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.widgets import with_tip
@@ -26,9 +23,9 @@ _MOST_DOTS = 600
 
 
 class SpacePanel(QWidget):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self.study, self.scene = study, Scene()
+        self.selection, self.scene = selection, Scene()
         self._shown: tuple[Model, bool, str] | None = None
         self.which = with_tip(
             QComboBox(), "The universal space tells objects apart; an object's own tells its pose."
@@ -40,11 +37,11 @@ class SpacePanel(QWidget):
         self.eigenimages = TileRow(fit_all=False)
         self.eigenimages.setMaximumHeight(130)
         layout = column(self)
-        save = camera(self.scene, study.session, "manifolds")
+        save = camera(self.scene, selection.session, "manifolds")
         layout.addLayout(heading("Manifolds", self.which, theme.label("Axes"), *self.axes, save))
         layout.addWidget(self.scene, 6)
         layout.addLayout(
-            heading("Mean and eigenimages", camera(self.eigenimages, study.session, "eigenimages"))
+            heading("Mean and eigenimages", camera(self.eigenimages, selection.session, "eigenimages"))
         )
         layout.addWidget(self.eigenimages, 1)
         with_tip(
@@ -53,26 +50,31 @@ class SpacePanel(QWidget):
         for number, box in enumerate(self.axes, 1):
             box.setValue(number)
             box.valueChanged.connect(self._turn_axes)
-        self.which.currentIndexChanged.connect(lambda index: study.show_universal(index == 0))
+        self.which.currentIndexChanged.connect(lambda index: selection.show_universal(index == 0))
         self.scene.picked.connect(self._pick)
-        study.focused.connect(self._refresh)
-        study.moved.connect(self._mark)
-        study.answered.connect(self._mark)
+        selection.focused.connect(self._refresh)
+        selection.moved.connect(self._mark)
+        selection.answered.connect(self._mark)
 
     def _pick(self, name: str) -> None:
-        if name in self.study.spaces.names:
-            self.study.choose(name)
+        if name in self.selection.spaces.names:
+            self.selection.choose(name)
 
     def _turn_axes(self) -> None:
         self.scene.dimensions = [box.value() - 1 for box in self.axes]
         self.scene.fit()
 
     def _refresh(self) -> None:
-        study, model = self.study, self.study.model
+        selection, model = self.selection, self.selection.model
         if not model:
             self._shown = None
             return
-        chosen, universal, space, colors = study.name, study.universal, study.space, study.colors()
+        chosen, universal, space, colors = (
+            selection.name,
+            selection.universal,
+            selection.space,
+            selection.colors(),
+        )
 
         def work(progress: Progress) -> tuple[list[Shape], list[Tile]]:
             names, shapes = list(model.appearances) if universal else [chosen], []
@@ -93,19 +95,21 @@ class SpacePanel(QWidget):
             self.scene.fit()
             self._mark()
 
-        study.session.worker.submit(work, show, key=self)
+        selection.session.worker.submit(work, show, key=self)
 
     def _mark(self) -> None:
         """A few dot products, on manifolds that the worker has already made."""
-        if not self._shown or self._shown[0] is not self.study.model:
+        if not self._shown or self._shown[0] is not self.selection.model:
             return
         model, universal, chosen = self._shown
 
         def place(name: str, point: Array) -> Array:
             return np.asarray(_into(model, universal, name, point[None])[0])
 
-        marks = {"Reconstruction": place(chosen, model.appearances[chosen].manifold.point(self.study.angles))}
-        if answer := self.study.answer:
+        marks = {
+            "Reconstruction": place(chosen, model.appearances[chosen].manifold.point(self.selection.angles))
+        }
+        if answer := self.selection.answer:
             found, space = answer.estimate, model.universal if universal else model.appearances[chosen].space
             if universal or found.nearest == chosen:
                 point = model.appearances[found.nearest].manifold.point(found.angles)

@@ -8,9 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from cresceptron._support.arrays import Array
-from cresceptron.eigenspace.normalization import normalize
-from cresceptron.eigenspace.pictures import read_reduced
+from cresceptron import Array
+from cresceptron.eigenspace import normalize, read_reduced
 from cresceptron_app.console import theme
 
 GROUND = "#5b6675"

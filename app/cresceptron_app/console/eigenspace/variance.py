@@ -7,18 +7,17 @@ import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from cresceptron._knowledge.state import State
-from cresceptron._support.wording import counted
+from cresceptron import State, counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, plot
-from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.widgets import ElidedLabel, row, with_tip
 
 
 class VariancePanel(QWidget):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self.study = study
+        self.selection = selection
         self.plot = plot("Dimensions", "Variance held, %")
         self.plot.setYRange(0, 100)
         self.curve = self.plot.plot(antialias=True)
@@ -33,7 +32,7 @@ class VariancePanel(QWidget):
         )
         layout = column(self, 6)
         layout.addLayout(
-            row(self.summary, camera(self.plot, study.session, "variance"), stretch=self.summary)
+            row(self.summary, camera(self.plot, selection.session, "variance"), stretch=self.summary)
         )
         layout.addWidget(self.plot, 1)
         layout.addLayout(row(self.slider, self.automatic, stretch=self.slider))
@@ -42,7 +41,7 @@ class VariancePanel(QWidget):
         self.automatic.clicked.connect(
             lambda automatic: self._use(None if automatic else self.slider.value())
         )
-        study.focused.connect(self._refresh)
+        selection.focused.connect(self._refresh)
         theme.follow(self, self._restyle)
 
     def _restyle(self) -> None:
@@ -50,9 +49,9 @@ class VariancePanel(QWidget):
         self.line.setPen(pyqtgraph.mkPen(theme.colors().text, style=Qt.PenStyle.DashLine))
 
     def _refresh(self) -> None:
-        if not self.study.model:
+        if not self.selection.model:
             return
-        space = self.study.space
+        space = self.selection.space
         self.curve.setData(100 * np.append(0, space.explained))
         self.plot.setXRange(0, len(space.explained))
         self.plot.getAxis("bottom").setTickSpacing(*[10 if len(space.explained) > 20 else 2] * 2)
@@ -60,12 +59,12 @@ class VariancePanel(QWidget):
         self.slider.setRange(1, len(space.explained))
         self.slider.setValue(space.dimensions)
         self.slider.blockSignals(False)
-        self.automatic.setChecked(self.study.spaces.dimensions is None)
+        self.automatic.setChecked(self.selection.spaces.dimensions is None)
         self._point_at(space.dimensions)
 
     def _point_at(self, dimensions: int) -> None:
-        whose = "Universal" if self.study.universal else self.study.name
-        share = self.study.space.explained[dimensions - 1]
+        whose = "Universal" if self.selection.universal else self.selection.name
+        share = self.selection.space.explained[dimensions - 1]
         self.line.setValue(dimensions)
         self.summary.set_text(f"{whose}: {share:.1%} in {counted(dimensions, 'dimension')}")
 
@@ -73,4 +72,4 @@ class VariancePanel(QWidget):
         def edit(state: State) -> State:
             return replace(state, eigenspaces=replace(state.eigenspaces, dimensions=dimensions))
 
-        self.study.session.amend("Set the dimensions", edit)
+        self.selection.session.amend("Set the dimensions", edit)

@@ -12,9 +12,9 @@ from cresceptron_app.console.eigenspace.objects import ObjectsPanel
 from cresceptron_app.console.eigenspace.parts import button, column
 from cresceptron_app.console.eigenspace.query import QueryPanel
 from cresceptron_app.console.eigenspace.reconstruction import ReconstructionPanel
+from cresceptron_app.console.eigenspace.scoring import ScoringPanel
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.space import SpacePanel
-from cresceptron_app.console.eigenspace.study import Study
-from cresceptron_app.console.eigenspace.trial import TrialPanel
 from cresceptron_app.console.eigenspace.variance import VariancePanel
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.widgets import row
@@ -30,13 +30,13 @@ A folder has names like cup__85.png, or a subfolder for each object."""
 class EigenspaceWorkspace(QStackedWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.session, self.study, self.importer = session, Study(session, self), Importer(session)
-        self.objects = ObjectsPanel(self.study, self.importer)
-        self.reconstruction, self.space = ReconstructionPanel(self.study), SpacePanel(self.study)
-        self.query, self.variance = QueryPanel(self.study), VariancePanel(self.study)
-        self.trial, self.plots = TrialPanel(self.study), QTabWidget()
+        self.session, self.selection, self.importer = session, Selection(session, self), Importer(session)
+        self.objects = ObjectsPanel(self.selection, self.importer)
+        self.reconstruction, self.space = ReconstructionPanel(self.selection), SpacePanel(self.selection)
+        self.query, self.variance = QueryPanel(self.selection), VariancePanel(self.selection)
+        self.scoring, self.plots = ScoringPanel(self.selection), QTabWidget()
         self.plots.addTab(self.variance, "Variance")
-        self.plots.addTab(self.trial, "Test set")
+        self.plots.addTab(self.scoring, "Test set")
         self.invitation, self.panels = self._make_invitation(), QWidget()
         left = _split(Qt.Orientation.Vertical, {self.objects: 50, self.reconstruction: 50})
         right = _split(Qt.Orientation.Vertical, {self.query: 51, self.plots: 49})
@@ -46,7 +46,7 @@ class EigenspaceWorkspace(QStackedWidget):
         for page in (self.invitation, self.importer, self.panels):
             self.addWidget(page)
         self.importer.changed.connect(self._turn_page)
-        self.study.fitted.connect(self._turn_page)
+        self.selection.fitted.connect(self._turn_page)
         session.state_changed.connect(self._catch_up)
 
     def open_source(self, path: Path) -> None:
@@ -55,7 +55,7 @@ class EigenspaceWorkspace(QStackedWidget):
 
     def open_query(self, path: Path) -> None:
         if self.session.state.eigenspaces.objects:
-            self.study.ask(path)
+            self.selection.ask(path)
         else:
             self.session.say(
                 "There is no manifold to compare it with yet. Add a table or a folder of views first."
@@ -66,12 +66,12 @@ class EigenspaceWorkspace(QStackedWidget):
 
     def _catch_up(self) -> None:
         if self.isVisible():
-            self.study.refit()
+            self.selection.refit()
             self._turn_page()
 
     def _turn_page(self) -> None:
         built = bool(self.session.state.eigenspaces.objects)
-        self.panels.setEnabled(self.study.model is not None)
+        self.panels.setEnabled(self.selection.model is not None)
         self.setCurrentWidget(
             self.importer if self.importer.source else self.panels if built else self.invitation
         )

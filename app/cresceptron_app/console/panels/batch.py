@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 from cresceptron.formats.export import Outputs
 from cresceptron_app.console import dialogs, theme
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import dialog_buttons, row
 
 EXPORTS = {
@@ -29,9 +29,9 @@ EXPORTS = {
 
 
 class BatchDialog(QDialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, tasks: Tasks, parent: QWidget) -> None:
         super().__init__(parent)
-        self.desk = desk
+        self.tasks = tasks
         self.setWindowTitle("Recognize all")
         self.exports = {name: QCheckBox(f"{what}  ({file})") for name, (what, file) in EXPORTS.items()}
         self.folder = QLineEdit(
@@ -42,18 +42,18 @@ class BatchDialog(QDialog):
         self.overwrite = QCheckBox("Also replace annotations and pictures that Cresceptron did not write")
         buttons = dialog_buttons(self, "Recognize all")
         self.start = buttons.buttons()[0]
-        photos = counted(len(desk.album.photos), "photo")
+        photos = counted(len(tasks.album.photos), "photo")
         layout = QVBoxLayout(self)
         layout.addWidget(theme.label(f"Recognize {photos}", bold=True))
         words = (
             "You can browse and review while it runs. Exports follow your reviews, and hold the results "
-            f"with a confidence of {desk.results.threshold:.2f} or more."
+            f"with a confidence of {tasks.results.threshold:.2f} or more."
         )
         layout.addWidget(theme.label(words, muted=True, wrap=True))
         layout.addSpacing(6)
         layout.addWidget(theme.label("Also write:"))
         for name, box in self.exports.items():
-            box.setChecked(getattr(desk.batch.outputs, name) is not None)
+            box.setChecked(getattr(tasks.batch.outputs, name) is not None)
             layout.addWidget(box)
             box.toggled.connect(self._check)
         layout.addLayout(row(self.folder, self.browse, stretch=self.folder))
@@ -82,7 +82,7 @@ class BatchDialog(QDialog):
             return
         if paths:
             QSettings().setValue("exports", str(folder))
-        self.desk.batch.start(
+        self.tasks.batch.start(
             Outputs(**paths, overwrite=self.overwrite.isChecked()), folder if paths else None
         )
         super().accept()

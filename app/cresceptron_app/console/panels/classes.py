@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 from cresceptron.examples import Example
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.examples import ExampleRow
 from cresceptron_app.console.panels.miniatures import Miniatures
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import row, tool_button, with_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -35,10 +35,10 @@ class ClassesPanel(QWidget):
     named = Signal()
     """The user has finished typing a name."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         super().__init__()
-        self.desk, self.teaching = desk, desk.teaching
-        self.miniatures = Miniatures(desk.session)
+        self.tasks, self.teaching = tasks, tasks.teaching
+        self.miniatures = Miniatures(tasks.session)
         self.examples: dict[str, list[Example]] = {}
         self.list = QListWidget()
         self.list.setItemDelegate(delegate := ClassRow(self))
@@ -77,7 +77,7 @@ class ClassesPanel(QWidget):
         layout.addWidget(self.example_row)
         layout.addWidget(self.controls)
 
-        desk.session.state_changed.connect(self._list_classes)
+        tasks.session.state_changed.connect(self._list_classes)
         self.teaching.changed.connect(self._show_selected)
         self.teaching.class_made.connect(self.edit_name)
         self.miniatures.changed.connect(self.list.viewport().update)
@@ -89,7 +89,7 @@ class ClassesPanel(QWidget):
             self.list.editItem(items[0])
 
     def _list_classes(self) -> None:
-        state = self.desk.session.state
+        state = self.tasks.session.state
         self.examples = {label: [] for label in state.classes}
         for example in state.examples:
             self.examples[example.label].append(example)
@@ -107,7 +107,7 @@ class ClassesPanel(QWidget):
         self._show_selected()
 
     def _show_selected(self) -> None:
-        label, state = self.teaching.selected, self.desk.session.state
+        label, state = self.teaching.selected, self.tasks.session.state
         switches = state.classes.get(label) if label is not None else None
         self.list.blockSignals(True)
         self.list.setCurrentRow(list(state.classes).index(label) if switches and label else -1)
@@ -161,7 +161,7 @@ class ClassRow(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, theme.faded(colors.accent, 0.25))
-        color = theme.class_color(self.panel.desk.session.state, label)
+        color = theme.class_color(self.panel.tasks.session.state, label)
         painter.fillRect(area.left() + 3, area.top() + 4, 6, area.height() - 8, color)
         side = area.height() - 6
         shown = examples[-max(min((area.width() - 140) // (side + 2), 8), 1) :]

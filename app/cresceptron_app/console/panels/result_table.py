@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from cresceptron._results.reviews import Finding
+from cresceptron import Finding
 from cresceptron_app.console import theme
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -36,9 +36,9 @@ HEADINGS = list(COLUMNS)
 
 
 class ResultModel(QAbstractTableModel):
-    def __init__(self, desk: Desk, parent: QTableView) -> None:
+    def __init__(self, tasks: Tasks, parent: QTableView) -> None:
         super().__init__(parent)
-        self.desk = desk
+        self.tasks = tasks
         self.rows: list[Finding] = []
         self._order = 1, Qt.SortOrder.DescendingOrder
 
@@ -49,7 +49,7 @@ class ResultModel(QAbstractTableModel):
         self._order, value = (column, order), COLUMNS[HEADINGS[column]][0]
         self.beginResetModel()
         self.rows = sorted(
-            self.desk.results.findings,
+            self.tasks.results.findings,
             key=lambda finding: (value(finding) is not None, value(finding) or 0),
             reverse=order == Qt.SortOrder.DescendingOrder,
         )
@@ -75,7 +75,7 @@ class ResultModel(QAbstractTableModel):
                 return f"⇄ {text}"
             return f"✓ {text}" if heading == "Class" and finding.verdict else text
         if role == Role.DecorationRole and heading == "Class":
-            return theme.class_color(self.desk.session.state, finding.label)
+            return theme.class_color(self.tasks.session.state, finding.label)
         if role == Role.TextAlignmentRole and heading != "Class":
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Role.ToolTipRole:
@@ -85,12 +85,12 @@ class ResultModel(QAbstractTableModel):
 
 
 class ResultTable(QTableView):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
-        self.results = desk.results
-        self.table = ResultModel(desk, self)
+        self.results = tasks.results
+        self.table = ResultModel(tasks, self)
         self.setModel(self.table)
         self.setIconSize(QSize(10, 10))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -13,25 +13,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.panels.result_table import ResultTable
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.recognizing import WEAKEST
 from cresceptron_app.console.tasks.results import Style
-from cresceptron_app.console.tasks.search import WEAKEST
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import action_button, row, tool_button, with_tip
 
 MOST_COUNTED = 8
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, tasks: Tasks, actions: Actions) -> None:
         super().__init__()
-        self.desk, self.results = desk, desk.results
+        self.tasks, self.results = tasks, tasks.results
         self.summary = theme.label(bold=True)
         self.counts = theme.label(muted=True, wrap=True)
-        self.table = ResultTable(desk)
+        self.table = ResultTable(tasks)
         self.empty = theme.hint("")
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
@@ -52,11 +52,11 @@ class ResultsPanel(QWidget):
         self.smallest = QSpinBox(minimum=8, maximum=99_999, singleStep=4)
         self.smallest.setKeyboardTracking(False)
         self.smallest.setToolTip("The smallest object that a search looks for. A click ignores it.")
-        self.smallest.valueChanged.connect(lambda size: desk.search.set_options(min_size=size))
+        self.smallest.valueChanged.connect(lambda size: tasks.recognizing.set_options(min_size=size))
         self.smallest.editingFinished.connect(self.smallest.clearFocus)
         self.largest = theme.label()
         self.automatic = tool_button("Let the taught sizes and the photo set the range.", text="Auto")
-        self.automatic.clicked.connect(lambda: desk.search.set_options(min_size=None))
+        self.automatic.clicked.connect(lambda: tasks.recognizing.set_options(min_size=None))
 
         controls = QGridLayout()
         controls.setSpacing(6)
@@ -81,13 +81,13 @@ class ResultsPanel(QWidget):
         layout.addLayout(controls)
 
         self.results.changed.connect(self._show)
-        for signal in (desk.session.photo_changed, self.results.outdated):
+        for signal in (tasks.session.photo_changed, self.results.outdated):
             signal.connect(self._show_range)
         self._show()
         self._show_range()
 
     def _show(self) -> None:
-        results, session = self.results, self.desk.session
+        results, session = self.results, self.tasks.session
         counts = Counter(finding.label for finding in results.findings).most_common()
         listed = [
             f"{wording.short(label, 20)}\u00a0×\u00a0{number}" for label, number in counts[:MOST_COUNTED]
@@ -108,7 +108,7 @@ class ResultsPanel(QWidget):
             )
         elif results.current.queries:
             self.empty.setText("Nothing was found. To teach what is here, draw a polygon around it.")
-        elif not self.desk.search.possible:
+        elif not self.tasks.recognizing.possible:
             self.empty.setText("What is recognized will be listed here. Teach an object first.")
         else:
             self.empty.setText(
@@ -116,14 +116,14 @@ class ResultsPanel(QWidget):
             )
 
     def _show_range(self) -> None:
-        photo, search = self.desk.session.photo, self.desk.search
-        known = bool(photo and self.desk.session.state.classes)
+        photo, recognizing = self.tasks.session.photo, self.tasks.recognizing
+        known = bool(photo and self.tasks.session.state.classes)
         self.smallest.setEnabled(known)
-        self.automatic.setEnabled(search.options.min_size is not None)
+        self.automatic.setEnabled(recognizing.options.min_size is not None)
         self.largest.setText("pixels and up")
         if photo and known:
-            smallest, largest = self.desk.session.project.search_range(
-                photo.height, photo.width, search.options
+            smallest, largest = self.tasks.session.project.search_range(
+                photo.height, photo.width, recognizing.options
             )
             self.smallest.blockSignals(True)
             self.smallest.setValue(round(smallest))

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
-from cresceptron.network.settings import PRESETS, VIGILANCE_RANGE, Settings
+from cresceptron import PRESETS, VIGILANCE_RANGE, Settings
 from cresceptron_app.console import theme
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import dialog_buttons
 
 PRESET = "“default” is tuned for real photos; “paper” is the 1993 network to the letter, and far slower."
@@ -12,11 +12,11 @@ VIGILANCE = "The higher it is, the closer a match must be, and the fewer planes 
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, tasks: Tasks, parent: QWidget) -> None:
         super().__init__(parent)
-        self.desk = desk
+        self.tasks = tasks
         self.setWindowTitle("Project settings")
-        settings, (low, high) = desk.session.state.settings, VIGILANCE_RANGE
+        settings, (low, high) = tasks.session.state.settings, VIGILANCE_RANGE
         self.preset = QComboBox()
         self.preset.addItems(list(PRESETS))
         self.preset.setCurrentText(settings.preset)
@@ -39,4 +39,4 @@ class SettingsDialog(QDialog):
     def _apply(self) -> None:
         chosen = self.preset.currentText(), self.vigilance.value()
         if chosen != self._shown:
-            self.desk.teaching.configure(*chosen)
+            self.tasks.teaching.configure(*chosen)

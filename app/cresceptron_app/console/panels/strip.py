@@ -10,11 +10,11 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from cresceptron._support.wording import counted
+from cresceptron import counted
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import theme
 from cresceptron_app.console.pictures import to_qimage
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -23,9 +23,9 @@ MOST_KEPT = 500
 
 
 class Strip(QListView):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
-        self.desk, self.album = desk, desk.album
+        self.tasks, self.album = tasks, tasks.album
         self.thumbnails: dict[Photo, QPixmap] = {}
         """Empty for a photo that cannot be read."""
         self.taught: set[str] = set()
@@ -41,16 +41,16 @@ class Strip(QListView):
         self.pressed.connect(lambda index: self.album.go(index.row()))
         self.album.listed.connect(self._list_photos)
         self.album.moved.connect(self._show_current)
-        desk.session.state_changed.connect(self._follow_state)
-        desk.results.changed.connect(self.viewport().update)
+        tasks.session.state_changed.connect(self._follow_state)
+        tasks.results.changed.connect(self.viewport().update)
 
     def describe(self, photo: Photo) -> str:
         facts = [photo.name]
         if photo.key in self.taught:
             facts.append("Taught from")
-        if self.desk.results.of(photo.key).queries:
-            facts.append(counted(len(self.desk.results.findings_in(photo.key)), "object"))
-        if photo.key in self.desk.session.state.reviews:
+        if self.tasks.results.of(photo.key).queries:
+            facts.append(counted(len(self.tasks.results.findings_in(photo.key)), "object"))
+        if photo.key in self.tasks.session.state.reviews:
             facts.append("Has reviews")
         return "\n".join(facts)
 
@@ -59,7 +59,7 @@ class Strip(QListView):
         first = self.horizontalOffset() // WIDTH
         in_view = self.album.photos[first : first + self.viewport().width() // WIDTH + 2]
         photo = next((photo for photo in in_view if photo not in self.thumbnails), None)
-        if photo is None or self.desk.session.worker.has("thumbnail"):
+        if photo is None or self.tasks.session.worker.has("thumbnail"):
             return
         side = round(WIDTH * self.devicePixelRatioF())
 
@@ -70,7 +70,7 @@ class Strip(QListView):
             self.viewport().update()
             self.fetch()
 
-        self.desk.session.worker.submit(
+        self.tasks.session.worker.submit(
             lambda _: to_qimage(photo.thumbnail(side)),
             keep,
             key="thumbnail",
@@ -104,7 +104,7 @@ class Strip(QListView):
         self.viewport().update()
 
     def _follow_state(self) -> None:
-        self.taught = {example.source for example in self.desk.session.state.examples}
+        self.taught = {example.source for example in self.tasks.session.state.examples}
         self.viewport().update()
 
 
@@ -121,7 +121,7 @@ class Thumbnail(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         strip, colors, area = self.strip, theme.colors(), option.rect.adjusted(3, 3, -3, -3)
-        photo, results = strip.album.photos[index.row()], strip.desk.results
+        photo, results = strip.album.photos[index.row()], strip.tasks.results
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
         painter.fillRect(area, colors.backdrop)
@@ -141,7 +141,7 @@ class Thumbnail(QStyledItemDelegate):
         left, right, top, bottom = area.left() + 2, area.right() - 19, area.top() + 2, area.bottom() - 19
         if photo.key in strip.taught:
             self._badge(painter, QRect(left, top, 18, 18), QColor("#1f6fd6"), "school")
-        if photo.key in strip.desk.session.state.reviews:
+        if photo.key in strip.tasks.session.state.reviews:
             self._badge(painter, QRect(right, top, 18, 18), QColor("#1a7f45"), "check-bold")
         if results.of(photo.key).queries:
             text = str(len(results.findings_in(photo.key)))

@@ -8,7 +8,7 @@ from cresceptron.geometry import FOVEA
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.fovea import Fovea
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import action_button, row, with_tip
 
 BUTTON_WIDTH = 104
@@ -16,11 +16,11 @@ BESIDE_FOVEA = BUTTON_WIDTH + 14
 
 
 class TeachPanel(QWidget):
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, tasks: Tasks, actions: Actions) -> None:
         super().__init__()
-        self.desk = desk
-        self.fovea = Fovea(desk)
-        pictures.offer_saving(self.fovea, desk.session, "fovea")
+        self.tasks = tasks
+        self.fovea = Fovea(tasks)
+        pictures.offer_saving(self.fovea, tasks.session, "fovea")
         self.buttons = {
             name: action_button(actions[name], 26, True) for name in ("learn", "class", "recognize")
         }
@@ -30,7 +30,7 @@ class TeachPanel(QWidget):
             QComboBox(), "Automatic attention scans the photo. Manual attention looks once."
         )
         self.scope.addItems(["the whole photo", "the attention window"])
-        self.scope.activated.connect(lambda index: desk.search.set_in_window(index == 1))
+        self.scope.activated.connect(lambda index: tasks.recognizing.set_in_window(index == 1))
         fit = QToolButton()
         fit.setDefaultAction(actions["fit_window"])
 
@@ -59,8 +59,8 @@ class TeachPanel(QWidget):
         for box in (self.sizes, self.scope):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-        desk.session.photo_changed.connect(self._list_sizes)
-        desk.session.window_changed.connect(self._show_size)
+        tasks.session.photo_changed.connect(self._list_sizes)
+        tasks.session.window_changed.connect(self._show_size)
         theme.follow(self, self._restyle)
         self._list_sizes()
 
@@ -84,15 +84,15 @@ class TeachPanel(QWidget):
 
     def _list_sizes(self) -> None:
         self.sizes.clear()
-        self.sizes.setEnabled(self.desk.session.photo is not None)
-        for size in self.desk.drawing.window_sizes() if self.desk.session.photo else ():
+        self.sizes.setEnabled(self.tasks.session.photo is not None)
+        for size in self.tasks.drawing.window_sizes() if self.tasks.session.photo else ():
             self.sizes.addItem(f"{size:.0f} pixels", size)
         self._show_size()
 
     def _show_size(self) -> None:
-        if window := self.desk.session.window:
+        if window := self.tasks.session.window:
             self.sizes.setCurrentIndex(self.sizes.findText(f"{window.size:.0f} pixels"))
 
     def _choose_size(self) -> None:
-        if window := self.desk.session.window:
-            self.desk.drawing.place_window(window.x, window.y, self.sizes.currentData())
+        if window := self.tasks.session.window:
+            self.tasks.drawing.place_window(window.x, window.y, self.sizes.currentData())

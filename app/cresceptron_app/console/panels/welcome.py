@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
-from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.saving import recent_projects
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import row
 from cresceptron_resources import ICON
 
@@ -19,7 +19,7 @@ STEPS = [
 
 
 class Welcome(QWidget):
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, tasks: Tasks, actions: Actions) -> None:
         super().__init__()
         center = Qt.AlignmentFlag.AlignCenter
         emblem = QLabel()
@@ -69,7 +69,7 @@ class Welcome(QWidget):
                 theme.icon("mdi6.history"), theme.literal(wording.short(path.name)), flat=True
             )
             recent.setToolTip(theme.tip(str(path)))
-            recent.clicked.connect(lambda _=False, path=path: desk.saving.open(path))
+            recent.clicked.connect(lambda _=False, path=path: tasks.saving.open(path))
             card.addWidget(recent, 0, center)
         holder = QWidget()
         holder.setLayout(card)

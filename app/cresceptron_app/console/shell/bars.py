@@ -10,7 +10,7 @@ from cresceptron_app.console import theme, wording
 from cresceptron_app.console.panels.help import show_text
 from cresceptron_app.console.session import Message, Offer, Session
 from cresceptron_app.console.shell.workspace import Workspace
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import ElidedLabel, tool_button
 
 PATIENCE = 200
@@ -82,9 +82,9 @@ class MessageBar(QWidget):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, desk: Desk, workspace: Workspace) -> None:
+    def __init__(self, tasks: Tasks, workspace: Workspace) -> None:
         super().__init__()
-        self.desk, self.worker, self.canvas = desk, desk.session.worker, workspace.canvas
+        self.tasks, self.worker, self.canvas = tasks, tasks.session.worker, workspace.canvas
         self.hint = ElidedLabel("Open a photo, or the demo, to begin.")
         self.doing = theme.label(muted=True)
         self.progress = QProgressBar(textVisible=False)
@@ -108,13 +108,13 @@ class StatusBar(QStatusBar):
         self.canvas.zoomed.connect(self._describe_photo)
         for surface in (self.canvas, workspace.teach.fovea):
             surface.hinted.connect(self.hint.set_text)
-        desk.saving.changed.connect(self._follow_saving)
-        desk.session.state_changed.connect(self._follow_saving)
+        tasks.saving.changed.connect(self._follow_saving)
+        tasks.session.state_changed.connect(self._follow_saving)
         theme.follow(self, self._follow_saving)
 
     def cancel(self) -> None:
         if self.worker.can_cancel:
-            self.desk.session.say("Cancelled.")
+            self.tasks.session.say("Cancelled.")
             self.worker.cancel()
 
     def show_photo_items(self, shown: bool) -> None:
@@ -146,7 +146,7 @@ class StatusBar(QStatusBar):
             widget.setVisible(shown)
 
     def _describe_photo(self) -> None:
-        photo, album = self.desk.session.photo, self.desk.album
+        photo, album = self.tasks.session.photo, self.tasks.album
         facts = photo and [
             f"{wording.short(photo.name, 32)} ({album.index + 1:,} of {len(album.photos):,})",
             f"{photo.width}×{photo.height}",
@@ -155,9 +155,9 @@ class StatusBar(QStatusBar):
         self.photo.setText("  ·  ".join(facts or []))
 
     def _follow_saving(self) -> None:
-        saving, colors = self.desk.saving, theme.colors()
+        saving, colors = self.tasks.saving, theme.colors()
         self.saved.setText(
-            "Not saved: the last save failed" if saving.failure else "Unsaved" * self.desk.session.unsaved
+            "Not saved: the last save failed" if saving.failure else "Unsaved" * self.tasks.session.unsaved
         )
         self.saved.setToolTip(theme.tip(saving.failure) if saving.failure else "")
         self.saved.setStyleSheet(f"color: {(colors.bad if saving.failure else colors.muted).name()}")

@@ -1,28 +1,45 @@
 """Every command of the console, in one table: its menu, name, icon, keys, effect, and when it applies."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from cresceptron_app.console import pictures
-from cresceptron_app.console.actions import Command
+from cresceptron_app.console.actions import Actions, Command
+from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.batch import BatchDialog
 from cresceptron_app.console.panels.help import show_about, show_keys
 from cresceptron_app.console.panels.settings import SettingsDialog
+from cresceptron_app.console.shell.opening import Opening
+from cresceptron_app.console.shell.tabs import WorkspaceTabs
+from cresceptron_app.console.shell.workspace import Workspace
 from cresceptron_app.console.tasks.drawing import Tool
-
-if TYPE_CHECKING:
-    from cresceptron_app.console.shell.window import MainWindow
+from cresceptron_app.console.tasks.wiring import Tasks
 
 
-def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
+class Shell(Protocol):
+    """What the commands use of the main window. Its `workspace` and `commands` are made from this table."""
+
+    tasks: Tasks
+    tabs: WorkspaceTabs
+    opening: Opening
+    workspace: Workspace
+    commands: Actions
+    scheme: str
+
+    def use_tool(self, tool: Tool) -> None: ...
+    def cancel(self) -> None: ...
+    def set_scheme(self, scheme: str) -> None: ...
+
+
+def menus(window: Shell) -> dict[str, list[Command | None]]:
     """The commands of each menu, with None for a separator."""
-    desk, session, opening = window.desk, window.desk.session, window.opening
-    saving, album, drawing, search = desk.saving, desk.album, desk.drawing, desk.search
-    teaching, reviewing, results = desk.teaching, desk.reviewing, desk.results
+    tasks, session, opening, parent = window.tasks, window.tasks.session, window.opening, window.tabs.window()
+    saving, album, drawing, recognizing = tasks.saving, tasks.album, tasks.drawing, tasks.recognizing
+    teaching, reviewing, results = tasks.teaching, tasks.reviewing, tasks.results
 
     def here() -> bool:
         """Whether the Cresceptron's workspace is the one in front."""
-        return window.shows_cresceptron
+        return window.tabs.shows_cresceptron
 
     def photo() -> bool:
         return here() and session.photo is not None
@@ -31,7 +48,7 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
         return photo() and (drawing.draft.outline is not None or len(drawing.draft.path) >= 3)
 
     def taught() -> bool:
-        return photo() and search.possible
+        return photo() and recognizing.possible
 
     def chosen() -> bool:
         return photo() and reviewing.subject is not None
@@ -47,6 +64,9 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
         return Command(
             name, text, "", "", lambda: window.set_scheme(name), checked=lambda: window.scheme == name
         )
+
+    def canvas() -> Canvas:
+        return window.workspace.canvas
 
     def correct() -> None:
         teaching.select(reviewing.subject.label if reviewing.subject else None)
@@ -70,9 +90,9 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             C("save", "&Save project", "content-save-outline", "Ctrl+S", saving.save),
             C("save_as", "Save project &as…", "", "Ctrl+Shift+S", lambda: saving.save(ask=True)),
             C("save_picture", "Save the &view as a picture…", "camera-outline", "",
-              lambda: pictures.save_picture(window.canvas, session, "view"), photo),
+              lambda: pictures.save_picture(canvas(), session, "view"), photo),
             None,
-            C("quit", "&Quit", "", "Ctrl+Q", window.close),
+            C("quit", "&Quit", "", "Ctrl+Q", parent.close),
         ],
         "&Edit": [
             C("undo", "&Undo", "undo", "Ctrl+Z", session.undo,
@@ -108,20 +128,20 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
               tip="Fit the attention window to the outline."),
             None,
             C("settings", "Project &settings…", "tune-variant", "Ctrl+,",
-              lambda: SettingsDialog(desk, window).open(), tip="The preset and the vigilance."),
+              lambda: SettingsDialog(tasks, parent).open(), tip="The preset and the vigilance."),
         ],
         "&Recognize": [
-            C("recognize", "&Recognize", "eye-outline", "R", search.recognize, taught,
+            C("recognize", "&Recognize", "eye-outline", "R", recognizing.recognize, taught,
               tip="Find every taught object, in the whole photo or in the attention window."),
             C("recognize_window", "Recognize in the &window", "", "Shift+R",
-              lambda: search.recognize(in_window=True), taught),
+              lambda: recognizing.recognize(in_window=True), taught),
             C("recognize_all", "Recognize &all…", "image-multiple-outline", "Ctrl+R",
-              lambda: BatchDialog(desk, window).open(),
-              lambda: here() and search.possible and album.photos and not desk.batch.run,
+              lambda: BatchDialog(tasks, parent).open(),
+              lambda: here() and recognizing.possible and album.photos and not tasks.batch.run,
               tip="Recognize every photo in the strip, and export the results."),
             None,
             C("accept", "Acce&pt", "check", "Y", lambda: reviewing.accept(teaching.selected),
-              lambda: chosen() or (drawn() and search.possible),
+              lambda: chosen() or (drawn() and recognizing.possible),
               tip="Mark the selected result as right, or keep the polygon as one of the selected class."),
             C("accept_all", "Accept all in this p&hoto", "check-all", "Shift+Y", reviewing.accept_all,
               lambda: photo() and results.findings),
@@ -130,7 +150,7 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
             C("correct", "&Correct", "pencil-outline", "E", correct, chosen,
               tip="Turn the selected result into a polygon, to be corrected and taught."),
             C("least_certain", "&Least certain", "help-circle-outline", "U",
-              reviewing.go_to_least_certain, lambda: here() and search.possible and album.photos,
+              reviewing.go_to_least_certain, lambda: here() and recognizing.possible and album.photos,
               tip="Go to the least certain photo that is not yet reviewed."),
             C("clear_reviews", "Clear this photo's reviews", "", "", reviewing.clear,
               lambda: photo() and session.photo and session.photo.key in session.state.reviews),
@@ -142,27 +162,27 @@ def menus(window: "MainWindow") -> dict[str, list[Command | None]]:
               lambda: here() and album.index < len(album.photos) - 1),
             None,
             C("zoom_in", "Zoom &in", "magnify-plus-outline", "Ctrl++ Ctrl+=",
-              lambda: window.canvas.zoom(1.25), photo),
+              lambda: canvas().zoom(1.25), photo),
             C("zoom_out", "Zoom &out", "magnify-minus-outline", "Ctrl+-",
-              lambda: window.canvas.zoom(0.8), photo),
-            C("fit", "&Fit the photo", "fit-to-page-outline", "Ctrl+F", lambda: window.canvas.fit(), photo),
+              lambda: canvas().zoom(0.8), photo),
+            C("fit", "&Fit the photo", "fit-to-page-outline", "Ctrl+F", lambda: canvas().fit(), photo),
             C("actual_size", "100%", "numeric-1-box-outline", "Ctrl+0",
-              lambda: window.canvas.actual_size(), photo),
+              lambda: canvas().actual_size(), photo),
             C("next_style", "Next result &style", "", "M", results.next_style, photo),
             None,
-            C("inside", "&Look inside", "layers-search-outline", "I",
-              lambda: window.workspace.toggle_inside(), here, lambda: window.workspace.shows_inside,
+            C("planes", "&Look inside", "layers-search-outline", "I",
+              lambda: window.workspace.toggle_planes(), here, lambda: window.workspace.shows_planes,
               "Show the network's planes as they respond."),
             C("detach", "Look inside in its own &window", "", "",
-              lambda: window.workspace.detach_inside(), here),
+              lambda: window.workspace.detach_planes(), here),
             C("reset_layout", "&Reset the layout", "", "", lambda: window.workspace.reset_layout()),
             None,
             scheme("system", "System colors"), scheme("light", "Light"), scheme("dark", "Dark"),
         ],
         "&Help": [
             C("keys", "&Keys and gestures", "keyboard-outline", "F1",
-              lambda: show_keys(window, window.commands)),
-            C("about", "&About Cresceptron", "information-outline", "", lambda: show_about(window)),
+              lambda: show_keys(parent, window.commands)),
+            C("about", "&About Cresceptron", "information-outline", "", lambda: show_about(parent)),
         ],
     }
     # fmt: on

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from cresceptron._storage.project_file import SUFFIX
-from cresceptron.formats._video import VIDEO_SUFFIXES
+from cresceptron import SUFFIX, VIDEO_SUFFIXES
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import dialogs
+from cresceptron_app.console.shell.tabs import WorkspaceTabs
 from cresceptron_app.console.tasks.saving import FILTER
-
-if TYPE_CHECKING:
-    from cresceptron_app.console.shell.window import MainWindow
+from cresceptron_app.console.tasks.wiring import Tasks
 
 
 def local_files(data: QMimeData) -> list[Path]:
@@ -23,12 +20,12 @@ def local_files(data: QMimeData) -> list[Path]:
 
 
 class Opening:
-    def __init__(self, window: "MainWindow") -> None:
-        self.window, self.desk = window, window.desk
+    def __init__(self, tasks: Tasks, tabs: WorkspaceTabs) -> None:
+        self.tasks, self.tabs, self.window = tasks, tabs, tabs.window()
 
     def start(self, paths: Sequence[Path]) -> None:
         """Offer back any work that a crash left, then open what the command line named."""
-        restored = self.desk.recovery.offer()
+        restored = self.tasks.recovery.offer()
         self.open([path for path in paths if not (restored and path.suffix.lower() == SUFFIX)])
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -37,33 +34,35 @@ class Opening:
         tables = [path for path in paths if path.suffix.lower() == ".csv"]
         photos = [path for path in paths if path not in {*projects, *lessons, *tables}]
         if projects:
-            self.desk.saving.open(projects[0])
+            self.tasks.saving.open(projects[0])
         if lessons:
-            self.desk.teaching.import_files(lessons)
+            self.tasks.teaching.import_files(lessons)
         if photos:
             self._open_photos(photos)
         if tables:
-            self.window.open_in_eigenspace(tables[0])
+            self.tabs.open_in_eigenspace(tables[0])
 
     def receive(self, data: QMimeData) -> None:
         """Take what was dropped or pasted."""
         paths = local_files(data)
-        if paths and not self.window.shows_cresceptron and paths[0].suffix.lower() != SUFFIX:
-            self.window.open_in_eigenspace(paths[0])
+        if paths and not self.tabs.shows_cresceptron and paths[0].suffix.lower() != SUFFIX:
+            self.tabs.open_in_eigenspace(paths[0])
         elif paths:
             self.open(paths)
         elif data.hasImage():
-            self.window.show_cresceptron()
-            self.desk.album.paste(QImage(data.imageData()))
+            self.tabs.show_cresceptron()
+            self.tasks.album.paste(QImage(data.imageData()))
         else:
-            self.desk.session.say("There is no picture on the clipboard. Copy one, or a photo's file, first.")
+            self.tasks.session.say(
+                "There is no picture on the clipboard. Copy one, or a photo's file, first."
+            )
 
     def paste(self) -> None:
         self.receive(QApplication.clipboard().mimeData() or QMimeData())
 
     def open_demo(self) -> None:
-        self.window.show_cresceptron()
-        self.desk.demo.open()
+        self.tabs.show_cresceptron()
+        self.tasks.demo.open()
 
     def choose_photos(self) -> None:
         suffixes = sorted({*IMAGE_SUFFIXES, *VIDEO_SUFFIXES})
@@ -77,16 +76,16 @@ class Opening:
 
     def choose_project(self) -> None:
         for path in dialogs.open_files(self.window, "Open a project", f"{FILTER};;All files (*)")[:1]:
-            self.desk.saving.open(path)
+            self.tasks.saving.open(path)
 
     def choose_lessons(self) -> None:
         if paths := dialogs.open_files(self.window, "Import lessons", "LabelMe or COCO files (*.json)"):
-            self.desk.teaching.import_files(paths)
+            self.tasks.teaching.import_files(paths)
 
     def choose_lesson_folder(self) -> None:
         if folder := dialogs.open_folder(self.window, "Import a folder of LabelMe files"):
-            self.desk.teaching.import_files([folder])
+            self.tasks.teaching.import_files([folder])
 
     def _open_photos(self, paths: Sequence[Path]) -> None:
-        self.window.show_cresceptron()
-        self.desk.album.open(paths)
+        self.tabs.show_cresceptron()
+        self.tasks.album.open(paths)

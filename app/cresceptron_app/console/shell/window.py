@@ -1,7 +1,5 @@
 """The main window: menus, bars, and the two workspaces."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
@@ -10,29 +8,27 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QStackedWidget,
-    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import theme
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.bars import MessageBar, StatusBar
 from cresceptron_app.console.shell.commands import menus
-from cresceptron_app.console.shell.lazy import LazyPanel
 from cresceptron_app.console.shell.opening import Opening, local_files
+from cresceptron_app.console.shell.tabs import WorkspaceTabs
 from cresceptron_app.console.shell.workspace import Workspace
-from cresceptron_app.console.tasks.desk import Desk
 from cresceptron_app.console.tasks.drawing import Tool
 from cresceptron_app.console.tasks.saving import recent_projects
+from cresceptron_app.console.tasks.wiring import Tasks
 
 TOOLBAR = "open_photos open_folder save | undo redo | click_tool draw_tool edit_tool hole_tool window_tool | "
-TOOLBAR += "previous next fit actual_size | recognize_all inside | settings"
-WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "inside")
+TOOLBAR += "previous next fit actual_size | recognize_all planes | settings"
+WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "planes")
 
 TOOLBAR_STYLE = """
     QToolBar { border: none; padding: 2px; }
@@ -44,15 +40,16 @@ FIRST_SIZE = QSize(1600, 940)
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.desk = desk = Desk(session, self)
-        self.opening = Opening(self)
+        self.tasks = tasks = Tasks(session, self)
+        self.tabs = WorkspaceTabs(session, self)
+        self.opening = Opening(tasks, self.tabs)
         self.scheme = str(QSettings().value("scheme", "system"))
         self.commands = Actions(menus(self), self)
-        self.workspace = Workspace(desk, self.commands)
+        self.workspace = Workspace(tasks, self.commands)
         self.canvas: Canvas = self.workspace.canvas
-        self.eigenspace = LazyPanel(session, "cresceptron_app.console.eigenspace", "EigenspaceWorkspace")
+        self.eigenspace = self.tabs.eigenspace
         self.messages = MessageBar(session)
-        self.status = StatusBar(desk, self.workspace)
+        self.status = StatusBar(tasks, self.workspace)
         self._closing = False
         self._build_center()
         self._build_menus()
@@ -65,10 +62,10 @@ class MainWindow(QMainWindow):
             session.detection_changed,
             session.history.changed,
             session.worker.changed,
-            desk.saving.changed,
-            desk.drawing.changed,
-            desk.results.changed,
-            desk.results.selection_changed,
+            tasks.saving.changed,
+            tasks.drawing.changed,
+            tasks.results.changed,
+            tasks.results.selection_changed,
             self.workspace.rearranged,
             self.tabs.currentChanged,
         ):
@@ -77,33 +74,19 @@ class MainWindow(QMainWindow):
         self._restore_geometry()
         self._refresh()
 
-    @property
-    def shows_cresceptron(self) -> bool:
-        return self.tabs.currentIndex() == 0
-
-    def show_cresceptron(self) -> None:
-        self.tabs.setCurrentIndex(0)
-
-    def open_in_eigenspace(self, path: Path) -> None:
-        self.tabs.setCurrentIndex(1)
-        is_picture = path.suffix.lower() in IMAGE_SUFFIXES
-        self.eigenspace.when_built(
-            lambda panel: (panel.open_query if is_picture else panel.open_source)(path)
-        )
-
     def use_tool(self, tool: Tool) -> None:
-        self.desk.drawing.use(tool)
+        self.tasks.drawing.use(tool)
         self.canvas.setFocus()
 
     def cancel(self) -> None:
         """Esc: drop the polygon that is being drawn, or else stop the work, or else the selection."""
-        desk = self.desk
-        if desk.session.worker.title and not desk.drawing.draft.path and not desk.batch.run:
+        tasks = self.tasks
+        if tasks.session.worker.title and not tasks.drawing.draft.path and not tasks.batch.run:
             self.status.cancel()
-        elif self.shows_cresceptron and desk.drawing.draft:
-            desk.drawing.cancel()
-        elif self.shows_cresceptron:
-            desk.results.select(None)
+        elif self.tabs.shows_cresceptron and tasks.drawing.draft:
+            tasks.drawing.cancel()
+        elif self.tabs.shows_cresceptron:
+            tasks.results.select(None)
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -120,14 +103,14 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing:
-            self.desk.saving.confirm(self._shut_down)
+            self.tasks.saving.confirm(self._shut_down)
         event.setAccepted(self._closing)
 
     def _shut_down(self) -> None:
         self._closing = True
         QSettings().setValue("geometry", self.saveGeometry())
         self.workspace.remember_layout()
-        self.desk.close()
+        self.tasks.close()
         QTimer.singleShot(0, self, self.close)
 
     def _restore_geometry(self) -> None:
@@ -138,17 +121,11 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _build_center(self) -> None:
-        self.tabs = QTabBar(drawBase=False, expanding=False, documentMode=True)
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         pages, center, top = QStackedWidget(), QWidget(), QHBoxLayout()
-        for page, icon, name in (
-            (self.workspace, "mdi6.vector-polygon", "Cresceptron"),
-            (self.eigenspace, "mdi6.rotate-3d-variant", "Eigenspace"),
-        ):
-            pages.addWidget(page)
-            self.tabs.addTab(theme.icon(icon), name)
+        pages.addWidget(self.workspace)
+        pages.addWidget(self.eigenspace)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.tabs.currentChanged.connect(lambda: self.status.show_photo_items(self.shows_cresceptron))
+        self.tabs.currentChanged.connect(lambda: self.status.show_photo_items(self.tabs.shows_cresceptron))
         top.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
         top.addWidget(self.messages, 1)
         layout = QVBoxLayout(center)
@@ -191,7 +168,7 @@ class MainWindow(QMainWindow):
         self.recent.clear()
         for path in recent_projects():
             action = self.recent.addAction(theme.literal(str(path)))
-            action.triggered.connect(lambda _=False, path=path: self.desk.saving.open(path))
+            action.triggered.connect(lambda _=False, path=path: self.tasks.saving.open(path))
         if self.recent.isEmpty():
             self.recent.addAction("No projects yet").setEnabled(False)
 
@@ -200,8 +177,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self.commands.refresh()
-        history, saving = self.desk.session.history, self.desk.saving
+        history, saving = self.tasks.session.history, self.tasks.saving
         self.commands["undo"].setText(f"&Undo {history.past[-1].title}" if history.past else "&Undo")
         self.commands["redo"].setText(f"&Redo {history.future[-1].title}" if history.future else "&Redo")
         self.setWindowTitle(f"{saving.name.replace('[*]', '[*][*]')}[*] – Cresceptron")
-        self.setWindowModified(self.desk.session.unsaved)
+        self.setWindowModified(self.tasks.session.unsaved)

@@ -22,7 +22,7 @@ from cresceptron_app.console.panels.strip import Strip
 from cresceptron_app.console.panels.teach import TeachPanel
 from cresceptron_app.console.panels.welcome import Welcome
 from cresceptron_app.console.shell.lazy import LazyPanel
-from cresceptron_app.console.tasks.desk import Desk
+from cresceptron_app.console.tasks.wiring import Tasks
 
 LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
@@ -33,18 +33,18 @@ RESULTS_WIDTH = 310
 class Workspace(QMainWindow):
     rearranged = Signal()
 
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, tasks: Tasks, actions: Actions) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self.desk = desk
-        self.canvas = Canvas(desk)
-        self.welcome = Welcome(desk, actions)
-        self.strip = Strip(desk)
-        self.teach = TeachPanel(desk, actions)
-        self.classes = ClassesPanel(desk)
-        self.results = ResultsPanel(desk, actions)
-        self.inside = LazyPanel(desk.session, "cresceptron_app.console.inside", "InsidePanel")
-        self.shows_inside = False
+        self.tasks = tasks
+        self.canvas = Canvas(tasks)
+        self.welcome = Welcome(tasks, actions)
+        self.strip = Strip(tasks)
+        self.teach = TeachPanel(tasks, actions)
+        self.classes = ClassesPanel(tasks)
+        self.results = ResultsPanel(tasks, actions)
+        self.planes = LazyPanel(tasks.session, "cresceptron_app.console.planes", "PlaneBrowser")
+        self.shows_planes = False
         self._settling = QTimer(self, singleShot=True, interval=0)
         self._settling.timeout.connect(self._retitle)
         self._settling.timeout.connect(self._make_room)
@@ -54,10 +54,10 @@ class Workspace(QMainWindow):
                 ("Fovea", self.teach),
                 ("Classes", self.classes),
                 ("Results", self.results),
-                ("Look inside", self.inside),
+                ("Look inside", self.planes),
             ]
         }
-        self.inside.hide()
+        self.planes.hide()
         self._pages, self._photos = QStackedWidget(), QWidget()
         layout = QVBoxLayout(self._photos)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -71,44 +71,44 @@ class Workspace(QMainWindow):
         self._arranged = False
         self._widened = False
         self.reset_layout()
-        pictures.offer_saving(self.canvas, desk.session, "view")
-        desk.album.listed.connect(self._show_photos)
-        desk.session.photo_changed.connect(self._show_photos)
+        pictures.offer_saving(self.canvas, tasks.session, "view")
+        tasks.album.listed.connect(self._show_photos)
+        tasks.session.photo_changed.connect(self._show_photos)
         self.classes.named.connect(self.canvas.setFocus)
-        self.docks["Look inside"].visibilityChanged.connect(self._follow_inside)
+        self.docks["Look inside"].visibilityChanged.connect(self._follow_planes)
 
     def panels_menu(self) -> QMenu:
         menu = QMenu("Pa&nels", self)
         menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
         return menu
 
-    def toggle_inside(self) -> None:
-        inside, results = self.docks["Look inside"], self.docks["Results"]
-        if not self.shows_inside:
-            inside.show()
-            inside.raise_()
-        elif results in self.tabifiedDockWidgets(inside):
+    def toggle_planes(self) -> None:
+        planes, results = self.docks["Look inside"], self.docks["Results"]
+        if not self.shows_planes:
+            planes.show()
+            planes.raise_()
+        elif results in self.tabifiedDockWidgets(planes):
             results.raise_()
         else:
-            inside.hide()
+            planes.hide()
 
-    def detach_inside(self) -> None:
+    def detach_planes(self) -> None:
         """Give the planes a window of their own, as for a projector or a second screen."""
-        inside = self.docks["Look inside"]
-        self.inside.show()
-        inside.setFloating(True)
-        inside.show()
+        planes = self.docks["Look inside"]
+        self.planes.show()
+        planes.setFloating(True)
+        planes.show()
         place = QRect(self.mapToGlobal(self.rect().center()), self.size() * 0.8)
         place.moveCenter(place.topLeft())
-        inside.setGeometry(place)
+        planes.setGeometry(place)
 
     def reset_layout(self) -> None:
-        fovea, classes, results, inside = self.docks.values()
-        for dock, area in ((fovea, LEFT), (classes, LEFT), (results, RIGHT), (inside, RIGHT)):
+        fovea, classes, results, planes = self.docks.values()
+        for dock, area in ((fovea, LEFT), (classes, LEFT), (results, RIGHT), (planes, RIGHT)):
             dock.setFloating(False)
             self.addDockWidget(area, dock)
             dock.show()
-        self.tabifyDockWidget(results, inside)
+        self.tabifyDockWidget(results, planes)
         results.raise_()
         left = self.teach.minimumSizeHint()
         self.resizeDocks(
@@ -149,21 +149,21 @@ class Workspace(QMainWindow):
             self._pages.setCurrentWidget(self._photos)
             self.canvas.setFocus()
 
-    def _follow_inside(self, visible: bool) -> None:
+    def _follow_planes(self, visible: bool) -> None:
         if self.isVisible() and not self.window().isMinimized():
-            self.shows_inside = visible
+            self.shows_planes = visible
             # Qt only moves a dock out of sight when it is tabbed behind; hidden, the planes stop computing.
-            self.inside.setVisible(visible)
+            self.planes.setVisible(visible)
             self.rearranged.emit()
 
     def _make_room(self) -> None:
         """The planes need more room than the results that share their place."""
-        inside, results = self.docks["Look inside"], self.docks["Results"]
-        if self._widened != self.shows_inside and results in self.tabifiedDockWidgets(inside):
-            wide = max(inside.width(), int(0.4 * self.width()))
-            front, width = (inside, wide) if self.shows_inside else (results, RESULTS_WIDTH)
+        planes, results = self.docks["Look inside"], self.docks["Results"]
+        if self._widened != self.shows_planes and results in self.tabifiedDockWidgets(planes):
+            wide = max(planes.width(), int(0.4 * self.width()))
+            front, width = (planes, wide) if self.shows_planes else (results, RESULTS_WIDTH)
             self.resizeDocks([front], [width], Qt.Orientation.Horizontal)
-        self._widened = self.shows_inside
+        self._widened = self.shows_planes
 
 
 def _no_title() -> QWidget:

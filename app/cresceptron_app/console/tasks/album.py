@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress
+from cresceptron import CresceptronError, Progress
 from cresceptron.formats.photos import Listing, Photo, list_photos
 from cresceptron.geometry import Window, legal_size
 from cresceptron_app.console import wording

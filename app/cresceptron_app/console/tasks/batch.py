@@ -3,27 +3,22 @@
 from collections import Counter
 from pathlib import Path
 
-from cresceptron._results.detection import Detection
-from cresceptron._results.options import passes
-from cresceptron._support.arrays import Image
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress, silent
-from cresceptron._support.wording import counted
+from cresceptron import CresceptronError, Detection, Image, Progress, Retina, counted, passes, silent
 from cresceptron.formats.batch import export_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo
-from cresceptron.network.retina import Retina
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.recognizing import Answer, Recognizing
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
-from cresceptron_app.console.tasks.search import Answer, Search
 
 
 class Run:
     """The engine's loop over the photos. Each job on the worker takes it one photo further."""
 
-    def __init__(self, search: Search, outputs: Outputs, folder: Path | None) -> None:
-        self.search, self.photos, self.threshold = search, list(search.album.photos), search.results.threshold
+    def __init__(self, recognizing: Recognizing, outputs: Outputs, folder: Path | None) -> None:
+        self.recognizing, self.threshold = recognizing, recognizing.results.threshold
+        self.photos = list(recognizing.album.photos)
         self.folder = folder
         """Where the exports go, if there are any."""
         self.done = 0
@@ -32,7 +27,8 @@ class Run:
         self.ending = False
         self._answer: Answer | None = None
         self._progress: Progress = silent
-        self._outcomes = export_all(search.session.project, self.photos, outputs, self._detect, self._report)
+        project = recognizing.session.project
+        self._outcomes = export_all(project, self.photos, outputs, self._detect, self._report)
 
     def advance(self, progress: Progress) -> Answer | None:
         """Recognize and export the next photo. One that cannot be read has no answer."""
@@ -53,9 +49,9 @@ class Run:
 
     def _detect(self, photo: Photo, image: Image, progress: Progress) -> list[Detection]:
         """Results that are up to date are exported as they stand, with whatever clicks added to them."""
-        earlier = self.search.results.of(photo.key)
+        earlier = self.recognizing.results.of(photo.key)
         base, queries = (earlier, []) if WHOLE_PHOTO in earlier.queries else (Result(), [WHOLE_PHOTO])
-        self._answer = self.search.compute(Retina(image), base, queries, progress)
+        self._answer = self.recognizing.compute(Retina(image), base, queries, progress)
         return [found for found in self._answer.result.detections if passes(found.confidence, self.threshold)]
 
     def _report(self, done: int, total: int, _doing: str) -> None:
@@ -63,18 +59,18 @@ class Run:
 
 
 class Batch:
-    def __init__(self, session: Session, search: Search) -> None:
-        self.session, self.search = session, search
+    def __init__(self, session: Session, recognizing: Recognizing) -> None:
+        self.session, self.recognizing = session, recognizing
         self.run: Run | None = None
         self.outputs = Outputs()
         """What was last written for these photos, so that a run after reviewing writes it again."""
-        search.album.listed.connect(self._forget_outputs)
+        recognizing.album.listed.connect(self._forget_outputs)
         session.worker.stopped.connect(self._finish)
         session.project_replaced.connect(self._finish)
 
     def start(self, outputs: Outputs, folder: Path | None = None) -> None:
         self.outputs = outputs
-        self.run = Run(self.search, outputs, folder)
+        self.run = Run(self.recognizing, outputs, folder)
         self._next(self.run)
 
     def close(self) -> None:
@@ -93,7 +89,7 @@ class Batch:
 
         def done(answer: Answer | None) -> None:
             if answer:
-                self.search.adopt(photo.key, answer)
+                self.recognizing.adopt(photo.key, answer)
             self._next(run)
 
         self.session.worker.submit(

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from cresceptron._support.progress import Progress
+from cresceptron import Progress, Project
 from cresceptron.eigenspace import Eigenspaces
-from cresceptron.project import Project
 from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO
 from cresceptron_app.console.tasks.saving import Saving
-from cresceptron_app.console.tasks.search import Search
 from cresceptron_resources.demo_project import PHOTOS, teach_demo
 
 WELCOME = "Each of these was taught from one polygon. Press I to look inside, or D for the next photo."
@@ -24,8 +23,8 @@ TIPS = {
 
 
 class Demo:
-    def __init__(self, session: Session, saving: Saving, search: Search) -> None:
-        self.session, self.saving, self.search = session, saving, search
+    def __init__(self, session: Session, saving: Saving, recognizing: Recognizing) -> None:
+        self.session, self.saving, self.recognizing = session, saving, recognizing
         self._is_open = False
         self._toys = Eigenspaces()
         session.project_replaced.connect(self._leave)
@@ -43,14 +42,14 @@ class Demo:
 
     def _show(self) -> None:
         self._is_open = True
-        self.search.album.open([PHOTOS])
-        self.search.album.when_open(lambda: self.search.ask(WHOLE_PHOTO, self._introduce))
+        self.recognizing.album.open([PHOTOS])
+        self.recognizing.album.when_open(lambda: self.recognizing.ask(WHOLE_PHOTO, self._introduce))
 
     def _leave(self) -> None:
         self._is_open = False
 
     def _introduce(self) -> None:
-        self.search.results.select(next(iter(self.search.results.findings), None))
+        self.recognizing.results.select(next(iter(self.recognizing.results.findings), None))
         self.session.say(WELCOME)
 
     def _guide(self) -> None:

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron._results.reviews import Finding
-from cresceptron._support.arrays import Points
+from cresceptron import Finding, Points
 from cresceptron.geometry import Outline
 
 Point = tuple[float, float]

@@ -6,8 +6,8 @@ from enum import Enum, auto
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from cresceptron import propose_outline
 from cresceptron.geometry import FOVEA, Box, Outline, Window, legal_size, magnification, transform
-from cresceptron.vision.proposal import propose_outline
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Draft, Point

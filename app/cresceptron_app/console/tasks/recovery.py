@@ -15,15 +15,12 @@ import platformdirs
 from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, QTimer
 
-from cresceptron._files.writing import replacing
-from cresceptron._storage import project_file
-from cresceptron._support.progress import Progress
-from cresceptron.project import Project
+from cresceptron import SUFFIX, Progress, Project, replacing
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.saving import Saving
 
-WORK, ORIGIN, LOCK = f"work{project_file.SUFFIX}", "origin.json", "lock"
+WORK, ORIGIN, LOCK = f"work{SUFFIX}", "origin.json", "lock"
 
 REVIEW_DELAY = 1500
 """Milliseconds for which verdicts are gathered into one autosave. A lesson is saved at once."""
@@ -87,7 +84,7 @@ class Recovery(QObject):
 
         def read(progress: Progress) -> Project:
             project = Project() if untitled or not path else Project.load(path, progress)
-            project.state = project_file.load(work, progress)
+            project.state = Project.load(work, progress).state
             return project
 
         def take_over() -> None:
@@ -127,7 +124,9 @@ class Recovery(QObject):
                 lock.acquire()
             with replacing(folder / ORIGIN) as file:
                 file.write(origin.encode())
-            project_file.save(folder / WORK, state)
+            snapshot = Project()
+            snapshot.state = state
+            snapshot.save(folder / WORK)
 
         self.session.worker.submit(
             write if self.session.unsaved else lambda _: _remove(folder, lock),

@@ -5,13 +5,18 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron._results.detection import Detection
-from cresceptron._results.options import REPORT_ABOVE, passes
-from cresceptron._results.reviews import Finding, apply_reviews, review_of
-from cresceptron._support.arrays import Array
-from cresceptron._support.progress import Progress
+from cresceptron import (
+    REPORT_ABOVE,
+    Array,
+    Detection,
+    Finding,
+    Progress,
+    Trace,
+    apply_reviews,
+    passes,
+    review_of,
+)
 from cresceptron.geometry import Window
-from cresceptron.network.backtracking import Trace
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Point
 

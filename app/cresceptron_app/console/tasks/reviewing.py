@@ -5,17 +5,24 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from cresceptron._knowledge.state import State
-from cresceptron._results.options import REPORT_ABOVE, passes
-from cresceptron._results.reviews import Finding, Review, Verdict, review_of, with_verdict
-from cresceptron._support.arrays import Points
-from cresceptron._support.wording import counted
+from cresceptron import (
+    REPORT_ABOVE,
+    Finding,
+    Points,
+    Review,
+    State,
+    Verdict,
+    counted,
+    passes,
+    review_of,
+    with_verdict,
+)
 from cresceptron.geometry import Outline
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing, Tool
+from cresceptron_app.console.tasks.recognizing import WEAKEST
 from cresceptron_app.console.tasks.results import Results
-from cresceptron_app.console.tasks.search import WEAKEST
 
 NEXT = "This photo is done: U goes to the least certain one."
 

@@ -7,10 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from cresceptron._storage.project_file import SUFFIX
-from cresceptron._support.progress import Progress
-from cresceptron._support.wording import counted
-from cresceptron.project import Project
+from cresceptron import SUFFIX, Progress, Project, counted
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
 

@@ -6,21 +6,26 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron._results.detection import Detection
-from cresceptron._results.reviews import SAME_OBJECT, with_verdict
-from cresceptron._support.progress import Progress
-from cresceptron._support.wording import counted
+from cresceptron import (
+    SAME_OBJECT,
+    Detection,
+    Lesson,
+    Progress,
+    Project,
+    counted,
+    normalize_label,
+    with_verdict,
+)
 from cresceptron.examples import Switches
 from cresceptron.formats.lessons import Imported, import_lessons
 from cresceptron.geometry import box_iou
-from cresceptron.project import Lesson, Project
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Offer, Session
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing
+from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.results import Query
 from cresceptron_app.console.tasks.reviewing import reviewed
-from cresceptron_app.console.tasks.search import Search
 
 
 class Teaching(QObject):
@@ -28,9 +33,9 @@ class Teaching(QObject):
     class_made = Signal()
     """The selected class is new, and has only a default name."""
 
-    def __init__(self, session: Session, drawing: Drawing, search: Search) -> None:
+    def __init__(self, session: Session, drawing: Drawing, recognizing: Recognizing) -> None:
         super().__init__(session)
-        self.session, self.drawing, self.search = session, drawing, search
+        self.session, self.drawing, self.recognizing = session, drawing, recognizing
         self.selected: str | None = None
         """The class that the Class button adds to."""
         self._warned: Draft | None = None
@@ -86,7 +91,7 @@ class Teaching(QObject):
             self.drawing.commit("Learn", Draft(), key=photo.key)
             self.select(lesson.example.label)
             if self.session.photo is photo:
-                self.search.ask(Query(window), then=lambda: None)
+                self.recognizing.ask(Query(window), then=lambda: None)
             if label is None:
                 self.session.say(f"Learned: {_growth(lesson)}. Type a name for the class, and press Enter.")
                 self.class_made.emit()
@@ -109,8 +114,8 @@ class Teaching(QObject):
         photo, detection = self.session.photo, self.session.detection
         if not photo or not detection:
             return
-        finding = self.search.results.selected
-        self.search.results.select(None)
+        finding = self.recognizing.results.selected
+        self.recognizing.results.select(None)
 
         def edit(project: Project, _: Progress) -> None:
             project.reject(photo.retina, detection, source=photo.key)
@@ -141,7 +146,7 @@ class Teaching(QObject):
 
     def rename(self, old: str, new: str) -> None:
         """Give a class another name. The name of another class merges the two."""
-        new = new.strip()
+        new = normalize_label(new)
         if not new or new == old:
             return
         merges = new in self.session.state.classes

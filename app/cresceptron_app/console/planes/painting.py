@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside.tiles import Tile
+from cresceptron_app.console.planes.tiles import Tile
 
 GAP = 4
 HIGHLIGHT = "#00e5ff"

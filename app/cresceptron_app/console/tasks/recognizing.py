@@ -7,15 +7,18 @@ from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron._knowledge.state import State
-from cresceptron._results.detection import Detection
-from cresceptron._results.options import SearchKeywords, SearchOptions, passes
-from cresceptron._results.reviews import SAME_OBJECT
-from cresceptron._support.progress import Progress
-from cresceptron._support.wording import counted
+from cresceptron import (
+    SAME_OBJECT,
+    Detection,
+    Progress,
+    Retina,
+    SearchKeywords,
+    SearchOptions,
+    State,
+    counted,
+    passes,
+)
 from cresceptron.geometry import box_iou
-from cresceptron.network.retina import Retina
-from cresceptron.vision.templates import templates_of
 from cresceptron_app.console.session import Message, Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
@@ -35,7 +38,7 @@ class Answer:
     """Another state than `before` if turntable objects had first to be taught."""
 
 
-class Search(QObject):
+class Recognizing(QObject):
     changed = Signal()
 
     def __init__(self, session: Session, album: Album, results: Results) -> None:
@@ -50,7 +53,7 @@ class Search(QObject):
         album.moved.connect(lambda: session.worker.cancel("recognize"))
         session.photo_changed.connect(self._follow_photo)
         results.outdated.connect(self._refresh)
-        results.outdated.connect(lambda: self._prepare(len(session.state.examples)))
+        results.outdated.connect(self._prepare)
 
     @property
     def possible(self) -> bool:
@@ -125,19 +128,10 @@ class Search(QObject):
             title="Recognizing",
         )
 
-    def _prepare(self, left: int) -> None:
-        """Make the screen's templates in idle moments, one example a job, or the first click would wait."""
-        state, worker = self.session.state, self.session.worker
-        if not left or not state.settings.design.screened:
-            worker.cancel("templates")
-            return
-        exemplar, switches = state.network.exemplars[left - 1], state.classes[state.examples[left - 1].label]
-        worker.submit(
-            lambda _: templates_of(exemplar, switches),
-            lambda _: self._prepare(left - 1),
-            key="templates",
-            background=True,
-        )
+    def _prepare(self) -> None:
+        """Get ready to search in idle moments, or the first click would wait."""
+        project = copy.copy(self.session.project)
+        self.session.worker.submit(project.prepare, key="prepare", background=True, yields=True)
 
     def _follow_photo(self) -> None:
         self.session.worker.cancel("recognize")

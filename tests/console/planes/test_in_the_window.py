@@ -6,7 +6,7 @@ def test_the_planes_follow_a_clicked_object_and_then_the_dragged_window(teacher,
         return {tile.caption: tile.value for tile in panel.overview.figure.rows[0].tiles}
 
     teacher.press("I")
-    panel, fox = teacher.workspace.inside.panel, album.outlines[1][0]
+    panel, fox = teacher.workspace.planes.panel, album.outlines[1][0]
     teacher.click(fox.center)
     assert answers()["fox"] > 0.5 > answers()["owl"]
 
@@ -19,7 +19,7 @@ def test_the_planes_follow_a_clicked_object_and_then_the_dragged_window(teacher,
 
 def test_browse_a_layer_by_keyboard_among_the_window_s_shortcuts(teacher):
     teacher.press("I")
-    panel = teacher.workspace.inside.panel
+    panel = teacher.workspace.planes.panel
     teacher.push(panel.tabBar(), panel.tabBar().tabRect(1).center())
     panel.layer.grid.setFocus()
     teacher.press("End", "Home", "Right", "Right", "Left")

@@ -8,17 +8,11 @@ import numpy as np
 import pyqtgraph
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress
-from cresceptron._support.wording import counted
-from cresceptron.eigenspace import Estimate
-from cresceptron.eigenspace.appearance import turn
-from cresceptron.eigenspace.estimation import Score, estimate_all
-from cresceptron.eigenspace.tables import read_table
-from cresceptron.eigenspace.views import Shot
+from cresceptron import CresceptronError, Progress, counted
+from cresceptron.eigenspace import Estimate, PoseScore, Shot, estimate_all, read_table, turn
 from cresceptron_app.console import dialogs, theme
 from cresceptron_app.console.eigenspace.parts import TABLES, button, camera, column, plot, small_button
-from cresceptron_app.console.eigenspace.study import Study
+from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.widgets import row, with_tip
 from cresceptron_resources import DEMO
 
@@ -27,18 +21,18 @@ _DEMO_OBJECT = "duck"
 
 
 @dataclass(frozen=True)
-class Trial:
-    score: Score
+class ScoredSet:
+    score: PoseScore
     shots: list[Shot]
     """The worst first."""
     problems: list[str]
 
 
-class TrialPanel(QWidget):
-    def __init__(self, study: Study) -> None:
+class ScoringPanel(QWidget):
+    def __init__(self, selection: Selection) -> None:
         super().__init__()
-        self.study = study
-        self.trial: Trial | None = None
+        self.selection = selection
+        self.scored: ScoredSet | None = None
         self._at = 0
         self.open = button(
             "Table…", "mdi6.table-check", "Open a table of pictures with their truth", self._open
@@ -57,9 +51,9 @@ class TrialPanel(QWidget):
         self.plot.addItem(self.bars)
         self.summary = theme.label(wrap=True)
         body, space = QWidget(), QWidget()
-        inside = column(body)
-        inside.addWidget(self.plot, 1)
-        inside.addWidget(self.summary)
+        content = column(body)
+        content.addWidget(self.plot, 1)
+        content.addWidget(self.summary)
         self.pages = QStackedWidget()
         self.pages.addWidget(
             theme.hint(
@@ -67,13 +61,13 @@ class TrialPanel(QWidget):
             )
         )
         self.pages.addWidget(body)
-        self._tools = self.parameter, self.worse, self.better, camera(body, study.session, "errors")
+        self._tools = self.parameter, self.worse, self.better, camera(body, selection.session, "errors")
         layout = column(self, 6)
         layout.addLayout(row(self.open, self.demo, space, *self._tools, stretch=space))
         layout.addWidget(self.pages, 1)
         self.parameter.currentIndexChanged.connect(self._draw)
-        study.fitted.connect(self._clear)
-        study.settings_changed.connect(self._clear)
+        selection.fitted.connect(self._clear)
+        selection.settings_changed.connect(self._clear)
         theme.follow(self, lambda: self.bars.setOpts(brush=theme.colors().accent, pen=theme.colors().base))
 
     def _open(self) -> None:
@@ -81,10 +75,10 @@ class TrialPanel(QWidget):
             self.run(path)
 
     def run(self, table: Path) -> None:
-        spaces, search, always_name = self.study.spaces, self.study.search, self.study.always_name
+        spaces, search, always_name = self.selection.spaces, self.selection.search, self.selection.always_name
 
-        def work(progress: Progress) -> Trial:
-            score, faults, problems = Score(spaces.names), {}, list[str]()
+        def work(progress: Progress) -> ScoredSet:
+            score, faults, problems = PoseScore(spaces.names), {}, list[str]()
             shots = read_table(table, problems)
             for shot, found in zip(
                 shots, estimate_all(spaces, [s.path for s in shots], search, always_name, progress)
@@ -94,36 +88,36 @@ class TrialPanel(QWidget):
                 else:
                     score.add(shot, found)
                     faults[shot] = _fault(shot, found, shot.object in score.names)
-            return Trial(score, sorted(faults, key=lambda shot: -faults[shot]), problems)
+            return ScoredSet(score, sorted(faults, key=lambda shot: -faults[shot]), problems)
 
-        self.study.session.worker.submit(work, self._show, key=self, title="Testing")
+        self.selection.session.worker.submit(work, self._show, key=self, title="Testing")
 
     def _clear(self) -> None:
         """The figures would no longer be true."""
-        self.study.session.worker.cancel(self)
+        self.selection.session.worker.cancel(self)
         self._show(None)
 
-    def _show(self, trial: Trial | None) -> None:
-        self.trial, self._at = trial, 0
-        self.pages.setCurrentIndex(trial is not None)
-        self.demo.setVisible(trial is None and _DEMO_OBJECT in self.study.spaces.names)
+    def _show(self, scored: ScoredSet | None) -> None:
+        self.scored, self._at = scored, 0
+        self.pages.setCurrentIndex(scored is not None)
+        self.demo.setVisible(scored is None and _DEMO_OBJECT in self.selection.spaces.names)
         for tool in self._tools:
-            tool.setVisible(trial is not None)
-        if trial is None:
+            tool.setVisible(scored is not None)
+        if scored is None:
             return
         self.parameter.clear()
-        self.parameter.addItems([name.capitalize() for name, errors in trial.score.errors.items() if errors])
+        self.parameter.addItems([name.capitalize() for name, errors in scored.score.errors.items() if errors])
         self.parameter.setVisible(self.parameter.count() > 1)
         self._draw()
         self._step(0)
-        if trial.problems:
-            text = f"{counted(len(trial.problems), 'problem')} in the test set: {trial.problems[0]}"
-            self.study.session.complain(text, details=trial.problems)
+        if scored.problems:
+            text = f"{counted(len(scored.problems), 'problem')} in the test set: {scored.problems[0]}"
+            self.selection.session.complain(text, details=scored.problems)
 
     def _draw(self) -> None:
-        if not self.trial:
+        if not self.scored:
             return
-        score, name = self.trial.score, self.parameter.currentText()
+        score, name = self.scored.score, self.parameter.currentText()
         errors = np.abs(score.errors.get(name.lower(), []))
         # A few half-turn flips would squeeze everything else into one bar, so the last bar takes them.
         top = max(min(1.5 * np.quantile(errors, 0.95), errors.max()), 0.1) if len(errors) else 1.0
@@ -138,15 +132,15 @@ class TrialPanel(QWidget):
         self.summary.setText("\n".join(lines) or "The table has no objects or angles to check against.")
 
     def _step(self, by: int) -> None:
-        if self.trial and (shots := self.trial.shots):
+        if self.scored and (shots := self.scored.shots):
             self._at += by
             self.worse.setEnabled(self._at > 0)
             self.better.setEnabled(self._at < len(shots) - 1)
             shot = shots[self._at]
             truth = ", ".join(filter(None, [shot.object, str(shot.angles)]))
             place = f"Picture {self._at + 1:,} of {len(shots):,}, the worst first: {shot.file}"
-            self.study.session.say(f"{place} shows {truth}." if truth else place)
-            self.study.ask(shot.path)
+            self.selection.session.say(f"{place} shows {truth}." if truth else place)
+            self.selection.ask(shot.path)
         else:
             self.worse.setEnabled(False)
             self.better.setEnabled(False)

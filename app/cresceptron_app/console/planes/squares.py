@@ -5,10 +5,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from cresceptron._support.arrays import Array
+from cresceptron import Array
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside.painting import GAP, draw_picture, draw_text
-from cresceptron_app.console.inside.tiles import heat_map
+from cresceptron_app.console.planes.painting import GAP, draw_picture, draw_text
+from cresceptron_app.console.planes.tiles import heat_map
 
 
 class Square(QWidget):

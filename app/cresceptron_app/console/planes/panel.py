@@ -6,26 +6,30 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTabWidget, QToolButton
 
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.backtracking import BacktrackingView
-from cresceptron_app.console.inside.details import PlaneView
-from cresceptron_app.console.inside.growth import GrowthView
-from cresceptron_app.console.inside.layer import LayerView
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.overview import Overview
-from cresceptron_app.console.inside.sight import Lookout
+from cresceptron_app.console.planes.backtracking import BacktrackingView
+from cresceptron_app.console.planes.details import PlaneView
+from cresceptron_app.console.planes.growth import GrowthView
+from cresceptron_app.console.planes.layer import LayerView
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.overview import Overview
+from cresceptron_app.console.planes.snapshot import SnapshotCache
 from cresceptron_app.console.session import Session
 
 USUAL_SIZE = (540, 570)
 LARGEST_ZOOM = 1.6
 
 
-class InsidePanel(QTabWidget):
+class PlaneBrowser(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.lookout = lookout = Lookout(session)
-        self.overview, self.layer, self.plane = Overview(lookout), LayerView(lookout), PlaneView(lookout)
-        self.backtracking, self.growth = BacktrackingView(lookout), GrowthView(lookout)
+        self.snapshots = snapshots = SnapshotCache(session)
+        self.overview, self.layer, self.plane = (
+            Overview(snapshots),
+            LayerView(snapshots),
+            PlaneView(snapshots),
+        )
+        self.backtracking, self.growth = BacktrackingView(snapshots), GrowthView(snapshots)
         self._came_from = 0
         self.views: list[LiveView[Any]] = []
         for view, title, tip in (
@@ -59,7 +63,7 @@ class InsidePanel(QTabWidget):
         super().resizeEvent(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.lookout.rest()
+        self.snapshots.clear()
 
     def open_plane(self, layer: int, plane: int) -> None:
         self._came_from = self.currentIndex()

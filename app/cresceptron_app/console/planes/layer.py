@@ -5,26 +5,25 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout
 
-from cresceptron._support.wording import counted
-from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
+from cresceptron import LAYERS, OUTPUT_LAYER, counted
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside import lore
-from cresceptron_app.console.inside.grid import TileGrid
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.sight import Lookout, Sight
-from cresceptron_app.console.inside.tiles import Tile, make_tile
+from cresceptron_app.console.planes import captions
+from cresceptron_app.console.planes.grid import TileGrid
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
+from cresceptron_app.console.planes.tiles import Tile, make_tile
 
 Page = tuple[int, int, dict[int, Tile]]
 """The layer, the number of its planes, and the tiles in view by their places in the grid."""
 
 
 class LayerView(LiveView[Page]):
-    def __init__(self, lookout: Lookout) -> None:
-        super().__init__(lookout, "layer")
+    def __init__(self, snapshots: SnapshotCache) -> None:
+        super().__init__(snapshots, "layer")
         self.layers, self.order, self.grid = QComboBox(), QComboBox(), TileGrid()
         self.about = theme.label(muted=True, wrap=True)
         for layer in reversed(LAYERS):
-            self.layers.addItem(lore.layer_title(layer.number), layer.number)
+            self.layers.addItem(captions.layer_title(layer.number), layer.number)
         self.layers.setMaxVisibleItems(len(LAYERS))
         self.layers.setMinimumWidth(160)
         self.layers.setToolTip("The layer to show, numbered as in the paper")
@@ -47,7 +46,7 @@ class LayerView(LiveView[Page]):
     def choose(self, layer: int) -> None:
         self.layers.setCurrentIndex(self.layers.findData(layer))
 
-    def job(self, sight: Sight) -> Callable[[], Page]:
+    def job(self, snapshot: Snapshot) -> Callable[[], Page]:
         layer, by_response, wanted = (
             self.layers.currentData(),
             not self.order.currentIndex(),
@@ -55,17 +54,17 @@ class LayerView(LiveView[Page]):
         )
 
         def work() -> Page:
-            planes = sight.ranking(layer)
+            planes = snapshot.ranking(layer)
             planes = planes if by_response else np.sort(planes)
             in_view = enumerate(planes[wanted.start : wanted.stop].tolist(), wanted.start)
-            return layer, len(planes), {place: make_tile(sight, layer, plane) for place, plane in in_view}
+            return layer, len(planes), {place: make_tile(snapshot, layer, plane) for place, plane in in_view}
 
         return work
 
     def present(self, result: Page) -> None:
         layer, planes, tiles = result
         size = f"{counted(planes, 'plane')}." if planes else "No planes yet: teach an object to grow some."
-        self.about.setText(f"{size} {lore.meaning(layer)}")
+        self.about.setText(f"{size} {captions.meaning(layer)}")
         self.grid.show_tiles(planes, tiles)
 
     def _start_over(self) -> None:

@@ -6,13 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QImage
 
-from cresceptron._codecs import palette
-from cresceptron._support.progress import Progress
-from cresceptron.eigenspace import Angles, Eigenspaces, Estimate
-from cresceptron.eigenspace.estimation import estimate
-from cresceptron.eigenspace.model import Match, Model
-from cresceptron.eigenspace.normalization import is_gray
-from cresceptron.eigenspace.pca import Space
+from cresceptron import Progress, class_color
+from cresceptron.eigenspace import Angles, Eigenspaces, Estimate, Match, Model, Space, estimate, is_gray
 from cresceptron_app.console.eigenspace.tiles import portrait
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.session import Session
@@ -21,7 +16,7 @@ NEAREST_VIEWS = 4
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryResult:
     path: Path
     estimate: Estimate
     portrait: QImage
@@ -29,7 +24,7 @@ class Answer:
     matches: list[tuple[Match, QImage]]
 
 
-class Study(QObject):
+class Selection(QObject):
     fitted = Signal()
     """There is a new `model`, or none."""
     focused = Signal()
@@ -49,7 +44,7 @@ class Study(QObject):
         """The place on the chosen object's manifold that is being reconstructed."""
         self.universal = True
         self.search, self.always_name = "exact", False
-        self.answer: Answer | None = None
+        self.answer: QueryResult | None = None
         self._query: Path | None = None
 
     @property
@@ -60,7 +55,7 @@ class Study(QObject):
     def colors(self) -> dict[str, QColor]:
         """Each object has its class's color, or the one that its class will get."""
         labels = dict.fromkeys([*self.session.state.classes, *self.spaces.names])
-        return {label: QColor(*palette.class_color(number)) for number, label in enumerate(labels)}
+        return {label: QColor(*class_color(number)) for number, label in enumerate(labels)}
 
     def refit(self) -> None:
         """Catch up with the project."""
@@ -113,11 +108,11 @@ class Study(QObject):
         if not self.model:
             return
 
-        def work(_: Progress) -> Answer:
+        def work(_: Progress) -> QueryResult:
             found = estimate(spaces, path, search, always_name)
             model = spaces.model(gray=bool(is_gray(found.picture)))
             matches = model.retrieve(found.picture, NEAREST_VIEWS)
-            return Answer(
+            return QueryResult(
                 path,
                 found,
                 portrait(path, spaces[found.nearest].cropped),
@@ -125,7 +120,7 @@ class Study(QObject):
                 [(match, portrait(match.view.picture, spaces[match.object].cropped)) for match in matches],
             )
 
-        def show(answer: Answer) -> None:
+        def show(answer: QueryResult) -> None:
             self.answer = answer
             self.answered.emit()
             if follow:

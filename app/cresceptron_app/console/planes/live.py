@@ -8,8 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 
 T = TypeVar("T")
 
@@ -21,9 +21,9 @@ class LiveView(QWidget, Generic[T]):
     """The layer and the plane."""
     updated = Signal()
 
-    def __init__(self, lookout: Lookout, name: str) -> None:
+    def __init__(self, snapshots: SnapshotCache, name: str) -> None:
         super().__init__()
-        self.lookout, self.session, self.name = lookout, lookout.session, name
+        self.snapshots, self.session, self.name = snapshots, snapshots.session, name
         self.body, self.hint = QWidget(), theme.hint("")
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.hint)
@@ -33,7 +33,7 @@ class LiveView(QWidget, Generic[T]):
         self.session.state_changed.connect(self.refresh)
         self.session.gaze_changed.connect(self.refresh)
 
-    def job(self, sight: Sight) -> Callable[[], T] | str:
+    def job(self, snapshot: Snapshot) -> Callable[[], T] | str:
         """The work for the worker or, if there is nothing to show, what the user should do next."""
         raise NotImplementedError
 
@@ -43,8 +43,8 @@ class LiveView(QWidget, Generic[T]):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        sight = self.lookout.sight()
-        job = self.job(sight)
+        snapshot = self.snapshots.current()
+        job = self.job(snapshot)
         if isinstance(job, str):
             self._rest()
             self.hint.setText(job)
@@ -53,7 +53,7 @@ class LiveView(QWidget, Generic[T]):
 
         def done(result: T) -> None:
             # An older gaze is still shown, so that a drag never starves the view.
-            if sight.state is self.session.state and sight.photo is self.session.photo:
+            if snapshot.state is self.session.state and snapshot.photo is self.session.photo:
                 self.present(result)
                 self._pages.setCurrentWidget(self.body)
                 self.updated.emit()

@@ -8,20 +8,18 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
-from cresceptron import inspection
-from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Array
+from cresceptron import Array, State, inspection
 from cresceptron.examples import Example
 from cresceptron.geometry import scaling, warp
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside import lore
-from cresceptron_app.console.inside.grid import TileGrid
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.painting import HIGHLIGHT
-from cresceptron_app.console.inside.sight import Lookout, Sight
-from cresceptron_app.console.inside.squares import ResponseMap, Square
-from cresceptron_app.console.inside.tiles import Tile, draw_pattern, make_tile
 from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.planes import captions
+from cresceptron_app.console.planes.grid import TileGrid
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.painting import HIGHLIGHT
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
+from cresceptron_app.console.planes.squares import ResponseMap, Square
+from cresceptron_app.console.planes.tiles import Tile, draw_pattern, make_tile
 from cresceptron_app.console.wording import short
 
 PICTURE_SIDE = 320
@@ -41,29 +39,29 @@ class Details:
     field: Array | None
 
 
-def examine(sight: Sight, layer: int, plane: int, wanted: range) -> Details:
-    info, activity = inspection.describe(sight.state, layer, plane), sight.activity
-    detector = next(below for below in range(layer, -1, -1) if not lore.pools(below))
-    parts = inspection.describe(sight.state, detector, plane).inputs if detector < layer else []
+def examine(snapshot: Snapshot, layer: int, plane: int, wanted: range) -> Details:
+    info, activity = inspection.describe(snapshot.state, layer, plane), snapshot.activity
+    detector = next(below for below in range(layer, -1, -1) if not captions.pools(below))
+    parts = inspection.describe(snapshot.state, detector, plane).inputs if detector < layer else []
     inputs = info.inputs + parts
     taps = enumerate(inputs[wanted.start : wanted.stop], wanted.start)
     return Details(
         info=info,
-        pattern=draw_pattern(sight.state, layer, plane, PICTURE_SIDE),
+        pattern=draw_pattern(snapshot.state, layer, plane, PICTURE_SIDE),
         creator=portrait(info.creator) if info.creator else None,
         input_count=len(inputs),
-        inputs={place: input_tile(sight, layer, plane, tap) for place, tap in taps},
+        inputs={place: input_tile(snapshot, layer, plane, tap) for place, tap in taps},
         response=activity.response(layer, plane) if activity else None,
         field=activity.field(layer, plane) if activity else None,
     )
 
 
-def input_tile(sight: Sight, layer: int, plane: int, tap: inspection.Input) -> Tile:
+def input_tile(snapshot: Snapshot, layer: int, plane: int, tap: inspection.Input) -> Tile:
     if tap.layer is None:
-        now = f"\n{sight.activity.gates(plane)[tap.name]:.2f}" if sight.activity else ""
+        now = f"\n{snapshot.activity.gates(plane)[tap.name]:.2f}" if snapshot.activity else ""
         return Tile(None, 0, "weight", tap.weight, words=tap.name + now)
-    tile = make_tile(sight, tap.layer, tap.plane)
-    if lore.pools(layer) and tap.layer == layer - 1:
+    tile = make_tile(snapshot, tap.layer, tap.plane)
+    if captions.pools(layer) and tap.layer == layer - 1:
         return replace(tile, caption=f"in layer {tap.layer}", value=None)
     arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
     caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
@@ -97,8 +95,8 @@ def users(classes: list[str]) -> str:
 
 
 class PlaneView(LiveView[Details]):
-    def __init__(self, lookout: Lookout) -> None:
-        super().__init__(lookout, "plane")
+    def __init__(self, snapshots: SnapshotCache) -> None:
+        super().__init__(snapshots, "plane")
         self.trail: list[tuple[int, int]] = []
         """The layer and number of each plane on the way here, the one on show last."""
         self._numbered_in = self.session.state
@@ -134,23 +132,23 @@ class PlaneView(LiveView[Details]):
     def descend(self, layer: int, plane: int) -> None:
         self.follow([*self.trail, (layer, plane)])
 
-    def job(self, sight: Sight) -> Callable[[], Details] | str:
-        if not keeps_planes(self._numbered_in, sight.state):
+    def job(self, snapshot: Snapshot) -> Callable[[], Details] | str:
+        if not keeps_planes(self._numbered_in, snapshot.state):
             self.trail = []
-        self._numbered_in = sight.state
+        self._numbered_in = snapshot.state
         # A detection from before a change can name a plane that has gone since.
-        if not self.trail or self.trail[-1][1] >= inspection.layer_size(sight.state, self.trail[-1][0]):
+        if not self.trail or self.trail[-1][1] >= inspection.layer_size(snapshot.state, self.trail[-1][0]):
             return "Click a plane under Overview or Layer to see what it stands for."
         (layer, plane), wanted = self.trail[-1], self.inputs.wanted
-        return lambda: examine(sight, layer, plane, wanted)
+        return lambda: examine(snapshot, layer, plane, wanted)
 
     def present(self, result: Details) -> None:
         info = result.info
         named = info.layer in (0, inspection.TOP)
         self.title.setText(
-            f"{short(info.name) if named else f'Plane #{info.plane}'}  ·  {lore.layer_title(info.layer)}"
+            f"{short(info.name) if named else f'Plane #{info.plane}'}  ·  {captions.layer_title(info.layer)}"
         )
-        self.about.setText(lore.meaning(info.layer))
+        self.about.setText(captions.meaning(info.layer))
         outlined = "\nSee the photo" if result.field is not None else ""
         self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
         self.response.show_response(result.response)
@@ -161,6 +159,6 @@ class PlaneView(LiveView[Details]):
         else:
             self.creator.show_picture(None, "Built in,\nnot learned")
         self.classes.setText(users(info.classes))
-        self.heading.setText(lore.about_inputs(info.layer, result.input_count))
+        self.heading.setText(captions.about_inputs(info.layer, result.input_count))
         self.inputs.show_tiles(result.input_count, result.inputs)
         self.mark([] if result.field is None else [Mark(result.field[None], HIGHLIGHT, 3, fill=0.2)])

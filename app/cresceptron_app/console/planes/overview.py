@@ -8,12 +8,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
-from cresceptron import inspection
-from cresceptron._support.wording import counted
-from cresceptron.network.layers import OUTPUT_LAYER
+from cresceptron import OUTPUT_LAYER, counted, inspection
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.painting import (
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.painting import (
     GAP,
     draw_card,
     draw_inset,
@@ -21,8 +19,8 @@ from cresceptron_app.console.inside.painting import (
     draw_picture,
     draw_text,
 )
-from cresceptron_app.console.inside.sight import Lookout, Sight
-from cresceptron_app.console.inside.tiles import Tile, make_tile
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
+from cresceptron_app.console.planes.tiles import Tile, make_tile
 
 LEVELS = range(7, 0, -1)
 EDGES_IN_A_ROW = 8
@@ -36,15 +34,15 @@ class Row:
     tiles: list[Tile]
 
 
-def make_rows(sight: Sight, columns: int) -> list[Row]:
+def make_rows(snapshot: Snapshot, columns: int) -> list[Row]:
     rows = []
     for level in LEVELS:
         layer = OUTPUT_LAYER[level]
-        planes = sight.ranking(layer)
-        tiles = [make_tile(sight, layer, int(plane)) for plane in planes[:columns]]
+        planes = snapshot.ranking(layer)
+        tiles = [make_tile(snapshot, layer, int(plane)) for plane in planes[:columns]]
         title = "Classes" if layer == inspection.TOP else f"Level {level}"
         rows.append(Row(layer, title, counted(len(planes), "plane"), tiles))
-    edges = [make_tile(sight, 0, plane) for plane in range(inspection.layer_size(sight.state, 0))]
+    edges = [make_tile(snapshot, 0, plane) for plane in range(inspection.layer_size(snapshot.state, 0))]
     for first in range(0, len(edges), EDGES_IN_A_ROW):
         rows.append(Row(0, "" if first else "Edges", "", edges[first : first + EDGES_IN_A_ROW]))
     return rows
@@ -139,8 +137,8 @@ class Figure(QWidget):
 
 
 class Overview(LiveView[tuple[list[Row], QImage | None]]):
-    def __init__(self, lookout: Lookout) -> None:
-        super().__init__(lookout, "planes")
+    def __init__(self, snapshots: SnapshotCache) -> None:
+        super().__init__(snapshots, "planes")
         self.figure, self.legend = Figure(), theme.label(muted=True, wrap=True)
         self.figure.resized.connect(self.refresh)
         self.figure.plane_chosen.connect(self.plane_chosen)
@@ -148,14 +146,14 @@ class Overview(LiveView[tuple[list[Row], QImage | None]]):
         layout.addWidget(self.figure, 1)
         layout.addWidget(self.legend)
 
-    def job(self, sight: Sight) -> Callable[[], tuple[list[Row], QImage | None]] | str:
-        if sight.gaze is None and not sight.state.examples:
+    def job(self, snapshot: Snapshot) -> Callable[[], tuple[list[Row], QImage | None]] | str:
+        if snapshot.gaze is None and not snapshot.state.examples:
             return "The network starts empty. Open a photo and teach it an object to see its planes grow."
         columns = self.figure.columns
 
         def work() -> tuple[list[Row], QImage | None]:
-            fovea = pictures.to_qimage(sight.activity.fovea) if sight.activity else None
-            return make_rows(sight, columns), fovea
+            fovea = pictures.to_qimage(snapshot.activity.fovea) if snapshot.activity else None
+            return make_rows(snapshot, columns), fovea
 
         return work
 

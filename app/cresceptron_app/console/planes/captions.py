@@ -1,7 +1,6 @@
 """What each layer is called, and what it does, in words for someone who is learning the network."""
 
-from cresceptron._support.wording import counted
-from cresceptron.network.layers import LAYERS
+from cresceptron import LAYERS, counted
 
 MEANINGS = {
     "input": "The fovea's edges, one plane for each kind and direction.",

@@ -1,5 +1,5 @@
 """Look inside the network: its planes, the backtracking of a detection, and its growth."""
 
-from cresceptron_app.console.inside.panel import InsidePanel
+from cresceptron_app.console.planes.panel import PlaneBrowser
 
-__all__ = ["InsidePanel"]
+__all__ = ["PlaneBrowser"]

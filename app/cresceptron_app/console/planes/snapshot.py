@@ -1,12 +1,11 @@
-"""What the network is looking at. The views share it, so that its response is worked out once."""
+"""The network and its fovea at one moment. The views share it, so that responses are worked out once."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Affine, Array
+from cresceptron import Affine, Array, State
 from cresceptron.activity import Activity
 from cresceptron.inspection import layer_size
 from cresceptron_app.console.photos import OpenPhoto
@@ -14,7 +13,7 @@ from cresceptron_app.console.session import Session
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class Snapshot:
     state: State
     photo: OpenPhoto | None
     gaze: Affine | None
@@ -37,20 +36,20 @@ class Sight:
         return self._rankings[layer]
 
 
-class Lookout:
-    """Gives the same sight until the session's network, photo or attention changes."""
+class SnapshotCache:
+    """Gives the same snapshot until the session's network, photo or attention changes."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._last: tuple[object, Sight] | None = None
+        self._last: tuple[object, Snapshot] | None = None
 
-    def sight(self) -> Sight:
+    def current(self) -> Snapshot:
         session = self.session
         now = (session.state, session.photo, session.detection or session.window)
         if self._last is None or self._last[0] != now:
-            self._last = now, Sight(session.state, session.photo, session.gaze)
+            self._last = now, Snapshot(session.state, session.photo, session.gaze)
         return self._last[1]
 
-    def rest(self) -> None:
+    def clear(self) -> None:
         """Let go of the responses, which are large."""
         self._last = None

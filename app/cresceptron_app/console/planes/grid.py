@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from cresceptron_app.console.inside.painting import GAP, draw_card, draw_focus
-from cresceptron_app.console.inside.tiles import Tile
+from cresceptron_app.console.planes.painting import GAP, draw_card, draw_focus
+from cresceptron_app.console.planes.tiles import Tile
 
 
 class TileGrid(QAbstractScrollArea):

@@ -8,11 +8,9 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from cresceptron import inspection
-from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Array
-from cresceptron_app.console.inside.sight import Sight
+from cresceptron import Array, State, inspection
 from cresceptron_app.console.pictures import to_qimage
+from cresceptron_app.console.planes.snapshot import Snapshot
 
 PATTERN_SIDE = 96
 
@@ -36,13 +34,13 @@ class Tile:
     """In place of the pictures, for an input that is not a plane."""
 
 
-def make_tile(sight: Sight, layer: int, plane: int) -> Tile:
+def make_tile(snapshot: Snapshot, layer: int, plane: int) -> Tile:
     named = layer in (0, inspection.TOP)
-    caption = inspection.plane_name(sight.state, layer, plane) if named else f"#{plane}"
-    pattern = _kept_pattern(ref(sight.state), layer, plane)
-    if sight.activity is None:
+    caption = inspection.plane_name(snapshot.state, layer, plane) if named else f"#{plane}"
+    pattern = _kept_pattern(ref(snapshot.state), layer, plane)
+    if snapshot.activity is None:
         return Tile(layer, plane, caption, None, pattern)
-    response = sight.activity.response(layer, plane)
+    response = snapshot.activity.response(layer, plane)
     best = float(response.max()) if layer else None
     return Tile(layer, plane, caption, best, pattern, heat_map(response))
 

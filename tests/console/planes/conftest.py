@@ -3,8 +3,8 @@ from PySide6.QtCore import QRectF, Qt
 
 import scenes
 from cresceptron import Project
-from cresceptron_app.console.inside import InsidePanel
 from cresceptron_app.console.photos import OpenPhoto
+from cresceptron_app.console.planes import PlaneBrowser
 
 
 @pytest.fixture(scope="package")
@@ -19,7 +19,7 @@ def taught():
 
 @pytest.fixture
 def empty_panel(qtbot, session, settle):
-    panel = InsidePanel(session)
+    panel = PlaneBrowser(session)
     qtbot.addWidget(panel)
     panel.resize(540, 570)
     panel.show()

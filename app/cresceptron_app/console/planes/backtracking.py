@@ -8,16 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from cresceptron._results.detection import Detection
-from cresceptron._support.arrays import Array
-from cresceptron._support.wording import counted
+from cresceptron import CORNERS, OUTPUT_LAYER, Array, Detection, counted
 from cresceptron.geometry import FOVEA, transform
-from cresceptron.network.layers import CORNERS, OUTPUT_LAYER
 from cresceptron_app.console import pictures, theme
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.painting import HIGHLIGHT, draw_picture
-from cresceptron_app.console.inside.sight import Lookout, Sight
 from cresceptron_app.console.marks import Mark
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.painting import HIGHLIGHT, draw_picture
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 from cresceptron_app.console.wording import short
 
 TOP_LEVEL = 7
@@ -37,14 +34,14 @@ class Step:
     """The middle of each part, on the photo, and its plane."""
 
 
-def trace_back(sight: Sight, detection: Detection, level: int) -> Step:
+def trace_back(snapshot: Snapshot, detection: Detection, level: int) -> Step:
     if level == TOP_LEVEL:
         story = (
             f"The top node of “{short(detection.label)}” sees the whole fovea, and answers "
             f"{detection.confidence:.2f}. Move the slider to follow that response down."
         )
         square = transform(detection.gaze, FOVEA * CORNERS[[0, 1, 3, 2]])
-        planes = np.flatnonzero([label == detection.label for label in sight.state.classes])
+        planes = np.flatnonzero([label == detection.label for label in snapshot.state.classes])
         return Step(level, story, [Mark(square[None], HIGHLIGHT, 3)], square.mean(0)[None], planes)
     if level == 0:
         edges = detection.trace.edges.reshape(-1, 2, 2)
@@ -103,8 +100,8 @@ class Stage(QWidget):
 
 
 class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
-    def __init__(self, lookout: Lookout) -> None:
-        super().__init__(lookout, "backtracking")
+    def __init__(self, snapshots: SnapshotCache) -> None:
+        super().__init__(snapshots, "backtracking")
         self.step: Step | None = None
         self.stage, self.story = Stage(), theme.label(wrap=True)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -132,14 +129,14 @@ class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
         layout.addWidget(self.story)
         layout.addWidget(self.stage, 1)
 
-    def job(self, sight: Sight) -> Callable[[], tuple[Detection, QImage, Step]] | str:
-        detection, photo, level = self.session.detection, sight.photo, TOP_LEVEL - self.slider.value()
+    def job(self, snapshot: Snapshot) -> Callable[[], tuple[Detection, QImage, Step]] | str:
+        detection, photo, level = self.session.detection, snapshot.photo, TOP_LEVEL - self.slider.value()
         if detection is None or photo is None:
             return "Recognize an object and select it, to trace its response from the top node to the edges."
 
         def work() -> tuple[Detection, QImage, Step]:
             fovea = pictures.to_qimage(photo.retina.fovea(detection.gaze))
-            return detection, fovea, trace_back(sight, detection, level)
+            return detection, fovea, trace_back(snapshot, detection, level)
 
         return work
 

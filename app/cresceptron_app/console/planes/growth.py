@@ -8,12 +8,10 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QVBoxLayout
 
-from cresceptron import inspection
-from cresceptron._support.arrays import Array
-from cresceptron._support.wording import counted
+from cresceptron import Array, counted, inspection
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside.live import LiveView
-from cresceptron_app.console.inside.sight import Lookout, Sight
+from cresceptron_app.console.planes.live import LiveView
+from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 
 NAMES = (*(f"Level {level}" for level in range(1, 7)), "Classes")
 COLORS = ("#2f8fe0", "#e69f00", "#00a878", "#e0561f", "#cc79a7", "#8a6fe8", "#8a929c")
@@ -22,21 +20,21 @@ MOST_SYMBOLS = 30
 
 
 class GrowthView(LiveView[Array]):
-    def __init__(self, lookout: Lookout) -> None:
-        super().__init__(lookout, "growth")
+    def __init__(self, snapshots: SnapshotCache) -> None:
+        super().__init__(snapshots, "growth")
         self.plot: Any = None
         self.summary = theme.label(muted=True, wrap=True)
         self._layout = QVBoxLayout(self.body)
         self._layout.addWidget(self.summary)
         self.session.gaze_changed.disconnect(self.refresh)
 
-    def job(self, sight: Sight) -> Callable[[], Array] | str:
-        if not sight.state.examples:
+    def job(self, snapshot: Snapshot) -> Callable[[], Array] | str:
+        if not snapshot.state.examples:
             return "Teach a few objects to see how many planes each lesson adds."
 
         def work() -> Array:
             import_module("pyqtgraph")  # It is slow to load, so it is loaded here, off the GUI thread.
-            return np.vstack([np.zeros(len(NAMES), int), inspection.growth_history(sight.state)])
+            return np.vstack([np.zeros(len(NAMES), int), inspection.growth_history(snapshot.state)])
 
         return work
 

@@ -11,8 +11,8 @@ from cresceptron.activity import Activity
 from cresceptron.geometry import Window
 from cresceptron.network.layers import LAYERS
 from cresceptron_app.console import theme
-from cresceptron_app.console.inside.grid import TileGrid
 from cresceptron_app.console.photos import OpenPhoto
+from cresceptron_app.console.planes.grid import TileGrid
 
 
 def peaks(session, layer):
