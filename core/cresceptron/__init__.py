@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from cresceptron._support.progress import Progress as Progress, silent as silent
     from cresceptron._support.wording import counted as counted, listed as listed
     from cresceptron._workflows.warm_up import warm_up as warm_up
-    from cresceptron.formats._video import VIDEO_SUFFIXES as VIDEO_SUFFIXES
+    from cresceptron.formats._sequences import VIDEO_SUFFIXES as VIDEO_SUFFIXES
     from cresceptron.geometry import Outline as Outline, Window as Window
     from cresceptron.network.backtracking import Trace as Trace
     from cresceptron.network.layers import CORNERS as CORNERS, LAYERS as LAYERS, OUTPUT_LAYER as OUTPUT_LAYER

@@ -1,12 +1,15 @@
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
 import numpy as np
 import PIL.Image
 import pytest
-from PIL.TiffImagePlugin import ImageFileDirectory_v2
+from PIL.PngImagePlugin import PngInfo
 
+from cresceptron._files.reading import check_bytes, check_size
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.images import read_image, read_layers, read_thumbnail
 from formats.made import picture_file
@@ -86,16 +89,6 @@ def test_a_large_picture_has_no_seams(tmp_path, shape):
     assert (read_image(picture_file(tmp_path / "a.bmp", noise)) == np.atleast_3d(noise)).all()
 
 
-def test_a_deep_tiff_that_stores_its_colors_plane_by_plane_is_refused_not_scrambled():
-    planes = (CLEAN.astype(int) * 16).astype("<u2").transpose(2, 0, 1).tobytes()
-    third = len(planes) // 3
-    tags = ImageFileDirectory_v2()
-    tags.update({256: 64, 257: 48, 258: (16, 16, 16), 259: 1, 262: 2, 277: 3, 278: 48, 284: 2})
-    tags.update({273: (0, third, 2 * third), 279: (third,) * 3})
-    with pytest.raises(CresceptronError, match="plane by plane: save it interleaved"):
-        read_image(b"II*\0\x08\0\0\0" + tags.tobytes(8) + planes)
-
-
 def test_a_pgm_that_declares_twelve_bits():
     samples = (GRAY.astype(int) * 16).astype(">u2")
     assert error(read_image(b"P5 64 48 4095\n" + samples.tobytes())[..., 0], GRAY) == 0
@@ -154,3 +147,45 @@ def test_a_picture_past_the_limit_is_refused_from_its_header(tmp_path):
     header = b"IHDR" + struct.pack(">II", 30_000, 20_000) + png[24:29]
     with pytest.raises(CresceptronError, match=r"30,000 × 20,000 .* the limit is 200 megapixels"):
         read_image(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:])
+
+
+def test_a_size_just_past_a_limit_does_not_read_as_the_limit():
+    with pytest.raises(CresceptronError, match="is 1,025 MB; the limit is 1,024 MB"):
+        check_bytes("a.json", 2**30 + 1, 2**30)
+    with pytest.raises(CresceptronError, match=r"\(200.1 megapixels\); the limit is 200 "):
+        check_size("a.png", 20_000, 10_001)
+
+
+def test_importing_the_library_leaves_pillows_size_guard_alone():
+    script = (
+        "from PIL import Image; guard = Image.MAX_IMAGE_PIXELS; import cresceptron.formats.photos;"
+        "print(Image.MAX_IMAGE_PIXELS == guard is not None)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "heic", "avif"])
+def test_a_picture_past_pillows_guard_is_read_and_the_guard_stays(tmp_path, monkeypatch, suffix):
+    large = cv2.resize(CLEAN, (1024, 768))
+    path = picture_file(tmp_path / f"a.{suffix}", large)
+    monkeypatch.setattr(PIL.Image, "MAX_IMAGE_PIXELS", 200_000)
+    assert error(read_image(path), large) < 3
+    assert PIL.Image.MAX_IMAGE_PIXELS == 200_000
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "webp", "png", "tif"])
+@pytest.mark.parametrize("with_exif", [False, True])
+def test_an_orientation_that_is_only_in_xmp_turns_nothing(tmp_path, suffix, with_exif):
+    xmp = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:Description tiff:Orientation="6"/></x:xmpmeta>'
+    exif, text = PIL.Image.Exif(), PngInfo()
+    exif[0x010F] = "Maker"
+    text.add_itxt("XML:com.adobe.xmp", xmp.decode())
+    options = {"xmp": xmp, "pnginfo": text, "tiffinfo": {700: xmp}} | ({"exif": exif} if with_exif else {})
+    assert error(read_image(picture_file(tmp_path / f"a.{suffix}", CLEAN, **options)), CLEAN) < 3
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif"])
+def test_an_empty_fourth_band_is_no_alpha(tmp_path, suffix):
+    path = picture_file(tmp_path / f"a.{suffix}", np.dstack([CLEAN, 0 * GRAY]))
+    assert error(read_image(path), CLEAN) == 0
+    assert read_layers(path)[1] is None

@@ -72,9 +72,7 @@ def test_a_video_that_is_cut_short_is_reported_and_gives_the_frames_it_has(tmp_p
     cut.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
     listing = list_photos([cut])
     assert 10 < len(listing.photos) < 20
-    assert listing.problems == [
-        f"{cut} seems cut short: it holds {len(listing.photos)} of the 30 frames it lists"
-    ]
+    assert listing.problems == [f"{cut} seems cut short: it ends after {len(listing.photos)} frames"]
     assert list_photos([whole, UNEVEN]).problems == []
 
 

@@ -24,10 +24,9 @@ from cresceptron._codecs.annotations import (
 )
 from cresceptron._codecs.masks import patch
 from cresceptron._codecs.measures import measures, rounded, rounded_points
-from cresceptron._files.reading import is_folder
+from cresceptron._files.reading import check_size, is_folder
 from cresceptron._files.writing import replacing, writing
 from cresceptron._results.reviews import Finding
-from cresceptron.formats.images import check_size
 from cresceptron.formats.photos import Photo
 from cresceptron.geometry import Outline
 

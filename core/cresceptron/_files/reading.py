@@ -1,6 +1,7 @@
 """Opening files, with failures as one line that names the file and the cause."""
 
 import json
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any, BinaryIO
 from cresceptron._support.errors import CresceptronError
 
 LARGEST_JSON = 2**30
+MOST_PIXELS = 200_000_000
 
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What using a JSON value raises when it has the wrong shape."""
@@ -45,8 +47,20 @@ def read_json(path: Path) -> Any:
 
 
 def check_bytes(name: object, size: int, limit: int) -> None:
+    """Sizes are rounded up here and below, so that one just past a limit does not read as the limit."""
     if size > limit:
-        raise CresceptronError(f"{name} is {size / 2**20:,.0f} MB; the limit is {limit / 2**20:,.0f} MB")
+        raise CresceptronError(
+            f"{name} is {math.ceil(size / 2**20):,} MB; the limit is {limit / 2**20:,g} MB"
+        )
+
+
+def check_size(name: object, width: int, height: int) -> None:
+    """Refuse a picture past the limit, before its pixels take any memory."""
+    if width * height > MOST_PIXELS:
+        raise CresceptronError(
+            f"{name} is {width:,} × {height:,} pixels ({math.ceil(width * height / 1e5) / 10:,} megapixels); "
+            f"the limit is {MOST_PIXELS // 10**6} megapixels"
+        )
 
 
 def cause(error: BaseException) -> str:

@@ -2,108 +2,159 @@
 
 import os
 import threading
-import weakref
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+from typing import Any, BinaryIO
 
-import cv2
+import av
+import numpy as np
 
-from cresceptron._files.reading import opened
+from cresceptron._files.reading import check_size
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
-from cresceptron.formats.images import check_size
 
-VIDEO_SUFFIXES = frozenset(
-    {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".wmv", ".ogv"}
-)
+_CONTAINERS = "mov,avi,matroska,mpeg,mpegts,asf,ogg,flv,mpegvideo,h264,hevc,m4v"
+"""FFmpeg knows more, such as playlists, which would have it open other files and addresses."""
 
 _NEAR = 30
 """Decoding this many frames takes about as long as a seek."""
 
-_NEARLY_ALL = 0.95
-"""A whole video may hold only this share of the frames that it lists, if its sound runs on."""
+_SLACK = 0.25
+"""A whole file may end this many seconds before its header says."""
 
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # Failures are reported below, in one line.
+_ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_MATROSKA_SEGMENT = bytes.fromhex("1853806701")
+"""The marks that come before a file's own record of its length."""
 
 
 class Video:
     """An open video. Any thread may read any frame; reading them in order is fastest."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._file = path.open("rb")  # Given a name, OpenCV crashes if it is not UTF-8.
-        weakref.finalize(self, self._file.close)
-        self._lock = threading.Lock()
-        # The header's frame count is an estimate, so count the packets, which needs no decoding.
-        packets = self._open(cv2.CAP_PROP_FORMAT, -1)
-        check_size(
-            path, *(int(packets.get(p)) for p in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
-        )
-        times = []
-        while packets.grab():
-            times.append(packets.get(cv2.CAP_PROP_POS_MSEC))
-        self._times = sorted(time for time in times if time >= 0)  # A trimmed clip keeps hidden frames.
-        if not self._times or not self._rewind():
-            raise CresceptronError(f"{path} is not a video, or is damaged")
-        self._frame_at = {time: frame for frame, time in enumerate(self._times)}
-        self.cut_short = self._shortfall(len(times))
-        """A line for the user if the file ends well before its header says, and otherwise nothing."""
-        self._can_seek = len(self._frame_at) == len(self) and self._clock() == self._times[0]
+    _stream: Any
+    _decoded: Iterator[Any]
+    _frame: Any
+    """The last frame that was decoded."""
+    _number: int
+    """Its number: -1 before the first, and the video's length after the last."""
+
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        self._file, self._name, self._lock = file, name, threading.Lock()
+        self._rewind()
+        check_size(name, self._stream.codec_context.width, self._stream.codec_context.height)
+        self._times, ends_early = self._survey()
+        self.cut_short = ends_early or _lacks_bytes(file, self._container.format.name)
+        self._rewind()
+        opening = [frame.pts for frame in islice(self._decoded, _NEAR)]
+        # A packet is usually a frame, and counting packets needs no decoding. VP8 hides some at any time.
+        if not opening or opening != self._times[:_NEAR] or self._stream.codec_context.name == "vp8":
+            self._times = opening + [frame.pts for frame in self._decoded]
+        if not self._times:
+            raise ValueError("none of its frames can be decoded")
+        timed = None not in self._times and all(a < b for a, b in pairwise(self._times))
+        self._number_at = {time: number for number, time in enumerate(self._times)} if timed else {}
+        self._rewind()
+        self._advance()
+        self._matrix = _display_matrix(self._frame)
 
     def __len__(self) -> int:
         return len(self._times)
 
-    def read(self, frame: int) -> Image:
-        if not 0 <= frame < len(self):
-            raise CresceptronError(f"{self._path} has no frame {frame}")
+    def read(self, number: int) -> Image:
+        if not 0 <= number < len(self):
+            raise CresceptronError(f"{self._name} has no frame {number}")
         with self._lock:
-            if frame < self._frame or (self._can_seek and frame > self._frame + _NEAR):
-                self._seek_before(frame)
-            while self._frame < frame and self._capture.grab():
-                self._frame += 1
-            found, image = self._capture.retrieve()
-            if self._frame != frame or not found:
-                raise CresceptronError(f"frame {frame} of {self._path} is damaged")
-        return cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+            if number < self._number or (self._number_at and number > self._number + _NEAR):
+                self._seek_before(number)
+            while self._number < number:
+                self._advance()
+            if self._number != number:
+                raise CresceptronError(f"frame {number} of {self._name} is damaged")
+            image = self._frame.to_ndarray(format="rgb24")
+        (a, b), (c, d) = self._matrix
+        if abs(b) > abs(a):
+            image, a, d = image.swapaxes(0, 1), c, b
+        return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
 
-    def _shortfall(self, packets: int) -> str:
-        """Where the frame rate varies, the count or the clock may fall short, but not both."""
-        promised, rate = (self._capture.get(p) for p in (cv2.CAP_PROP_FRAME_COUNT, cv2.CAP_PROP_FPS))
-        if max(packets, self._times[-1] / 1000 * rate + 1) >= _NEARLY_ALL * promised - 1:
-            return ""
-        return f"{self._path} seems cut short: it holds {len(self):,} of the {promised:,.0f} frames it lists"
+    def _survey(self) -> tuple[list[Any], bool]:
+        """The sorted times of the packets that are shown, and whether the file ends too soon."""
+        times, end, broken = [], 0.0, False
+        for packet in _packets(self._container):
+            broken = packet.is_corrupt
+            if (time := packet.dts if packet.pts is None else packet.pts) is not None:
+                end = max(end, float((time + (packet.duration or 0)) * packet.time_base))
+            if packet.stream is self._stream and not (packet.is_discard or broken):
+                times.append(packet.pts)
+        stream = self._stream
+        promised = (self._container.duration or 0) / av.time_base
+        if self._container.format.name == "avi":  # FFmpeg shortens its duration to fit what is there.
+            promised = float(stream.frames * stream.time_base)
+        slack = _SLACK + end / max(len(times), 1)
+        return [] if None in times else sorted(times), broken or end < promised - slack
 
-    def _seek_before(self, frame: int) -> None:
-        """OpenCV's seek can overshoot where the frame rate varies, so the clock says where it landed."""
+    def _seek_before(self, number: int) -> None:
+        """Some containers seek only roughly, so the frame's time says where a seek landed."""
         margin = 0
-        while self._can_seek and margin < frame:
-            self._capture.set(cv2.CAP_PROP_POS_MSEC, self._times[frame - margin])
-            self._frame = self._frame_at.get(self._clock(), len(self)) if self._capture.grab() else len(self)
-            if self._frame <= frame:
-                return
+        while self._number_at and margin < number:
+            with suppress(av.FFmpegError):
+                self._container.seek(self._times[number - margin], stream=self._stream)
+                self._decoded = _frames(self._container, self._stream)
+                self._advance()
+                if self._number <= number:
+                    return
             margin = 4 * margin + _NEAR
         self._rewind()
 
-    def _rewind(self) -> bool:
-        self._capture = self._open()
-        self._frame = 0
-        return self._capture.grab()
+    def _advance(self) -> None:
+        """Decode the next frame, and note its number."""
+        for frame in self._decoded:
+            number = self._number_at.get(frame.pts) if self._number_at else self._number + 1
+            if number is not None:
+                self._frame, self._number = frame, number
+                return
+        self._number = len(self)
 
-    def _open(self, *settings: int) -> cv2.VideoCapture:
+    def _rewind(self) -> None:
         self._file.seek(0)
-        return cv2.VideoCapture(self._file, cv2.CAP_FFMPEG, settings)  # type: ignore[call-overload, no-any-return]
-
-    def _clock(self) -> float:
-        return self._capture.get(cv2.CAP_PROP_POS_MSEC)
-
-
-def open_video(path: Path) -> Video:
-    """The video at an absolute path. The last few stay open, until their files change."""
-    with opened(path) as file:
-        status = os.fstat(file.fileno())
-        return _open_video(path, status.st_mtime_ns, status.st_size)
+        self._container: Any = av.open(self._file, "r", container_options={"format_whitelist": _CONTAINERS})
+        self._stream = self._container.streams.best("video")
+        if self._stream is None or self._stream.codec_context is None:
+            raise ValueError("it has no pictures that can be decoded")
+        self._stream.codec_context.thread_type = "AUTO"
+        self._decoded, self._number = _frames(self._container, self._stream), -1
 
 
-@lru_cache(maxsize=3)
-def _open_video(path: Path, *version: int) -> Video:
-    return Video(path)
+def _lacks_bytes(file: BinaryIO, container: str) -> bool:
+    """Whether the file's length shows a cut, in the containers where FFmpeg passes over one in silence."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    head = file.read(4096)
+    if container == "mpegts":
+        return bool(size % 188 and size % 192 and size % 204)
+    if container == "asf" and (place := head.find(_ASF_PROPERTIES)) >= 0:
+        return size < int.from_bytes(head[place + 40 : place + 48], "little")
+    if container.startswith("matroska") and (place := head.find(_MATROSKA_SEGMENT)) >= 0:
+        length = int.from_bytes(head[place + 5 : place + 12])
+        return length < 2**56 - 1 and size < place + 12 + length  # A live recording sets every bit.
+    return False
+
+
+def _packets(container: Any, *streams: Any) -> Iterator[Any]:
+    """Those that hold something, as far as the file can be read."""
+    with suppress(av.FFmpegError):
+        yield from (packet for packet in container.demux(*streams) if packet.size)
+
+
+def _frames(container: Any, stream: Any) -> Iterator[Any]:
+    """Those that can be decoded, in the order shown. The `None` at the end drains the decoder."""
+    for packet in chain(_packets(container, stream), [None]):
+        with suppress(av.FFmpegError):
+            yield from stream.decode(packet)
+
+
+def _display_matrix(frame: Any) -> list[list[int]]:
+    """How the frames are turned or mirrored for show: a point (x, y) goes to (x, y) @ matrix."""
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    return (
+        list(np.frombuffer(matrix, np.int32).reshape(3, 3)[:2, :2].tolist()) if matrix else [[1, 0], [0, 1]]
+    )

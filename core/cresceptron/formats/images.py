@@ -2,6 +2,9 @@
 
 import io
 import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,14 +13,15 @@ import numpy as np
 import PIL.Image
 import pillow_heif
 from PIL import ExifTags, ImageCms, ImageFile
-from PIL.Image import Transpose
-from PIL.TiffImagePlugin import TiffImageFile
+from PIL.Image import DecompressionBombError, DecompressionBombWarning, Transpose
 
-from cresceptron._files.reading import cause, opened
+from cresceptron._files.reading import cause, check_size, opened
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
+from cresceptron.formats._levels import eight_bits
 
-MOST_PIXELS = 200_000_000
+Layers = tuple[Image, Array | None]
+"""A picture's colors, and its alpha channel if that shows anything."""
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif"}
@@ -25,7 +29,8 @@ IMAGE_SUFFIXES = frozenset(
 )
 
 # Pillow knows more formats, but hands some of them to other programs.
-_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "TIFF", "WEBP", "AVIF")
+_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "WEBP", "AVIF")
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 _TURNS = {
     2: Transpose.FLIP_LEFT_RIGHT,
@@ -41,7 +46,7 @@ _TURNS = {
 _BAND_PIXELS = 2**17
 
 pillow_heif.register_heif_opener()
-PIL.Image.MAX_IMAGE_PIXELS = None  # `check_size` stands in for it, with a limit above today's cameras.
+_guard_lock = threading.Lock()
 
 
 def read_image(source: str | Path | bytes, name: str = "") -> Image:
@@ -64,72 +69,133 @@ def shrunk(image: Image, size: int) -> Image:
     return cv2.resize(image, shape, interpolation=cv2.INTER_AREA)
 
 
-def check_size(name: object, width: int, height: int) -> None:
-    """Refuse a picture past the limit, before its pixels take any memory."""
-    if width * height > MOST_PIXELS:
-        raise CresceptronError(
-            f"{name} is {width:,} × {height:,} pixels ({width * height / 1e6:,.1f} megapixels); "
-            f"the limit is {MOST_PIXELS // 10**6} megapixels"
-        )
-
-
-def read_layers(source: str | Path | bytes, name: str = "", draft: int = 0) -> tuple[Image, Array | None]:
-    """A picture's colors, and any alpha channel. A JPEG may come reduced, to no less than `draft` pixels."""
+def read_layers(source: str | Path | bytes, name: str = "", draft: int = 0) -> Layers:
+    """Of several pages, the first. A JPEG may come reduced, to no less than `draft` pixels."""
     name = name or ("the picture" if isinstance(source, bytes) else str(source))
-    with io.BytesIO(source) if isinstance(source, bytes) else opened(Path(source)) as file:
+    with io.BytesIO(source) if isinstance(source, bytes) else opened(Path(source)) as given, _decoding(name):
+        file = given if given.seekable() else io.BytesIO(given.read())  # Such as a pipe.
+        if _is_tiff(file):
+            return Stack(file, name).layers(0)
+        with _open(file, name) as picture:
+            if draft:
+                picture.draft(None, (draft, draft))
+            return _decode(picture, file)
+
+
+def _is_tiff(file: BinaryIO) -> bool:
+    signature = file.read(4)
+    file.seek(0)
+    return signature in _TIFF_SIGNATURES
+
+
+class Stack:
+    """The frames of an open TIFF file."""
+
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        from cresceptron.formats._tiff import Tiff  # Most runs meet no TIFF.
+
+        self._name = name
+        with _decoding(name):
+            self._tiff = Tiff(file, name)
+            self.cut_short = self._tiff.cut_short
+
+    def __len__(self) -> int:
+        return len(self._tiff)
+
+    def layers(self, number: int) -> Layers:
+        with _decoding(self._name):
+            return _layers(_upright(*self._tiff.picture(number)))
+
+    def read(self, number: int) -> Image:
+        return _on_white(*self.layers(number))
+
+
+@contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    try:
+        yield
+    except CresceptronError:
+        raise
+    except PIL.UnidentifiedImageError as error:
+        raise CresceptronError(f"{name} is not a picture, or is damaged") from error
+    except NotImplementedError as error:
+        raise CresceptronError(f"{name} is of a kind that cannot be read: {cause(error)}") from error
+    except Exception as error:  # Each decoder fails in its own way.
+        raise CresceptronError(f"{name} is damaged: {cause(error)}") from error
+
+
+def _open(file: BinaryIO, name: str) -> ImageFile.ImageFile:
+    """Pillow's size guard is the whole process's, and stops short of today's largest cameras.
+
+    It is set aside for a moment, and only for a picture that it refuses. `check_size` then judges.
+    """
+    with suppress(DecompressionBombError, DecompressionBombWarning):
+        picture = PIL.Image.open(file, formats=_FORMATS)
+        check_size(name, *picture.size)
+        # An AVIF file meets the guard again while it is decoded, at half the size.
+        if picture.format != "AVIF" or 2 * math.prod(picture.size) < (PIL.Image.MAX_IMAGE_PIXELS or 0):
+            return picture
+    with _guard_lock:
+        guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
         try:
-            with PIL.Image.open(file, formats=_FORMATS) as picture:
-                check_size(name, *picture.size)
-                if draft:
-                    picture.draft(None, (draft, draft))
-                return _decode(name, picture, file)
-        except CresceptronError:
-            raise
-        except PIL.UnidentifiedImageError as error:
-            raise CresceptronError(f"{name} is not a picture, or is damaged") from error
-        except Exception as error:  # Each decoder fails in its own way.
-            raise CresceptronError(f"{name} is damaged: {cause(error)}") from error
+            picture = PIL.Image.open(file, formats=_FORMATS)
+            check_size(name, *picture.size)
+            if picture.format == "AVIF":
+                picture.load()
+            return picture
+        finally:
+            PIL.Image.MAX_IMAGE_PIXELS = guard
 
 
-def _decode(name: str, picture: ImageFile.ImageFile, file: BinaryIO) -> tuple[Image, Array | None]:
-    deep = _beyond_pillow(picture)
-    if deep and getattr(picture, "tag_v2", {}).get(ExifTags.Base.PlanarConfiguration) == 2:
-        # Pillow and OpenCV both scramble these without a word.
-        raise CresceptronError(f"{name} holds 16-bit color plane by plane: save it interleaved, or as a PNG")
-    alpha = (
-        np.array(_upright(picture).convert("RGBA").getchannel("A")) if picture.has_transparency_data else None
-    )
-    if deep:
+def _decode(picture: ImageFile.ImageFile, file: BinaryIO) -> Layers:
+    deep_color = _has_deep_color(picture)
+    picture.load()
+    upright = _upright(picture, _orientation(picture))
+    if deep_color:
         file.seek(0)
         flags = cv2.IMREAD_COLOR_BGR | cv2.IMREAD_ANYDEPTH
         if (samples := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
             raise ValueError("its pixels cannot be decoded")
-        return cv2.cvtColor(_eight_bits(samples), cv2.COLOR_BGR2RGB), alpha
-    upright = _upright(picture)
+        return cv2.cvtColor(eight_bits(samples), cv2.COLOR_BGR2RGB), _alpha(upright)
     if upright.mode.startswith(("I", "F")):
-        return cv2.cvtColor(_eight_bits(np.asarray(upright)), cv2.COLOR_GRAY2RGB), None
-    if upright.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
-        screen = ImageCms.createProfile("sRGB")
-        upright = ImageCms.profileToProfile(upright, io.BytesIO(inks), screen, outputMode="RGB") or upright
-    return _rgb_array(upright), alpha
+        return cv2.cvtColor(eight_bits(np.asarray(upright)), cv2.COLOR_GRAY2RGB), None
+    return _layers(upright)
 
 
-def _beyond_pillow(picture: ImageFile.ImageFile) -> bool:
-    """Pillow keeps only the high byte of 16-bit color, and reads a 12-bit PGM one sample at a time."""
-    if isinstance(picture, TiffImageFile):
-        return picture.mode.startswith("RGB") and 16 in picture.tag_v2.get(ExifTags.Base.BitsPerSample, ())
+def _has_deep_color(picture: ImageFile.ImageFile) -> bool:
+    """Pillow keeps only the high byte of a 16-bit color PNG, and reads a 12-bit PPM a sample at a time."""
     return any(
-        (picture.mode.startswith("RGB") and ";16" in str(tile.args))
+        (picture.format == "PNG" and picture.mode.startswith("RGB") and ";16" in str(tile.args))
         or (tile.codec_name.startswith("ppm") and isinstance(tile.args, tuple) and tile.args[-1] > 255)
         for tile in picture.tile
     )
 
 
-def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:
-    """`ImageOps.exif_transpose` would also rewrite the other tags, and fail on a camera's odd ones."""
-    picture.load()  # This turns a TIFF, and drops its tag.
-    turn = _TURNS.get(picture.getexif().get(ExifTags.Base.Orientation, 1))
-    return picture if turn is None else picture.transpose(turn)
+def _orientation(picture: PIL.Image.Image) -> int:
+    """From EXIF alone. Pillow would also take one from XMP, which viewers and annotation tools ignore."""
+    bare = PIL.Image.Image()
+    bare.info = {key: value for key, value in picture.info.items() if str(key).endswith("exif")}
+    orientation: int = bare.getexif().get(ExifTags.Base.Orientation, 1)
+    return orientation
+
+
+def _upright(picture: PIL.Image.Image, orientation: int) -> PIL.Image.Image:
+    return picture.transpose(_TURNS[orientation]) if orientation in _TURNS else picture
+
+
+def _layers(picture: PIL.Image.Image) -> Layers:
+    if picture.mode == "CMYK" and (inks := picture.info.get("icc_profile")):
+        screen = ImageCms.createProfile("sRGB")
+        picture = ImageCms.profileToProfile(picture, io.BytesIO(inks), screen, outputMode="RGB") or picture
+    return _rgb_array(picture), _alpha(picture)
+
+
+def _alpha(picture: PIL.Image.Image) -> Array | None:
+    """One that is the same everywhere is only a spare band, even if it is 0."""
+    if not picture.has_transparency_data:
+        return None
+    alpha = np.array(picture.convert("RGBA").getchannel("A"))
+    return alpha if alpha.min() < alpha.max() else None
 
 
 def _rgb_array(picture: PIL.Image.Image) -> Image:
@@ -144,16 +210,7 @@ def _rgb_array(picture: PIL.Image.Image) -> Image:
     return image
 
 
-def _eight_bits(samples: Array) -> Array:
-    """The top 8 of the bits that are in use: cameras store 10, 12 or 14 in a 16-bit file."""
-    if samples.dtype.kind == "f":
-        samples = np.nan_to_num(samples, posinf=0)
-        samples = np.rint(samples * 255 if samples.max() < 2 else samples).astype(np.int64)
-    bits = max(8, 2 * math.ceil(int(samples.max()).bit_length() / 2))
-    return np.asarray(np.maximum(samples, 0) >> (bits - 8), np.uint8)
-
-
 def _on_white(image: Image, alpha: Array | None) -> Image:
-    if alpha is None or alpha.min() == 255:
+    if alpha is None:
         return image
     return cv2.bitwise_not(cv2.multiply(cv2.bitwise_not(image), cv2.merge([alpha] * 3), scale=1 / 255))

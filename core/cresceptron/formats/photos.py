@@ -1,7 +1,7 @@
 """The photos that a user's files, folders and videos stand for."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
@@ -11,13 +11,13 @@ from cresceptron._files.reading import is_folder
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.wording import counted
-from cresceptron.formats._video import VIDEO_SUFFIXES, open_video
+from cresceptron.formats._sequences import count_frames, is_video, may_hold_frames, open_frames
 from cresceptron.formats.images import IMAGE_SUFFIXES, read_image, read_thumbnail, shrunk
 
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """A picture file, or one frame of a video. It holds no pixels."""
+    """A picture file, or one frame of a video or a stack. It holds no pixels."""
 
     path: Path
     frame: int | None = None
@@ -36,10 +36,14 @@ class Photo:
     @classmethod
     def from_key(cls, key: str) -> "Photo":
         path, _, frame = key.rpartition("#")
-        return cls(Path(path), int(frame)) if frame.isdecimal() and _is_video(Path(path)) else cls(Path(key))
+        return (
+            cls(Path(path), int(frame))
+            if frame.isdecimal() and may_hold_frames(Path(path))
+            else cls(Path(key))
+        )
 
     def read(self) -> Image:
-        return read_image(self.path) if self.frame is None else open_video(self.path).read(self.frame)
+        return read_image(self.path) if self.frame is None else open_frames(self.path).read(self.frame)
 
     def thumbnail(self, size: int) -> Image:
         return read_thumbnail(self.path, size) if self.frame is None else shrunk(self.read(), size)
@@ -72,7 +76,7 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
     shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*places)))))
     for file in dict.fromkeys(files):
         name = "/".join(file.parts[shared:])
-        frames = _frames(file, listing.problems) if _is_video(file) else [None]
+        frames = _frames(file, listing.problems) if may_hold_frames(file) else [None]
         listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
     return listing
 
@@ -88,7 +92,7 @@ def _in_folder(folder: Path, listing: Listing) -> list[Path]:
     problems = len(listing.problems)
     files = list(walk(folder, listing.problems, skip_exports=True))
     pictures = [file for file in files if file.suffix.lower() in IMAGE_SUFFIXES]
-    videos = list(filter(_is_video, files))
+    videos = list(filter(is_video, files))
     if pictures and videos:
         listing.notes.append(f"left out {counted(len(videos), 'video')} in {folder}: name one to open it")
     elif not pictures and not videos and len(listing.problems) == problems:
@@ -96,19 +100,18 @@ def _in_folder(folder: Path, listing: Listing) -> list[Path]:
     return pictures or videos
 
 
-def _frames(path: Path, problems: list[str]) -> range:
+def _frames(path: Path, problems: list[str]) -> Sequence[int | None]:
+    """A TIFF of one page is a plain photo, and so is a bad one: reading it will say what is wrong."""
     try:
-        video = open_video(path)
+        count, cut_short = count_frames(path)
     except CresceptronError as error:
+        if not is_video(path):
+            return [None]
         problems.append(str(error))
-        return range(0)
-    if video.cut_short:
-        problems.append(video.cut_short)
-    return range(len(video))
-
-
-def _is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES
+        return []
+    if cut_short:
+        problems.append(f"{path} seems cut short: it ends after {counted(count, 'frame')}")
+    return range(count) if count > 1 or is_video(path) else [None]
 
 
 def _frame_mark(frame: int | None) -> str:
