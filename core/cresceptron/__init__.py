@@ -64,7 +64,7 @@ else:
         "_support.progress": "Progress silent",
         "_support.wording": "counted listed",
         "_workflows.warm_up": "warm_up",
-        "formats._video": "VIDEO_SUFFIXES",
+        "formats._sequences": "VIDEO_SUFFIXES",
         "geometry": "Outline Window",
         "network.backtracking": "Trace",
         "network.layers": "CORNERS LAYERS OUTPUT_LAYER",
