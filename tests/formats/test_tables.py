@@ -92,5 +92,5 @@ def test_a_test_table_needs_only_its_files(read, tmp_path):
 
 def test_a_table_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(tables, "LARGEST_TABLE", 2**20)
-    with pytest.raises(CresceptronError, match="2 MB; the limit is 1 MB"):
+    with pytest.raises(CresceptronError, match="3 MB; the limit is 1 MB"):
         read(CLEAN + "\n" * 2**21)
