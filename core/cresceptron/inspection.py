@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cresceptron._knowledge.state import State
+from cresceptron._pose.views import search_state
 from cresceptron._support.arrays import Array
 from cresceptron.examples import Example
 from cresceptron.network import top
@@ -70,6 +71,7 @@ def field_size(state: State, layer: int) -> int:
 
 
 def describe(state: State, layer: int, plane: int) -> PlaneInfo:
+    state = search_state(state)  # So that planes are numbered as in `Project.activity`.
     network, level, name = state.network, LAYERS[layer].level, plane_name(state, layer, plane)
     inputs = _inputs(state, layer, plane)
     weights = np.array([tap.weight for tap in inputs])

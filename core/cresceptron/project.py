@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._pose import turntables as pose
+from cresceptron._pose import turntables as pose, views
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
 from cresceptron._storage import project_file
@@ -21,7 +21,7 @@ from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
-from cresceptron.eigenspace import Estimate, Turntable
+from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
 from cresceptron.eigenspace.importing import doubts, read_turntables
 from cresceptron.eigenspace.sets import read_set
@@ -91,18 +91,20 @@ class Project:
             label = next(name for n in count(1) if (name := f"object {n}") not in self.state.classes)
         outline = outline if isinstance(outline, Outline) else Outline.of(outline)
         label = _label(label, self.state.labels)
-        return self._teach(cut_example(_retina(photo).image, outline, label, window, _source(photo, source)))
+        example = cut_example(_retina(photo).image, outline, label, window, _source(photo, source))
+        return self._teach(self.state, example)
 
     def reject(self, photo: PhotoLike, detection: Detection, source: str = "") -> Lesson:
         """Teach that a detection was wrong, so that its like is suppressed from now on."""
-        self.state.switches(detection.label)
+        state = pose.adopt_views(self.state, detection.label)
+        state.switches(detection.label)
         example = cut_example(
             _retina(photo).image, detection.outline, detection.label, None, _source(photo, source)
         )
-        return self._teach(replace(example, counter=True))
+        return self._teach(state, replace(example, counter=True))
 
-    def _teach(self, example: Example) -> Lesson:
-        before, self.state = plane_counts(self.state), teaching.teach(self.state, example)
+    def _teach(self, state: State, example: Example) -> Lesson:
+        before, self.state = plane_counts(state), pose.teach(state, example)
         network, plane = self.state.network, list(self.state.classes).index(example.label)
         used = network.beneath(6, [network.exemplars[-1].plane]) | {7: np.array([plane])}
         reused = sum(int((planes < before[level]).sum()) for level, planes in used.items())
@@ -110,7 +112,9 @@ class Project:
 
     def forget(self, example_id: str) -> None:
         """Drop an example, and the planes that no other uses. A class goes with its last example."""
-        self.state = teaching.forget(self.state, {self.state.example(example_id).id})
+        names = {turntable.id: turntable.name for turntable in self.state.eigenspaces.objects}
+        state = pose.adopt_views(self.state, names.get(object_id(example_id), ""))
+        self.state = teaching.forget(state, {state.example(example_id).id})
 
     def forget_class(self, label: str) -> None:
         """Drop a class with its examples and, if it has one, its manifold."""
@@ -142,9 +146,13 @@ class Project:
             },
         )
 
+    def switches(self, label: str) -> Switches:
+        return pose.switches_of(self.state, _label(label, self.state.labels))
+
     def set_switches(self, label: str, switches: Switches) -> None:
-        self.state.switches(label := _label(label, self.state.labels))
-        self.state = replace(self.state, classes={**self.state.classes, label: switches})
+        state = pose.adopt_views(self.state, label := _label(label, self.state.labels))
+        state.switches(label)
+        self.state = replace(state, classes={**state.classes, label: switches})
 
     def configure(
         self, preset: str | None = None, vigilance: float | None = None, progress: Progress = silent
@@ -170,16 +178,21 @@ class Project:
         A keyword takes the place of that field of the `options`.
         """
         options = replace(options, **keywords)
-        retina, before = _retina(photo), self.state
-        state = pose.teach_turntables(before, progress)
-        found = recognize(state, retina, options, progress)
-        if self.state is before:
-            self.state = state
-        return pose.with_poses(state, retina.image, found)
+        retina, state = _retina(photo), self.search_state(progress)
+        return pose.with_poses(state, retina.image, recognize(state, retina, options, progress))
+
+    def search_state(self, progress: Progress = silent) -> State:
+        """What a search uses: `state`, with the views of its turntable objects taught as examples."""
+        return views.search_state(self.state, progress)
+
+    @property
+    def ready_state(self) -> State | None:
+        """`search_state()` if that needs no teaching, and otherwise None."""
+        return views.ready_state(self.state)
 
     def prepare(self, progress: Progress = silent) -> None:
         """Do now what the next search would do first. What is finished is kept, even after a cancel."""
-        state = self.state
+        state = self.search_state(progress)
         for index in range(len(state.examples)):
             progress(index, len(state.examples), "Preparing to search")
             prepare(state, index)
@@ -217,11 +230,11 @@ class Project:
         self, height: int, width: int, options: SearchOptions = AUTOMATIC
     ) -> tuple[float, float]:
         """The least and greatest object, in pixels, that automatic attention looks for in such a photo."""
-        return size_range(self.state, max(height, width), options)
+        return size_range(self.search_state(), max(height, width), options)
 
     def activity(self, photo: PhotoLike, gaze: Affine) -> Activity:
         """Every plane's response to one window: a `Window.gaze` or a `Detection.gaze`."""
-        return Activity(self.state, _retina(photo), gaze)
+        return Activity(self.search_state(), _retina(photo), gaze)
 
 
 def _retina(photo: PhotoLike) -> Retina:

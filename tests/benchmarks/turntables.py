@@ -181,7 +181,10 @@ class Bench:
         row("Found and named", f"{len(errors)} of {len(scenes)}")
         row("Pose error: median, mean", f"{np.median(errors):.1f}°, {np.mean(errors):.1f}°")
         row("Other detections a photo", f"{others / len(scenes):.2f}")
-        row("Views taught to the network", f"{len(project.state.examples)} of 180, in {teaching:.1f} s")
+        row(
+            "Views taught to the network",
+            f"{len(project.search_state().examples)} of 180, in {teaching:.1f} s",
+        )
         row("Time a photo", f"{each:.0f} ms")
 
 

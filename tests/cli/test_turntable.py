@@ -159,4 +159,8 @@ def test_recognize_writes_pose_and_light_into_coco(run):
     assert run("recognize new.cresceptron photo.png --coco found.json").status == 0
     found = json.loads(Path("found.json").read_text())["annotations"][0]
     assert (found["pose"], found["light"]) == (pytest.approx(28, abs=6), pytest.approx(20, abs=12))
-    assert Project.load("new.cresceptron").state.eigenspaces["toy1"].taught
+    later = Project.load("new.cresceptron")
+    assert not later.state.examples and later.ready_state.examples
+    saved = Path("new.cresceptron").stat().st_mtime_ns
+    assert run("recognize new.cresceptron photo.png").status == 0
+    assert Path("new.cresceptron").stat().st_mtime_ns == saved

@@ -40,13 +40,13 @@ def searching(path: Path, progress: Progress) -> Iterator[Project]:
         progress(done, total, doing)
 
     project = Project.load(path, regrowing)
-    base = project.state
-    if not base.classes and not base.eigenspaces.names:
+    ready = project.ready_state is not None
+    if not project.state.labels:
         raise CresceptronError(f"{path} has been taught nothing yet")
     try:
         yield project
     finally:
-        if regrown or project.state is not base:
+        if regrown or not ready:
             try:
                 project.save()
             except CresceptronError as error:

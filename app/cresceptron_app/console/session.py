@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -30,11 +30,20 @@ class Message:
     about_photo: bool = False
 
 
+def without_untaught(state: State) -> State:
+    """The state less the turntable objects that a search would first have to teach."""
+    if not state.eigenspaces.untaught:
+        return state
+    taught = tuple(turntable for turntable in state.eigenspaces.objects if turntable.taught)
+    return replace(state, eigenspaces=replace(state.eigenspaces, objects=taught))
+
+
 class Session(QObject):
     """Used from the GUI thread alone. The worker gets immutable values, or a copy of the project."""
 
     project_replaced = Signal()
     state_changed = Signal()
+    search_state_changed = Signal()
     photo_changed = Signal()
     window_changed = Signal()
     detection_changed = Signal()
@@ -47,6 +56,8 @@ class Session(QObject):
         self.project = Project()
         self._untouched: State | None = self.state
         """An untitled project in this state holds none of the user's work."""
+        self.search_state = self._searched = self.state
+        """The network that searches use. It lags behind `state` while turntable views are being taught."""
         self.photo: OpenPhoto | None = None
         self.window: Window | None = None
         self.detection: Detection | None = None
@@ -55,6 +66,8 @@ class Session(QObject):
         self.history = History(self)
         self.worker = Worker(self)
         self.worker.failed.connect(self.complain)
+        self.worker.changed.connect(self._follow_search_state)
+        self.state_changed.connect(self._follow_search_state)
 
     def close(self) -> None:
         self.worker.close()
@@ -71,9 +84,11 @@ class Session(QObject):
 
     def replace_project(self, project: Project, recovered: bool = False) -> None:
         self.project, self._untouched = project, None if recovered else project.state
+        self.search_state = self._searched = without_untaught(project.state)
         self.history.clear()
         self.select(None)
         self.project_replaced.emit()
+        self.search_state_changed.emit()
         self.state_changed.emit()
 
     def set_state(self, state: State) -> None:
@@ -81,14 +96,16 @@ class Session(QObject):
             self.project.state = state
             self.state_changed.emit()
 
-    def extend_state(self, before: State, after: State) -> bool:
-        """Take what the engine added of its own accord, unless the user has changed the state meanwhile."""
-        if self.state is not before or after is before:
-            return False
-        if self._untouched is before:
-            self._untouched = after
-        self.set_state(after)
-        return True
+    def extend_state(self, state: State) -> None:
+        """Add what is none of the user's work, such as a part of the demo."""
+        if self._untouched is self.state:
+            self._untouched = state
+        self.set_state(state)
+
+    def _follow_search_state(self) -> None:
+        if self._searched is not self.state and (ready := self.project.ready_state):
+            self._searched, self.search_state = self.state, ready
+            self.search_state_changed.emit()
 
     def change(
         self, title: str, edit: Callable[[Project, Progress], T], done: Callable[[T], object] | None = None

@@ -111,9 +111,9 @@ def faded(color: QColor | str, opacity: float) -> QColor:
 
 
 def class_color(state: State, label: str) -> QColor:
-    if label not in state.classes:
+    if label not in state.labels:
         return QColor("#b8bec7")
-    return QColor(*class_rgb(list(state.classes).index(label)))
+    return QColor(*class_rgb(state.labels.index(label)))
 
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:

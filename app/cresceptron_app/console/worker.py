@@ -44,6 +44,11 @@ class Job:
     result: Any = None
     problem: str | None = None
 
+    @property
+    def rank(self) -> tuple[bool, bool]:
+        """The lower, the more urgent."""
+        return self.background, self.yields
+
 
 def explain(error: Exception) -> str:
     """An error as one plain line. One that the user cannot mend is logged with its traceback too."""
@@ -112,8 +117,9 @@ class Worker(QObject):
 
         The job replaces older ones of its `key`; with `finish`, one that has started still delivers.
         A job with a `title` shows progress, and Cancel stops it if it is `cancellable`.
-        A `background` job starts only when no other waits. If it also `yields`, any new job stops it
-        and it starts again later, so its work should remember what it has finished.
+        A `background` job starts only when no other waits.
+        One that `yields` is stopped by a new job that is more urgent, and starts again afterwards, so its
+        work should remember what it has finished.
         One that `writes` will replace the project's state.
         """
         if self._closed:
@@ -121,8 +127,9 @@ class Worker(QObject):
         if key is not None:
             self._drop(lambda job: job.key == key and not (finish and job is self._running))
         failed = failed or self.failed.emit
-        self._waiting.append(Job(work, done, failed, key, title, background, yields, writes, cancellable))
-        if self._running and self._running.yields:
+        job = Job(work, done, failed, key, title, background, yields, writes, cancellable)
+        self._waiting.append(job)
+        if self._running and self._running.yields and job.rank < self._running.rank:
             self._running.interrupted = True
         self._start_next()
 
@@ -157,7 +164,7 @@ class Worker(QObject):
 
     def _start_next(self) -> None:
         if self._running is None and self._waiting:
-            self._running = min(self._waiting, key=lambda job: (job.background, job.yields))
+            self._running = min(self._waiting, key=lambda job: job.rank)
             self._waiting.remove(self._running)
             self._thread.submit(self._run, self._running)
         self.changed.emit()

@@ -1,28 +1,16 @@
 """Where the papers meet: the Cresceptron finds an object in clutter, and its manifold tells the pose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
+from cresceptron._pose.views import SWITCHES, search_state, stale_views
 from cresceptron._results.detection import Detection
-from cresceptron._results.options import SearchOptions
 from cresceptron._support.arrays import Image
-from cresceptron._support.errors import CresceptronError
-from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace.in_clutter import pose_of
-from cresceptron.eigenspace.lessons import candidates
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.examples import Example, Switches
-from cresceptron.network.planes import Network
-from cresceptron.network.retina import Retina
-from cresceptron.vision.recognition import recognize
-
-COVERED = 0.984
-"""A view need not be taught if the network already knows it this surely. Clutter will lower that."""
-
-_OVERLAP = 0.85
-_SWITCHES = Switches(mirror=False)
 
 
 def add_objects(state: State, turntables: Sequence[Turntable]) -> State:
@@ -35,21 +23,28 @@ def remove_object(state: State, name: str) -> State:
     return _without_stale_views(replace(state, eigenspaces=state.eigenspaces.without(name)))
 
 
-def teach_turntables(state: State, progress: Progress = silent) -> State:
-    """Teach the network the objects that were built since it last looked. With none, return `state`."""
-    state = _without_stale_views(state)
-    pending = [turntable for turntable in state.eigenspaces.objects if not turntable.taught]
-    for done, turntable in enumerate(pending):
+def adopt_views(state: State, label: str) -> State:
+    """If the label is a turntable object's, make the views that searches use examples of the project.
 
-        def report(*_: object, done: int = done, name: str = turntable.name) -> None:
-            progress(done, len(pending), f"Learning {name} from its turntable views")
-
-        for example in _covering(state, turntable, report):
-            state = _teach(state, example)
-    if not pending:
+    A class's switches and counter-examples are stored with its examples, so this comes before such an edit.
+    """
+    if label not in (turntable.name for turntable in state.eigenspaces.untaught):
         return state
-    taught = [replace(turntable, taught=True) for turntable in pending]
-    return replace(state, eigenspaces=state.eigenspaces.with_objects(taught))
+    taught = [replace(turntable, taught=True) for turntable in state.eigenspaces.untaught]
+    return replace(search_state(state), eigenspaces=state.eigenspaces.with_objects(taught))
+
+
+def teach(state: State, example: Example) -> State:
+    """Learn one example. If it is the first that is drawn for a turntable object, mirroring stays off."""
+    taught, label = teaching.teach(state, example), example.label
+    if label not in state.eigenspaces.names:
+        return taught
+    return replace(taught, classes={**taught.classes, label: switches_of(state, label)})
+
+
+def switches_of(state: State, label: str) -> Switches:
+    """A class's switches, even if it is a turntable object that has no example in the project."""
+    return state.classes.get(label, SWITCHES) if label in state.eigenspaces.names else state.switches(label)
 
 
 def with_poses(state: State, image: Image, detections: list[Detection]) -> list[Detection]:
@@ -63,35 +58,5 @@ def with_poses(state: State, image: Image, detections: list[Detection]) -> list[
     ]
 
 
-def _covering(state: State, turntable: Turntable, progress: Progress) -> Iterator[Example]:
-    """The views that a network of this object alone does not yet recognize when it comes to them."""
-    alone = State(Network(state.settings))
-    for example in candidates(turntable):
-        progress(0, 1, "")
-        if not _knows(alone, example):
-            try:
-                alone = _teach(alone, example)
-            except CresceptronError:  # Too blank to learn.
-                continue
-            yield example
-
-
-def _knows(state: State, example: Example) -> bool:
-    """Whether it finds all of the object. One flat side of a box is a sure match from far round."""
-    retina = Retina(example.image)
-    truth = example.outline.mask(retina.height, retina.width)
-    for found in recognize(state, retina, SearchOptions(example.window, min_confidence=COVERED))[:1]:
-        mask = found.mask(retina.height, retina.width)
-        return bool((mask & truth).sum() > _OVERLAP * (mask | truth).sum())
-    return False
-
-
-def _teach(state: State, example: Example) -> State:
-    classes = {**state.classes, example.label: state.classes.get(example.label, _SWITCHES)}
-    return teaching.teach(replace(state, classes=classes), example)
-
-
 def _without_stale_views(state: State) -> State:
-    current = {turntable.id for turntable in state.eigenspaces.objects if turntable.taught}
-    stale = {e.id for e in state.examples if e.turntable and e.id.partition("-")[0] not in current}
-    return teaching.forget(state, stale) if stale else state
+    return teaching.forget(state, stale) if (stale := stale_views(state)) else state

@@ -14,6 +14,7 @@ from cresceptron._files.reading import cause, check_bytes, opened
 from cresceptron._files.writing import locked, replacing
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
+from cresceptron._storage import view_cache
 from cresceptron._storage.manifest import (
     FORMAT,
     Manifest,
@@ -49,6 +50,8 @@ def load(path: str | Path, progress: Progress = silent) -> State:
     with _archive(path) as (archive, manifest):
         state = _read_truth(path, archive, manifest)
         with suppress(_DAMAGE):
+            view_cache.restore(state, _read_arrays(archive, "views/"))
+        with suppress(_DAMAGE):
             if archive.read(_FINGERPRINT) == _fingerprint(state):
                 network = cache.from_arrays(state.settings, _read_arrays(archive, "cache/"))
                 if len(network.exemplars) == len(state.examples):
@@ -75,6 +78,7 @@ def save(path: str | Path, state: State, base: State | None = None) -> State:
             for example in state.examples:
                 archive.writestr(_crop_name(example.id), example.png)
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
+            _write_arrays(archive, "views/", view_cache.to_arrays(state))
             _write_arrays(archive, "cache/", cache.to_arrays(state.network))
             archive.writestr(_FINGERPRINT, _fingerprint(state))
             _check_limits(path, archive)

@@ -4,6 +4,7 @@ from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.collection import Eigenspaces
 from cresceptron.eigenspace.estimation import PoseScore, estimate, estimate_all
 from cresceptron.eigenspace.importing import describe, doubts, read_turntables
+from cresceptron.eigenspace.lessons import object_id
 from cresceptron.eigenspace.manifold import Manifold
 from cresceptron.eigenspace.model import Estimate, Match, Model
 from cresceptron.eigenspace.normalization import is_gray, normalize
@@ -35,6 +36,7 @@ __all__ = [
     "estimate_all",
     "is_gray",
     "normalize",
+    "object_id",
     "read_queries",
     "read_reduced",
     "read_set",

@@ -8,6 +8,7 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace import storage
+from cresceptron.eigenspace.lessons import LessonCache
 from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.normalization import is_gray
 from cresceptron.eigenspace.turntable import Turntable
@@ -20,6 +21,8 @@ class Eigenspaces:
     objects: tuple[Turntable, ...] = ()
     dimensions: int | None = None
     """The user's number of dimensions, or None to have it chosen from the data."""
+    lessons: LessonCache = field(default_factory=LessonCache, repr=False)
+    """Shared with every value that is made from this one."""
     _models: dict[bool, Model] = field(default_factory=dict, init=False, repr=False)
 
     def model(self, gray: bool = False, progress: Progress = silent) -> Model:
@@ -38,6 +41,11 @@ class Eigenspaces:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(turntable.name for turntable in self.objects)
+
+    @property
+    def untaught(self) -> tuple[Turntable, ...]:
+        """The objects whose views are not among the project's examples."""
+        return tuple(turntable for turntable in self.objects if not turntable.taught)
 
     def __getitem__(self, name: str) -> Turntable:
         if name not in self.names:
@@ -82,7 +90,7 @@ class Eigenspaces:
                 turntable = replace(turntable, name=f"{turntable.name} (2)", taught=False)
             by_name[turntable.name] = turntable
         dimensions = theirs.dimensions if self.dimensions == base.dimensions else self.dimensions
-        return Eigenspaces(tuple(by_name.values()), dimensions)
+        return replace(self, objects=tuple(by_name.values()), dimensions=dimensions)
 
     def to_arrays(self) -> dict[str, Array]:
         return storage.to_arrays(self.objects, self.dimensions)

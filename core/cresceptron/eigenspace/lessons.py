@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -14,11 +14,28 @@ from cresceptron.eigenspace.segmentation import backdrop, cut_out
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.examples import Example, cut_example
 from cresceptron.geometry import Outline
+from cresceptron.network.planes import Network
+from cresceptron.network.settings import Settings
 
 _CLOSEST = {"pose": 12, "light": 50, "tilt": 15}
 """Views that are closer than this, in degrees, look the same to the network."""
 
 _MOST_CANDIDATES = 72
+
+
+@dataclass(eq=False)
+class LessonCache:
+    """What searches have learned from the views. It is no part of a project's truth, and changes in place."""
+
+    views: dict[tuple[Settings, str], tuple[Example, ...]] = field(default_factory=dict)
+    """The views that were chosen to be taught, by the settings and the object's id."""
+    grown: tuple[tuple[Example, ...], Network] | None = None
+    """The lessons that were last taught, in order, and the network that they grew."""
+
+
+def object_id(example_id: str) -> str:
+    """The id of the turntable object that an example is a view of."""
+    return example_id.partition("-")[0]
 
 
 def candidates(turntable: Turntable) -> Iterator[Example]:

@@ -20,4 +20,4 @@ class Turntable:
     normalized: Array
     """A cache of the views: (views, side, side, 4) bytes."""
     taught: bool = False
-    """True once the Cresceptron has been taught from the views."""
+    """True once its views have become examples of the project. Until then, searches teach them to a copy."""

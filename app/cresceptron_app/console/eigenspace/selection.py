@@ -53,7 +53,7 @@ class Selection(QObject):
         return self.model.universal if self.universal else self.model.appearances[self.name].space
 
     def colors(self) -> dict[str, QColor]:
-        """Each object has its class's color, or the one that its class will get."""
+        """Each object has its class's color."""
         labels = dict.fromkeys([*self.session.state.classes, *self.spaces.names])
         return {label: QColor(*class_color(number)) for number, label in enumerate(labels)}
 

@@ -90,31 +90,31 @@ class ClassesPanel(QWidget):
 
     def _list_classes(self) -> None:
         state = self.tasks.session.state
-        self.examples = {label: [] for label in state.classes}
+        self.examples = {label: [] for label in state.labels}
         for example in state.examples:
             self.examples[example.label].append(example)
         # The rows are kept if they can be, since a name may be half typed in one.
-        if [self.list.item(place).text() for place in range(self.list.count())] != list(state.classes):
+        if [self.list.item(place).text() for place in range(self.list.count())] != state.labels:
             self.list.blockSignals(True)
             self.list.clear()
-            for label in state.classes:
+            for label in state.labels:
                 item = QListWidgetItem(label, self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setToolTip(theme.tip(label))
             self.list.blockSignals(False)
-        self._pages.setCurrentWidget(self.list if state.classes else self.empty)
+        self._pages.setCurrentWidget(self.list if state.labels else self.empty)
         self.list.viewport().update()
         self._show_selected()
 
     def _show_selected(self) -> None:
         label, state = self.teaching.selected, self.tasks.session.state
-        switches = state.classes.get(label) if label is not None else None
+        switches = self.tasks.session.project.switches(label) if label and label in state.labels else None
         self.list.blockSignals(True)
-        self.list.setCurrentRow(list(state.classes).index(label) if switches and label else -1)
+        self.list.setCurrentRow(state.labels.index(label) if switches and label else -1)
         self.list.blockSignals(False)
         self.example_row.show_examples(self.examples.get(label or "", []))
         self.controls.setEnabled(switches is not None)
-        self.merge.setEnabled(len(state.classes) > 1)
+        self.merge.setEnabled(len(state.labels) > 1)
         self.mirror.setChecked(bool(switches and switches.mirror))
         self.any_angle.setChecked(bool(switches and switches.any_angle))
 
@@ -173,6 +173,8 @@ class ClassRow(QStyledItemDelegate):
         words = QRect(area.left() + 16, area.top() + 3, left - area.left() - 20, side)
         counters = sum(example.counter for example in examples)
         amount = counted(len(examples) - counters, "example") + f", {counters} counter" * bool(counters)
+        if label in (spaces := self.panel.tasks.session.state.eigenspaces).names and not spaces[label].taught:
+            amount = counted(len(spaces[label].views), "turntable view") + f", {amount}" * bool(examples)
         for text, ink, where in (
             (label, colors.text, Qt.AlignmentFlag.AlignTop),
             (amount, colors.muted, Qt.AlignmentFlag.AlignBottom),

@@ -81,7 +81,11 @@ class ResultsPanel(QWidget):
         layout.addLayout(controls)
 
         self.results.changed.connect(self._show)
-        for signal in (tasks.session.photo_changed, self.results.outdated):
+        for signal in (
+            tasks.session.photo_changed,
+            tasks.session.search_state_changed,
+            self.results.outdated,
+        ):
             signal.connect(self._show_range)
         self._show()
         self._show_range()
@@ -117,7 +121,7 @@ class ResultsPanel(QWidget):
 
     def _show_range(self) -> None:
         photo, recognizing = self.tasks.session.photo, self.tasks.recognizing
-        known = bool(photo and self.tasks.session.state.classes)
+        known = bool(photo and (ready := self.tasks.session.project.ready_state) and ready.classes)
         self.smallest.setEnabled(known)
         self.automatic.setEnabled(recognizing.options.min_size is not None)
         self.largest.setText("pixels and up")

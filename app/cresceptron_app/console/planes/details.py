@@ -99,7 +99,7 @@ class PlaneView(LiveView[Details]):
         super().__init__(snapshots, "plane")
         self.trail: list[tuple[int, int]] = []
         """The layer and number of each plane on the way here, the one on show last."""
-        self._numbered_in = self.session.state
+        self._numbered_in = self.session.search_state
         self.back = QToolButton()
         self.back.setText("Back")
         self.back.setToolTip("Back to where you came from")
@@ -125,7 +125,7 @@ class PlaneView(LiveView[Details]):
         layout.addWidget(self.inputs, 1)
 
     def follow(self, trail: list[tuple[int, int]]) -> None:
-        self.trail, self._numbered_in = trail, self.session.state
+        self.trail, self._numbered_in = trail, self.session.search_state
         self.inputs.rewind()
         self.refresh()
 
@@ -153,7 +153,7 @@ class PlaneView(LiveView[Details]):
         self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
         self.response.show_response(result.response)
         if info.creator:
-            lesson = self.session.state.examples.index(info.creator) + 1
+            lesson = self.session.search_state.examples.index(info.creator) + 1
             label = f"not {info.creator.label}" if info.creator.counter else info.creator.label
             self.creator.show_picture(result.creator, f"Lesson {lesson}\n{label}")
         else:

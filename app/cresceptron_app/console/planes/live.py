@@ -30,7 +30,7 @@ class LiveView(QWidget, Generic[T]):
         self._pages.addWidget(self.body)
         self.setAutoFillBackground(True)
         pictures.offer_saving(self, self.session, name)
-        self.session.state_changed.connect(self.refresh)
+        self.session.search_state_changed.connect(self.refresh)
         self.session.gaze_changed.connect(self.refresh)
 
     def job(self, snapshot: Snapshot) -> Callable[[], T] | str:
@@ -53,7 +53,7 @@ class LiveView(QWidget, Generic[T]):
 
         def done(result: T) -> None:
             # An older gaze is still shown, so that a drag never starves the view.
-            if snapshot.state is self.session.state and snapshot.photo is self.session.photo:
+            if snapshot.state is self.session.search_state and snapshot.photo is self.session.photo:
                 self.present(result)
                 self._pages.setCurrentWidget(self.body)
                 self.updated.emit()

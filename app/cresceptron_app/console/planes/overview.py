@@ -160,7 +160,7 @@ class Overview(LiveView[tuple[list[Row], QImage | None]]):
     def present(self, result: tuple[list[Row], QImage | None]) -> None:
         self.figure.rows, self.figure.fovea = result
         self.figure.update()
-        if not self.session.state.examples:
+        if not self.session.search_state.examples:
             self.legend.setText("Only the edges exist so far. Teach an object, and the levels grow planes.")
         elif self.figure.fovea:
             self.legend.setText("Each pair: what a plane looks for, and where in the fovea it finds it.")

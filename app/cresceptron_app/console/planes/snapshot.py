@@ -45,9 +45,9 @@ class SnapshotCache:
 
     def current(self) -> Snapshot:
         session = self.session
-        now = (session.state, session.photo, session.detection or session.window)
+        now = (session.search_state, session.photo, session.detection or session.window)
         if self._last is None or self._last[0] != now:
-            self._last = now, Snapshot(session.state, session.photo, session.gaze)
+            self._last = now, Snapshot(session.search_state, session.photo, session.gaze)
         return self._last[1]
 
     def clear(self) -> None:

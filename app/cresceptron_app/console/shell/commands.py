@@ -116,7 +116,7 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
             C("learn", "&Learn", "school-outline", "L", teaching.learn, photo,
               tip="Teach the outlined object as a new class."),
             C("class", "&Class", "shape-plus-outline", "C", teaching.add_to_class,
-              lambda: photo() and session.state.classes,
+              lambda: photo() and session.state.labels,
               tip="Teach the outlined object as another exemplar of the selected class."),
             C("not_this", "&Not this", "cancel", "N", teaching.not_this,
               lambda: photo() and session.detection,

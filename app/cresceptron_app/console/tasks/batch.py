@@ -1,6 +1,8 @@
 """Recognize all: one background job a photo, so that the user can browse and review meanwhile."""
 
+import copy
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from cresceptron import CresceptronError, Detection, Image, Progress, Retina, counted, passes, silent
@@ -9,7 +11,7 @@ from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
-from cresceptron_app.console.tasks.recognizing import Answer, Recognizing
+from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
 
 
@@ -25,14 +27,14 @@ class Run:
         self.counts = Counter[str]()
         self.problems: list[str] = []
         self.ending = False
-        self._answer: Answer | None = None
+        self._result: Result | None = None
         self._progress: Progress = silent
         project = recognizing.session.project
         self._outcomes = export_all(project, self.photos, outputs, self._detect, self._report)
 
-    def advance(self, progress: Progress) -> Answer | None:
-        """Recognize and export the next photo. One that cannot be read has no answer."""
-        self._answer, self._progress = None, progress
+    def advance(self, progress: Progress) -> Result | None:
+        """Recognize and export the next photo. One that cannot be read has no result."""
+        self._result, self._progress = None, progress
         try:
             outcome = next(self._outcomes)
         except CresceptronError as error:  # Noted here, since a job that was cancelled reports nothing.
@@ -41,7 +43,7 @@ class Run:
         self.done += 1
         self.problems += outcome.problems
         self.counts.update(finding.label for finding in outcome.findings)
-        return self._answer
+        return self._result
 
     def close(self) -> None:
         """Complete the exports. A run stopped before its first photo leaves older files as they were."""
@@ -51,8 +53,8 @@ class Run:
         """Results that are up to date are exported as they stand, with whatever clicks added to them."""
         earlier = self.recognizing.results.of(photo.key)
         base, queries = (earlier, []) if WHOLE_PHOTO in earlier.queries else (Result(), [WHOLE_PHOTO])
-        self._answer = self.recognizing.compute(Retina(image), base, queries, progress)
-        return [found for found in self._answer.result.detections if passes(found.confidence, self.threshold)]
+        self._result = self.recognizing.compute(Retina(image), base, queries, progress)
+        return [found for found in self._result.detections if passes(found.confidence, self.threshold)]
 
     def _report(self, done: int, total: int, _doing: str) -> None:
         self._progress(done, total, f"{done + 1:,} of {total:,}: {self.photos[done].name}")
@@ -85,16 +87,19 @@ class Batch:
         if run.done == len(run.photos):
             self._finish()
             return
+        submit = partial(self.session.worker.submit, key="batch", title="Recognize all", failed=self._fail)
+        if self.session.project.ready_state is None:  # A lesson must not wait for turntable views.
+            project = copy.copy(self.session.project)
+            submit(project.prepare, lambda _: self._next(run), background=True, yields=True)
+            return
         photo = run.photos[run.done]
 
-        def done(answer: Answer | None) -> None:
-            if answer:
-                self.recognizing.adopt(photo.key, answer)
+        def done(result: Result | None) -> None:
+            if result:
+                self.recognizing.results.keep(photo.key, result)
             self._next(run)
 
-        self.session.worker.submit(
-            run.advance, done, key="batch", title="Recognize all", failed=self._fail, background=True
-        )
+        submit(run.advance, done, background=True)
 
     def _fail(self, problem: str) -> None:
         if self.run:

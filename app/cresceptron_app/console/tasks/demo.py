@@ -63,4 +63,4 @@ class Demo:
     def _bring_toys(self) -> None:
         state = self.session.state
         if self._is_open and not state.eigenspaces.names:
-            self.session.extend_state(state, replace(state, eigenspaces=self._toys))
+            self.session.extend_state(replace(state, eigenspaces=self._toys))

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +14,6 @@ from cresceptron import (
     Retina,
     SearchKeywords,
     SearchOptions,
-    State,
     counted,
     passes,
 )
@@ -26,16 +25,6 @@ from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Re
 
 WEAKEST = 0.1
 """Detections are kept down to this confidence, so that the slider needs no new search."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a search brings back from the worker."""
-
-    result: Result
-    before: State
-    after: State
-    """Another state than `before` if turntable objects had first to be taught."""
 
 
 class Recognizing(QObject):
@@ -54,10 +43,11 @@ class Recognizing(QObject):
         session.photo_changed.connect(self._follow_photo)
         results.outdated.connect(self._refresh)
         results.outdated.connect(self._prepare)
+        session.photo_changed.connect(self._prepare)
 
     @property
     def possible(self) -> bool:
-        return bool(self.session.state.classes or self.session.state.eigenspaces.names)
+        return bool(self.session.state.labels)
 
     def set_in_window(self, in_window: bool) -> None:
         self.in_window = in_window
@@ -90,10 +80,9 @@ class Recognizing(QObject):
 
     def compute(
         self, retina: Retina, earlier: Result, queries: Sequence[Query], progress: Progress
-    ) -> Answer:
+    ) -> Result:
         """On the worker: add the answers to `queries` to an earlier result, redoing it if it is outdated."""
         edition, project = self.results.edition, copy.copy(self.session.project)
-        before = project.state
         if earlier.edition != edition:
             earlier, queries = Result(), [*earlier.queries, *queries]
         result = earlier
@@ -102,20 +91,14 @@ class Recognizing(QObject):
             found = project.recognize(retina, options, progress=progress)
             asked = (*(old for old in result.queries if old != query), query)
             result = Result(asked, _joined(result.detections, found), tuple(found), edition)
-        return Answer(result, before, project.state)
-
-    def adopt(self, key: str, answer: Answer) -> None:
-        result = answer.result
-        if self.session.extend_state(answer.before, answer.after):
-            result = replace(result, edition=self.results.edition)
-        self.results.keep(key, result)
+        return result
 
     def _run(self, earlier: Result, queries: Sequence[Query], report: Callable[[], object] | None) -> None:
         photo = self.session.photo
         assert photo
 
-        def done(answer: Answer) -> None:
-            self.adopt(photo.key, answer)
+        def done(result: Result) -> None:
+            self.results.keep(photo.key, result)
             if report:
                 report()
             self.session.worker.cancel("recognize")
@@ -126,12 +109,16 @@ class Recognizing(QObject):
             done,
             key="recognize",
             title="Recognizing",
+            yields=self.session.project.ready_state is None,  # A lesson must not wait for turntable views.
         )
 
     def _prepare(self) -> None:
         """Get ready to search in idle moments, or the first click would wait."""
-        project = copy.copy(self.session.project)
-        self.session.worker.submit(project.prepare, key="prepare", background=True, yields=True)
+        if self.session.photo:
+            project = copy.copy(self.session.project)
+            self.session.worker.submit(project.prepare, key="prepare", background=True, yields=True)
+        else:
+            self.session.worker.cancel("prepare")
 
     def _follow_photo(self) -> None:
         self.session.worker.cancel("recognize")
@@ -166,7 +153,7 @@ class Recognizing(QObject):
             self.session.remark("What was found there has been rejected or corrected in review.")
 
     def _count(self) -> None:
-        findings, switches = self.results.findings, self.session.state.classes
+        findings, switches = self.results.findings, self.session.search_state.classes
         labels = {finding.label for finding in findings}
         text = f"Found {counted(len(findings), 'object')}"
         text += f" of {len(labels)} classes." if len(labels) > 1 else "."

@@ -16,6 +16,7 @@ from cresceptron import (
     passes,
     review_of,
 )
+from cresceptron.eigenspace import object_id
 from cresceptron.geometry import Window
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Point
@@ -137,7 +138,7 @@ class Results(QObject):
         return [
             found if found.label == label else replace(found, label=label)
             for found in detections
-            if (label := self._labels.get(found.example)) is not None
+            if (label := self._labels.get(found.example) or self._labels.get(object_id(found.example)))
         ]
 
     def _derive(self) -> None:
@@ -175,6 +176,7 @@ class Results(QObject):
     def _follow_state(self) -> None:
         state, seen, self._seen = self.session.state, self._seen, self.session.state
         self._labels = {example.id: example.label for example in state.examples}
+        self._labels |= {turntable.id: turntable.name for turntable in state.eigenspaces.untaught}
         self._derive()
         if any(
             getattr(state, part) is not getattr(seen, part) for part in ("network", "classes", "eigenspaces")

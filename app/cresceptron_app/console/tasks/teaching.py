@@ -1,5 +1,6 @@
 """Learn, Class, Not this, and the upkeep of classes."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from cresceptron.examples import Switches
 from cresceptron.formats.lessons import Imported, import_lessons
 from cresceptron.geometry import box_iou
 from cresceptron_app.console import wording
-from cresceptron_app.console.session import Offer, Session
+from cresceptron_app.console.session import Offer, Session, without_untaught
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -43,7 +44,7 @@ class Teaching(QObject):
         session.state_changed.connect(lambda: self.select(self.selected))
 
     def select(self, label: str | None) -> None:
-        self.selected = label if label in self.session.state.classes else None
+        self.selected = label if label in self.session.state.labels else None
         self.changed.emit()
 
     # Lessons
@@ -71,10 +72,12 @@ class Teaching(QObject):
             self.session.complain(problem, ("Fit the window", self.drawing.fit_window))
             return
         self._teaching = draft
-        check = label is None and draft is not self._warned and bool(self.session.state.classes)
+        check = label is None and draft is not self._warned and bool(self.session.state.labels)
 
         def edit(project: Project, progress: Progress) -> Lesson | Detection:
-            for found in project.recognize(photo.retina, window=window, progress=progress) if check else ():
+            known = copy.copy(project)
+            known.state = project.ready_state or without_untaught(project.state)
+            for found in known.recognize(photo.retina, window=window, progress=progress) if check else ():
                 if box_iou(found.box, outline.box) >= SAME_OBJECT:
                     return found
             lesson = project.learn(photo.retina, outline, label, window=window, source=photo.key)
@@ -149,7 +152,7 @@ class Teaching(QObject):
         new = normalize_label(new)
         if not new or new == old:
             return
-        merges = new in self.session.state.classes
+        merges = new in self.session.state.labels
 
         def done(_: None) -> None:
             self.select(new)
@@ -178,7 +181,7 @@ class Teaching(QObject):
 
     def set_switch(self, label: str, **switch: bool) -> None:
         def edit(project: Project, _: Progress) -> None:
-            switches: Switches = replace(project.state.switches(label), **switch)
+            switches: Switches = replace(project.switches(label), **switch)
             project.set_switches(label, switches)
 
         self.session.change("Change switch", edit)
