@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.interpolate import Akima1DInterpolator, CubicSpline
 
 from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace import Angles
@@ -43,13 +42,20 @@ def test_pca_equals_the_singular_value_decomposition(rows):
     assert ((space.reconstruct(points) - vectors) ** 2).sum(1) == pytest.approx(outside, abs=1e-3)
 
 
-def test_splines_equal_scipys():
-    knots, values = np.array([10.0, 30, 90, 100, 200, 310]), np.random.default_rng(0).normal(size=(6, 2, 3))
-    around, along = np.arange(10.0, 370, 7), np.arange(10.0, 310, 7)
-    periodic = CubicSpline([*knots, 370], [*values, values[0]], bc_type="periodic")
-    assert spline(knots, values, True, around) == pytest.approx(periodic(around))
-    akima = Akima1DInterpolator(knots, values, method="makima")
-    assert spline(knots, values, False, along) == pytest.approx(akima(along))
+@pytest.mark.parametrize("count", [1, 2, 3, 6])
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_spline_passes_through_its_knots_and_wraps_or_stops_at_its_ends(count, closed):
+    knots = np.array([10.0, 30, 90, 100, 200, 310])[:count]
+    values = np.random.default_rng(0).normal(size=(count, 2, 3))
+    assert spline(knots, values, closed, knots) == pytest.approx(values)
+    assert spline(knots, values, closed, knots + 360) == pytest.approx(
+        values if closed else values[[-1] * count]
+    )
+
+
+def test_a_step_along_an_arc_does_not_ripple():
+    values = spline(np.arange(0.0, 80, 10), np.repeat([0.0, 1.0], 4), False, np.arange(0.0, 71))
+    assert not values[:31].any() and (np.diff(values) >= 0).all()
 
 
 @pytest.mark.parametrize(

@@ -12,21 +12,26 @@ from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.views import Angles
 
 SHARE = 0.999
-"""An object's space has the fewest dimensions that hold this much of its variance."""
+"""Chosen: an object's space holds nearly all of its variance, since pose lies in the small differences."""
 
 _TOLERANCE, _NOISE = 0.6, 0.09
-"""A query is unknown past a distance of `_TOLERANCE` × (the manifold's bend + `_NOISE`)."""
+"""A query is unknown past a distance of `_TOLERANCE` × (the manifold's bend + `_NOISE`).
+
+Chosen so that few views of a taught object are refused, and most views of other objects are.
+"""
 
 _RIVAL = 1.25
-"""Another pose is a rival if it is less than this many times as far as the best."""
+"""Chosen: another pose is a rival if it is less than this many times as far, which noise could explain."""
 
 _MOST_RIVALS = 3
+"""Chosen: enough for an object with four sides that look alike."""
 
 
 class Appearance:
     """How one object looks from every side and in every light that it was photographed in."""
 
     def __init__(self, turntable: Turntable, vectors: Array, dimensions: int | None = None) -> None:
+        """`vectors` is (views, length), in the order of the object's views."""
         self.turntable = turntable
         self.space = Space.fit(vectors, SHARE, dimensions)
         self.points, self._outside = self.space.project(vectors)
@@ -37,7 +42,7 @@ class Appearance:
         return Manifold.through(self.points, self.turntable.layout)
 
     def locate(self, vectors: Array, search: str = "exact") -> tuple[Array, Array]:
-        """Each vector's nearest position on the manifold, and its whole squared distance from there."""
+        """From (n, length) vectors, the (n, axes) nearest positions and the (n,) whole squared distances."""
         if search not in self._searches:
             self._searches[search] = SEARCHES[search](self.manifold)
         points, outside = self.space.project(vectors)
@@ -45,7 +50,7 @@ class Appearance:
         return positions, inside + outside
 
     def threshold(self, positions: Array) -> Array:
-        """The distance past which a query at these positions is some other object."""
+        """The (n,) distances past which queries at (n, axes) positions are some other object."""
         bend = self.manifold.bend[self.manifold.row(np.rint(positions).astype(int))]
         bend = np.maximum(bend, self.manifold.bend.mean())
         return np.asarray(np.sqrt((_TOLERANCE * (bend + _NOISE)) ** 2 + 2 * self._outside.max()))
@@ -57,6 +62,7 @@ class Appearance:
         if axis.name != "pose":
             return rivals
         points, outside = self.space.project(vectors)
+        # (n, poses, the other axes' samples), and then the least at each pose: (n, poses).
         squared = squared_distances(points, manifold.points).reshape(len(points), manifold.shape[0], -1)
         profile = squared.min(2) + outside[:, None]
         padded = np.pad(profile, ((0, 0), (1, 1)), "wrap" if axis.closed else "edge")
@@ -76,7 +82,7 @@ class Appearance:
         return rivals
 
     def view_distances(self, vector: Array) -> Array:
-        """How far one vector is from each taught view."""
+        """The (views,) distances from one vector to the taught views."""
         point, outside = self.space.project(vector[None])
         return np.asarray(np.sqrt(((self.points - point) ** 2).sum(1) + outside))
 

@@ -23,6 +23,7 @@ Picture = str | PathLike[str] | Array
 """A picture file, or gray, RGB or RGBA bytes."""
 
 _BATCH = 1024
+"""Chosen: enough queries for fast matrix products, and few enough that results come steadily."""
 
 
 def estimate(

@@ -20,10 +20,11 @@ from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.views import Shot, View
 
 MOST_VIEWS = 50_000
+"""Chosen to bound memory, as is `_LARGEST_FILE`."""
 
 _LARGEST_FILE = 2**30
 _KEPT_WHOLE = 64 * 1024
-"""A file of up to this many bytes is stored as it is."""
+"""Chosen: a file of up to this many bytes is stored as it is, since a PNG of its object is no smaller."""
 
 
 def read_turntables(

@@ -18,12 +18,19 @@ from cresceptron.formats.images import shrunk
 from cresceptron.geometry import Outline, scaling, turning
 
 _SHIFT, _ZOOM = 0.4, 0.025
-"""How far the frame is tried each way: in normalized pixels, and as a share of its size."""
+"""Chosen: one nudge of the frame, in normalized pixels and as a share of its size"""
 
 _MOST_STEPS = 8
+"""Chosen to bound the time of one fit."""
+
 _SIZES = (0.95, 1.07, 1.2)
+"""Chosen: the views are also tried at these sizes, mostly larger, since an outline may miss a limb."""
+
 _UPRIGHT = 5
+"""Chosen: a lean of fewer degrees is within the error of a detection's angle."""
+
 _MARGIN = 0.3
+"""Chosen: the crop has this share of the outline's size round it, so that the frame has room to move."""
 
 
 class _Fit(NamedTuple):
@@ -102,7 +109,7 @@ def _nudges(size: float) -> list[Affine]:
 
 
 def _core(appearance: Appearance, angles: Angles) -> Array:
-    """Weights from 0 to 1: the pixels that the three views nearest to these angles all cover."""
+    """(SIDE, SIDE, 1) weights from 0 to 1: the pixels that the three nearest views all cover."""
     distances = np.linalg.norm(appearance.points - appearance.manifold.point(angles), axis=1)
     masks = appearance.turntable.normalized[distances.argsort()[:3], :, :, 3:]
     return np.asarray((masks.min(0) / np.float32(255)) ** 4)

@@ -15,9 +15,10 @@ from cresceptron._support.wording import listed
 from cresceptron.eigenspace.views import Angles, View
 
 FEWEST_VIEWS = 3
+"""Chosen: fewer points make a line, not a curve."""
 
 _FULL_ENOUGH = 0.6
-"""Each row of views needs this share of the fullest row's. The spline bridges the rest."""
+"""Chosen: each row of views needs this share of the fullest row's, or the spline would bridge too much."""
 
 
 @dataclass(frozen=True, eq=False)

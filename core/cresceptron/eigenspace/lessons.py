@@ -18,9 +18,10 @@ from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
 
 _CLOSEST = {"pose": 12, "light": 50, "tilt": 15}
-"""Views that are closer than this, in degrees, look the same to the network."""
+"""Chosen: views that are closer than this, in degrees, look the same to the network."""
 
 _MOST_CANDIDATES = 72
+"""Chosen to bound the time that one object takes to teach."""
 
 
 @dataclass(eq=False)

@@ -12,7 +12,10 @@ from cresceptron.eigenspace.splines import spline
 from cresceptron.eigenspace.views import Angles
 
 _SAMPLE_STEP = {"pose": 2.0, "light": 4.0, "tilt": 4.0}
+"""Chosen: degrees between samples, close enough for a quadratic to stand for the manifold between them."""
+
 _MOST_SAMPLES = 30_000
+"""Chosen to bound the time and memory of a manifold with three parameters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,7 @@ class Manifold:
 
     @classmethod
     def through(cls, points: Array, layout: Layout) -> "Manifold":
-        """The manifold through each view's point."""
+        """The manifold through the (views, dimensions) points."""
         ticks = _ticks(layout.axes)
         samples = _splines(points, layout.places, layout.axes, ticks)
         return cls(layout, ticks, np.ascontiguousarray(samples, np.float32))
@@ -38,7 +41,7 @@ class Manifold:
 
     @property
     def points(self) -> Array:
-        """The samples, as rows."""
+        """The samples, as (samples, dimensions) rows."""
         return self.samples.reshape(-1, self.samples.shape[-1])
 
     @cached_property
@@ -51,6 +54,7 @@ class Manifold:
         return np.array([ticks[1] - ticks[0] if len(ticks) > 1 else 1 for ticks in self.ticks])
 
     def angles(self, positions: Array) -> list[Angles]:
+        """The angles at (n, axes) positions."""
         columns = {
             axis.name: axis.wrap(ticks[0] + step * along).tolist()
             for axis, ticks, step, along in zip(self.layout.axes, self.ticks, self.steps, positions.T)
@@ -58,7 +62,7 @@ class Manifold:
         return [Angles(**dict(zip(columns, row))) for row in zip(*columns.values())]
 
     def point(self, angles: Angles) -> Array:
-        """The paper's f(θ1, θ2)."""
+        """The paper's f(θ1, θ2): one (dimensions,) point."""
         along = [axis.place(getattr(angles, axis.name)) - axis.knots[0] for axis in self.layout.axes]
         below, fraction = np.divmod(along / self.steps, 1)
         corners = np.array(list(product((0, 1), repeat=len(self.shape))))
@@ -66,7 +70,7 @@ class Manifold:
         return np.asarray(weights @ self.points[self.row(below.astype(int) + corners)], np.float32)
 
     def row(self, positions: Array) -> Array:
-        """The rows of `points` at whole positions, which wrap round a closed axis and stop at an open one."""
+        """The rows of `points` at (..., axes) whole positions. A closed axis wraps, and an open one stops."""
         modes = tuple("wrap" if closed else "clip" for closed in self.closed)
         return np.asarray(np.ravel_multi_index(tuple(np.moveaxis(positions, -1, 0)), self.shape, modes))  # type: ignore[arg-type]
 
@@ -74,6 +78,7 @@ class Manifold:
         """From each query's nearest sample, its nearest position between samples, and the squared distance.
 
         A quadratic is fitted to the distances of the neighboring samples, and descended within them.
+        `queries` is (n, dimensions) and `rows` is (n,). The results are (n, axes) and (n,).
         """
         start = np.column_stack(np.unravel_index(rows, self.shape))
         free = np.array(self.shape) > 1
@@ -86,7 +91,7 @@ class Manifold:
 
         here = squared(0)
         ahead, behind = (np.column_stack([squared(sign * step) for step in unit]) for sign in (1, -1))
-        slope = (ahead - behind) / 2
+        slope = (ahead - behind) / 2  # (n, axes), and the curvature is (n, axes, axes).
         curvature = (ahead + behind - 2 * here[:, None])[:, :, None] * unit
         for i, j in zip(*np.nonzero(np.triu(1 - unit))):
             both, across = unit[i] + unit[j], unit[i] - unit[j]
@@ -128,7 +133,10 @@ def _ticks(axes: tuple[Axis, ...]) -> tuple[Array, ...]:
 
 
 def _splines(points: Array, places: Array, axes: tuple[Axis, ...], ticks: tuple[Array, ...]) -> Array:
-    """Interpolate one axis after another. Each row of views brings its own knots, so holes are bridged."""
+    """Interpolate one axis after another. Each row of views brings its own knots, so holes are bridged.
+
+    `points` is (views, dimensions) and `places` is (views, axes). The result is (*shape, dimensions).
+    """
     knots, group = np.unique(places[:, -1], return_inverse=True)
     if len(axes) == 1:
         rows = points[np.argsort(group)]

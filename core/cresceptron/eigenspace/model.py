@@ -18,19 +18,19 @@ from cresceptron.eigenspace.vectors import Vectorizer
 from cresceptron.eigenspace.views import Angles, View
 
 SHARE = 0.95
-"""The universal space has the fewest dimensions that hold this much of the variance."""
+"""Chosen: the universal space holds this much of the variance, which is enough for a shortlist."""
 
 SHORTLIST = 8
-"""This many objects, the nearest in the universal space, are measured in their own."""
+"""Chosen for speed: only this many objects, the nearest in the universal space, are measured in their own."""
 
 _COARSE = 3
-"""The shortlist uses every third sample of a manifold."""
+"""Chosen for speed: the shortlist needs no exact distance, so it uses every third sample of a manifold."""
 
 _NOISE_SHARE = 0.1
-"""The noise's variance, as a share of the least squared distance."""
+"""Chosen: the noise's variance is this share of the least squared distance, so a poor match is less sure."""
 
 Queries = Mapping[bool, Array]
-"""The same pictures, normalized for each value of `cropped` that some object has."""
+"""The same (n, SIDE, SIDE, 4) pictures, normalized for each value of `cropped` that some object has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class Model:
         return self.vectorize.picture(appearance.space.reconstruct(appearance.manifold.point(angles)))
 
     def to_universal(self, name: str, points: Array) -> Array:
-        """Carry points from an object's own space to the universal one, and so its f_k to its g_k."""
+        """Carry (n, dimensions) points from an object's space to the universal one, and so f_k to g_k."""
         space = self.appearances[name].space
         origin, _ = self.universal.project(space.mean[None])
         return np.asarray(points @ (space.basis @ self.universal.basis.T) + origin[0])
@@ -153,7 +153,7 @@ class Model:
 
 
 def posterior(squared: Array) -> Array:
-    """The Bayes rule over each row of squared distances, with equal priors and Gaussian noise."""
+    """The Bayes rule over (n, objects) squared distances, with equal priors and Gaussian noise."""
     least = squared.min(1, keepdims=True)
     likelihood = np.exp((least - squared) / (2 * _NOISE_SHARE * np.maximum(least, 1e-4)))
     return np.asarray(likelihood / likelihood.sum(1, keepdims=True))

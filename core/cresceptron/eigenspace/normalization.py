@@ -10,15 +10,19 @@ from cresceptron.eigenspace.segmentation import cut_out
 from cresceptron.geometry import scaling
 
 SIDE = 32
+"""Chosen for speed: finer detail than this many pixels moves too far between views for a spline to follow."""
 
 REACH = 2.3
-"""The normalized picture reaches this many radii of gyration from the object's centroid."""
+"""Chosen: the picture reaches this many radii of gyration from the centroid, to hold most objects whole."""
 
 FINGERPRINT = f"1 {SIDE} {REACH}"
 """Names the way that views are normalized. Raise its first number with any change to that way."""
 
 _OVERSAMPLING = 4
+"""Chosen: the picture is sampled this much finer and then averaged, against aliasing."""
+
 _SMALLEST_AREA = 16
+"""Chosen: a mask of fewer pixels is dust."""
 
 
 def normalize(picture: Array, cropped: bool = False, side: int = SIDE) -> Array:

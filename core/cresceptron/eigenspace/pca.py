@@ -7,9 +7,13 @@ import numpy as np
 from cresceptron._support.arrays import Array
 
 MOST_DIMENSIONS = 64
+"""Chosen to bound the time of a fit and of a search."""
 
 _SKETCH = MOST_DIMENSIONS + 32
+"""Chosen: a randomized SVD (Halko, Martinsson and Tropp 2011) needs more mixtures than axes are wanted."""
+
 _FLAT = 1e-7
+"""Chosen: a sum of squares under this is the rounding of single precision, not variance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,15 +21,16 @@ class Space:
     """The leading eigenvectors of a set of normalized views."""
 
     mean: Array
+    """(length,)"""
     eigenvectors: Array
-    """Rows, in order of variance. Those past `dimensions` are kept only to be shown."""
+    """(count, length), in order of variance. Those past `dimensions` are kept only to be shown."""
     explained: Array
     """The share of the variance that the first 1, 2, 3... eigenvectors hold."""
     dimensions: int
 
     @classmethod
     def fit(cls, vectors: Array, share: float, dimensions: int | None = None) -> "Space":
-        """Use the given number of dimensions, or else the fewest that hold `share` of the variance."""
+        """Fit (n, length) vectors, in `dimensions` or the fewest that hold `share` of the variance."""
         mean = vectors.mean(0)
         centered = vectors - mean
         total = max(float(np.einsum("ij,ij->i", centered, centered).sum()), _FLAT)
@@ -39,7 +44,7 @@ class Space:
         return self.eigenvectors[: self.dimensions]
 
     def project(self, vectors: Array) -> tuple[Array, Array]:
-        """Each vector's point in the space, and the square of its distance from the space."""
+        """From (n, length) vectors, their (n, dimensions) points and (n,) squared distances from it."""
         centered = vectors - self.mean
         points = centered @ self.basis.T
         outside = np.einsum("ij,ij->i", centered, centered) - np.einsum("ij,ij->i", points, points)
@@ -50,7 +55,7 @@ class Space:
 
 
 def _principal_axes(centered: Array) -> tuple[Array, Array]:
-    """Sums of squares along the leading eigenvectors, and those, from the rows' small Gram matrix."""
+    """(count,) sums of squares and (count, length) eigenvectors, from the rows' small Gram matrix."""
     rows = centered
     if len(rows) > 4 * _SKETCH:  # Random mixtures of the rows, iterated, span the leading ones.
         mixtures = np.random.default_rng(0).standard_normal((_SKETCH, len(rows)), np.float32)

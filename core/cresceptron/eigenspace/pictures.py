@@ -18,6 +18,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _CHUNK = 8
+"""Chosen: a view is read so fast that a thread should take several at a time."""
 
 
 def read_picture(source: Path | bytes, name: str = "") -> Array:

@@ -37,6 +37,7 @@ class BinarySearch:
 
     def __init__(self, manifold: Manifold) -> None:
         self.points = manifold.points
+        # `order` and `sorted` are (dimensions, samples), and `rank` is (samples, dimensions).
         self.order = np.argsort(self.points.T, axis=1)
         self.rank = np.argsort(self.order.T, axis=0)
         self.sorted = np.take_along_axis(self.points.T, self.order, axis=1)
@@ -73,6 +74,8 @@ class RbfSearch:
     """A three-layer network that has learned the map from a point to its angles, as cosines and sines."""
 
     MOST_UNITS = 400
+    """Chosen, like `MOST_LESSONS`, to keep the least-squares fit of one object's network to milliseconds."""
+
     MOST_LESSONS = 4000
 
     def __init__(self, manifold: Manifold) -> None:
@@ -90,7 +93,7 @@ class RbfSearch:
         self.weights = np.linalg.solve(hidden.T @ hidden + ridge, hidden.T @ np.exp(1j * phases))
 
     def _hidden(self, points: Array) -> Array:
-        """Gaussian units, scaled to sum to 1 so that a query off the manifold still excites them."""
+        """(n, units) Gaussians, scaled to sum to 1 so that a query off the manifold still excites them."""
         squared = squared_distances(points, self.centers)
         units = np.exp(np.maximum((squared.min(1, keepdims=True) - squared) / (2 * self.width), -30))
         return np.asarray(units / units.sum(1, keepdims=True))

@@ -9,15 +9,22 @@ from cresceptron._support.arrays import Array, Image
 from cresceptron.formats.images import shrunk
 
 LARGEST = 256
-"""A larger picture is cut down to its object, and reduced to this many pixels."""
+"""Chosen: a larger picture is cut down to its object and reduced to this, eight times the normalized side."""
 
 FAINTEST = 8
-"""The mask begins this many gray levels from the backdrop, and is full `_RAMP` levels further."""
+"""Chosen: the mask begins this many gray levels from the backdrop, which is above a JPEG's noise."""
 
 _RAMP = 20
+"""Chosen: the mask is full this many levels further. A soft edge makes its moments move smoothly."""
+
 _STRAYING = 40
+"""Chosen: a pixel of the frame that is this many levels from the backdrop is the object touching it."""
+
 _EDGE_SAMPLES = 12
+"""Chosen for speed: the backdrop is judged from this many pixels along each side."""
+
 _SPECK = 0.05
+"""Chosen: a separate blob under this share of the largest one's area is dust."""
 
 
 def cut_out(picture: Array, cropped: bool = False) -> Array:

@@ -14,6 +14,7 @@ from cresceptron.eigenspace.views import Angles, Shot
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
 LARGEST_TABLE = 64 * 2**20
+"""Chosen to bound memory. It is over a thousand bytes a row at the limit on views."""
 
 _COLUMNS = ("file", "object", *Angles._fields)
 _HEADER = re.compile(r"(file|object|pose|light|tilt)[ _]*(name|path|angle)?[ _]*[(\[]?(°|deg|degrees)?[)\]]?")
@@ -22,7 +23,10 @@ _NOTHING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none",
 _UNITS = frozenset({"°", "deg", "degrees", "-"})
 _ASIDE = re.compile(r"# |```|(grand )?total:?$")
 _LARGEST_ANGLE = 720
+"""Chosen: a number past two turns is a slip, such as a frame number."""
+
 _TITLE_ROWS = 50
+"""Chosen: the header is looked for in this many rows, which is more than any title takes."""
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""

@@ -8,10 +8,11 @@ from cresceptron._support.arrays import Array, Image
 from cresceptron.eigenspace.normalization import SIDE
 
 CHROMA = 2.0
-"""Color differences count this many times as much as gray ones."""
+"""Chosen: color differences count this many times as much as gray ones, since pose changes them less."""
 
 _COLORS = (CHROMA * np.eye(3) + (1 - CHROMA) / 3).astype(np.float32)
 _LUMA = np.array([[0.299, 0.587, 0.114]], np.float32)
+"""The weights of ITU-R BT.601."""
 
 
 class Vectorizer:
@@ -23,13 +24,14 @@ class Vectorizer:
 
     def __init__(self, gray: bool, gap: float) -> None:
         self.mix = _LUMA if gray else _COLORS
+        # Chosen by hand: both grow with the gap, and the blur never outweighs the detail more than twice.
         width, weight = max(0.45 * math.sqrt(gap), 1), min((gap / 14) ** 2, 2)
         apart = np.subtract.outer(np.arange(SIDE), np.arange(SIDE))
         blur = np.exp(-0.5 * (apart / width) ** 2) / (width * math.sqrt(2 * math.pi))
         self.smooth = np.asarray(np.eye(SIDE) + weight * blur, np.float32)
 
     def __call__(self, normalized: Array) -> Array:
-        """(n, SIDE, SIDE, 3 or 4) pictures as rows with ‖x‖ = 1."""
+        """(n, SIDE, SIDE, 3 or 4) pictures as (n, channels × SIDE × SIDE) rows with ‖x‖ = 1."""
         pixels = normalized.reshape(len(normalized), SIDE * SIDE, -1).astype(np.float32)[..., :3]
         rows = (self.mix @ pixels.swapaxes(1, 2)).reshape(-1, SIDE) @ self.smooth
         vectors = (self.smooth @ rows.reshape(-1, SIDE, SIDE)).reshape(len(normalized), -1)
