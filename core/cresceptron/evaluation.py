@@ -71,12 +71,15 @@ class Evaluation:
         self._min_confidence = min_confidence
         self.untaught: dict[str, int] = defaultdict(int)
         """How many true objects have each label that is not being scored."""
+        self.crowds = 0
+        """How many regions were not scored, as crowds or as difficult."""
 
     def add(self, truth: Sequence[Shape], detections: Sequence[Detection], height: int, width: int) -> None:
         truth = [replace(shape, label=match_label(shape.label, self._tallies)) for shape in truth]
         for shape in truth:
             if shape.label in self._tallies:
                 self._tallies[shape.label].objects += not shape.crowd
+                self.crowds += shape.crowd
             else:
                 self.untaught[shape.label] += 1
         claimed: list[set[Shape]] = [set() for _ in _OVERLAPS]

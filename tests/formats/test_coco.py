@@ -78,3 +78,56 @@ def test_two_images_with_one_id_are_ambiguous(tmp_path):
     data = coco()
     data["images"].append({"id": 7, "file_name": "b.png"})
     assert "two of its images have one id" in read_dataset([json_file(tmp_path / "c.json", data)]).problems[0]
+
+
+def test_a_box_is_turned_clockwise_by_cvats_rotation(tmp_path):
+    data = coco(bbox=[10, 35, 80, 10], segmentation=[], attributes={"occluded": False, "rotation": 30.0})
+    (shape,) = read_dataset([json_file(tmp_path / "c.json", data)]).photos[0].shapes
+    assert shape.outline.contains(50 + 35 * 0.866, 40 + 35 * 0.5)
+    assert shape.outline.area == pytest.approx(800)
+    assert shape.box[2:] == pytest.approx((74.3, 48.7), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("others", "more", "crowd"),
+    [(0, {}, False), (1, {}, True), (1, {"attributes": {"occluded": False}}, False)],
+    ids=["every mask is marked", "a true crowd", "a mask from CVAT"],
+)
+def test_what_iscrowd_means(tmp_path, others, more, crowd):
+    data = coco(segmentation=PACKED, iscrowd=1, **more)
+    data["annotations"] += coco()["annotations"] * others
+    assert read_dataset([json_file(tmp_path / "c.json", data)]).photos[0].shapes[0].crowd == crowd
+
+
+def test_cvats_layout_keeps_the_subsets_apart_and_reads_only_the_instances(tmp_path):
+    photos = []
+    for subset in ("my_train", "val"):
+        photos.append(picture_file(tmp_path / "images" / subset / "a.png", SOLID))
+        json_file(tmp_path / f"annotations/instances_{subset}.json", coco())
+        json_file(tmp_path / f"annotations/labels_{subset}.json", coco(bbox=None))
+    assert [annotated.photo.path for annotated in read_dataset([tmp_path]).photos] == photos
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("a", "a.png"),
+        ("frame.001", "frame.001.JPG"),
+        ("my%20caf%C3%A9.png", "my café.png"),
+        ("sub%20set/a", "sub set/a.png"),
+        ("50%20.png", "50%20.png"),
+        ("cafe\u0301.PNG", "café.png"),
+    ],
+)
+def test_ways_to_write_a_file_name(tmp_path, written, name):
+    photo, data = picture_file(tmp_path / "images" / name, SOLID, format="PNG"), coco()
+    data["images"][0]["file_name"] = written
+    assert read_dataset([json_file(tmp_path / "c.json", data)]).photos[0].photo.path.samefile(photo)
+
+
+def test_a_name_that_fits_two_photos_is_ambiguous(tmp_path):
+    data = coco()
+    data["images"][0]["file_name"] = "a"
+    for name in ("a.png", "a.jpg"):
+        picture_file(tmp_path / name, SOLID)
+    assert "could be a.jpg or a.png" in read_dataset([json_file(tmp_path / "c.json", data)]).problems[0]

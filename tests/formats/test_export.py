@@ -62,7 +62,7 @@ def test_pycocotools_reads_the_coco_file_with_its_holes(photo, out):
         assert np.array_equal(coco.annToMask(annotation), found.mask(80, 200))
         assert (annotation["score"], annotation["bbox"]) == (found.confidence, list(found.box))
         assert coco.cats[annotation["category_id"]]["name"] == found.label
-        assert isinstance(annotation["segmentation"], dict) == bool(found.outline.holes)
+        assert len(annotation["segmentation"]) == len(found.outline.parts)
         assert (annotation.get("pose"), annotation.get("light")) == (found.pose, found.light)
         assert "tilt" not in annotation
 
@@ -83,7 +83,7 @@ def test_the_labelme_file_has_what_labelme_insists_on(photo, out):
     assert (data["imagePath"], data["imageData"]) == ("../photos/a.png", None)
     assert (data["imageHeight"], data["imageWidth"]) == (80, 200)
     first = data["shapes"][0]
-    assert (first["shape_type"], first["points"]) == ("mask", [[20, 10], [59, 49]])
+    assert {shape["shape_type"] for shape in data["shapes"]} == {"polygon"}
     assert (first["score"], first["flags"]) == (0.9, {})
     assert [shape["group_id"] for shape in data["shapes"]] == [None, None, None, 4, 4]
 
@@ -212,3 +212,30 @@ def test_a_cancel_keeps_what_is_finished_or_else_the_old_files(photo, tmp_path, 
 def test_an_output_that_cannot_be_written_is_refused_before_any_work(photo, kind):
     with pytest.raises(CresceptronError, match="cannot write"):
         Exporter(Outputs(**{kind: photo / "inside a file"}), []).__enter__()
+
+
+@pytest.mark.parametrize("kind", ["coco", "labelme"])
+def test_holes_and_an_island_in_one_survive_as_polygons(photo, out, kind):
+    rings = [
+        np.array(square(*place), float) for place in [(5, 5, 70), (18, 18, 8), (10, 10, 25), (45, 45, 20)]
+    ]
+    outline = Outline(tuple(rings[:2]), tuple(rings[2:]))
+    export([photo], [detection("a", outline)], **{kind: out / "found.json" if kind == "coco" else out})
+    (shape,) = read_dataset([out]).photos[0].shapes
+    assert (len(shape.outline.parts), len(shape.outline.holes)) == (2, 2)
+    assert np.array_equal(shape.outline.mask(80, 200), outline.mask(80, 200))
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "kind", "embedded"),
+    [
+        *[("a.jpg", "RGB", "JPEG", False), ("a.png", "RGBA", "PNG", False), ("a.tif", "L", "TIFF", False)],
+        *[("a.png", "I;16", "PNG", True), ("a.jpg", "CMYK", "JPEG", True), ("a.jpg", "RGB", "HEIF", True)],
+        *[("a.tif", "F", "TIFF", True), ("a.avif", "RGB", "AVIF", True)],
+    ],
+)
+def test_a_photo_is_embedded_if_labelme_cannot_show_its_file(tmp_path, out, name, mode, kind, embedded):
+    PIL.Image.fromarray(IMAGE[..., 0]).convert(mode).save(tmp_path / name, kind)
+    export([tmp_path / name], labelme=out)
+    assert bool(json.loads((out / "a.json").read_text())["imageData"]) == embedded
+    assert np.array_equal(read_dataset([out]).photos[0].read(), IMAGE)

@@ -159,7 +159,9 @@ def test_a_fault_is_named_with_its_file(file, changes, cause):
 
 @pytest.mark.parametrize("name", ["gone.png", "line\nbreak.png", "x" * 5000], ids=lambda name: name[:4])
 def test_a_missing_photo_gets_one_short_line(tmp_path, name):
-    with pytest.raises(CresceptronError, match=r"^[^\n]{,300} is (missing|not the name of a photo)$"):
+    with pytest.raises(
+        CresceptronError, match=r"^[^\n]{,300} is (missing; .* --photos|not the name of a photo)$"
+    ):
         read(tmp_path / "a.json", imagePath=name).read()
 
 
@@ -185,3 +187,40 @@ def test_a_folder_gives_each_labelme_file_once_and_notes_the_rest(file):
     json_file(file.with_name("found.json"), {"images": [], "annotations": [], "categories": []})
     dataset = read_dataset([file.parent, file, file.with_suffix(".png")])
     assert (len(dataset.photos), len(dataset.notes), dataset.problems) == (1, 2, [])
+
+
+@pytest.mark.parametrize(
+    ("background", "area", "box"),
+    [
+        (square(50, 0, 70), 1200, (20, 10, 30, 40)),
+        (square(50, 40, 30), 1500, (20, 10, 40, 40)),
+        ([[35, 0], [45, 0], [45, 70], [35, 70]], 1200, (20, 10, 40, 40)),
+        (square(70, 0, 20), 1600, (20, 10, 40, 40)),
+    ],
+    ids=["a side", "a corner", "right across", "elsewhere"],
+)
+def test_background_erases_what_it_crosses(file, background, area, box):
+    (only,) = read(file, shapes=[shape("a", SQUARE), shape("_background_", background)]).shapes
+    assert only.outline.mask(80, 100).sum() == area
+    assert only.box == pytest.approx(box, abs=0.5)
+
+
+def test_background_leaves_later_shapes_alone_and_may_erase_a_whole_earlier_one(file):
+    annotated = read(
+        file, shapes=[shape("a", SQUARE), shape("_background_", square(0, 0, 80)), shape("b", SQUARE)]
+    )
+    assert ([each.label for each in annotated.shapes], annotated.skipped) == (["b"], 1)
+
+
+@pytest.mark.parametrize(
+    ("points", "box"),
+    [
+        ([[20, 10], [80, 50]], (20, 10, 60, 40)),
+        ([[20, 10], [80, 10], [80, 50], [20, 50]], (20, 10, 60, 40)),
+        ([[38, 4], [86, 40], [62, 72], [14, 36]], (23.2, 13.9, 53.7, 48.2)),
+    ],
+)
+def test_an_ellipse_fills_its_box(file, points, box):
+    (only,) = read(file, shapes=[shape("egg", points, "ellipse")]).shapes
+    assert only.box == pytest.approx(box, abs=0.1)
+    assert only.outline.area == pytest.approx(np.pi * 30 * 20, rel=0.01)

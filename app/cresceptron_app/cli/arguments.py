@@ -13,6 +13,8 @@ _USAGE = """cresceptron [PROJECT] [PHOTO|FOLDER ...]
 _DESCRIPTION = """Teach an object with one polygon, then find, name and outline it in other photos.
 With no command, this opens the console."""
 
+_ANNOTATIONS = "LabelMe, COCO, Pascal VOC or YOLO files, or folders of them"
+
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -33,9 +35,9 @@ def parse(argv: Sequence[str]) -> Namespace:
         title="commands", dest="command", metavar="COMMAND ...", prog="cresceptron"
     )
     for name, summary, add_arguments in (
-        ("learn", "teach a project the objects outlined in LabelMe or COCO files", _learn),
+        ("learn", "teach a project the objects outlined in annotation files", _learn),
         ("recognize", "find a project's objects in photos, folders and videos", _recognize),
-        ("evaluate", "score a project against COCO or LabelMe truth, class by class", _evaluate),
+        ("evaluate", "score a project against your own annotations, class by class", _evaluate),
         ("info", "list a project's classes, examples and planes", _info),
         ("build", "add turntable objects to a project, as eigenspace manifolds", _build),
         ("pose", "name the turntable object in each picture, and tell its pose and light", _pose),
@@ -64,7 +66,7 @@ def parse(argv: Sequence[str]) -> Namespace:
 
 
 def _learn(parser: ArgumentParser) -> None:
-    _add_paths(parser, "LabelMe or COCO files, or folders of them")
+    _add_paths(parser, _ANNOTATIONS)
     parser.add_argument(
         "--preset",
         metavar="NAME",
@@ -95,9 +97,7 @@ def _recognize(parser: ArgumentParser) -> None:
 
 
 def _evaluate(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "truth", type=Path, nargs="+", metavar="TRUTH", help="a COCO file, LabelMe files, or a folder of them"
-    )
+    parser.add_argument("truth", type=Path, nargs="+", metavar="TRUTH", help=_ANNOTATIONS)
     _add_photos(parser)
     _add_search(parser, "count objects above this confidence as found")
 

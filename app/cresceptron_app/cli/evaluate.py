@@ -24,6 +24,10 @@ def evaluate(arguments: Namespace) -> int:
         f"{counted(len(truth.photos), 'photo')}. An object is found above confidence "
         f"{arguments.min_confidence:g}, at a box IoU of 0.5 or more."
     )
+    if scores.crowds:
+        warn(
+            f"not scored: {counted(scores.crowds, 'region')} that the truth marks as a crowd or as difficult"
+        )
     if scores.untaught:
         untaught = ", ".join(f"{label} ({number:,})" for label, number in scores.untaught.items())
         warn(f"not scored, since the project has no such class: {untaught}")

@@ -1,9 +1,11 @@
 """COCO dataset files: many photos in one JSON file, with polygons or run-length masks (RLE)."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,14 +19,12 @@ from cresceptron._codecs.annotations import (
     as_label,
     as_points,
     as_size,
-    enclosing,
-    find_photo,
     parsing,
-    rectangle,
 )
-from cresceptron._codecs.masks import patch
 from cresceptron._codecs.measures import measures, rounded, rounded_points
-from cresceptron._files.reading import check_size, is_folder
+from cresceptron._codecs.photo_finder import PhotoFinder
+from cresceptron._codecs.polygons import as_polygons, enclosing, rectangle
+from cresceptron._files.reading import check_size, is_file
 from cresceptron._files.writing import replacing, writing
 from cresceptron._results.reviews import Finding
 from cresceptron.formats.photos import Photo
@@ -33,12 +33,18 @@ from cresceptron.geometry import Outline
 AddPhoto = Callable[[Photo, int, int, Sequence[Finding]], None]
 
 
-def read_coco(file: Path, data: Mapping[str, Any], photos: Path | None = None) -> list[Annotated]:
-    """Every photo in a file whose JSON is `data`. They are sought in `photos`, or else near the file."""
-    here = file.absolute().parent
-    split = file.stem.rpartition("_")[2]  # annotations/instances_val2017.json describes val2017/.
-    near = [top / name for top in (here, here.parent) for name in ("", "images", "photos", split)]
-    near = [photos] if photos else [folder for folder in near if is_folder(folder)]
+_COMPANION = re.compile(r"^(captions|image_info|labels|panoptic|person_keypoints|stuff)_")
+
+
+def is_companion(file: Path) -> bool:
+    """Whether it only adds to the `instances_` file beside it, as `captions_val.json` does."""
+    instances, found = _COMPANION.subn("instances_", file.name)
+    return bool(found) and is_file(file.with_name(instances))
+
+
+def read_coco(file: Path, data: Mapping[str, Any], finder: PhotoFinder) -> list[Annotated]:
+    """Every photo in a file whose JSON is `data`."""
+    near = _photo_folders(file, finder.photos)
     with parsing(file):
         labels = {key: as_label(record["name"]) for key, record in _by_id(data, "categories").items()}
         images = _by_id(data, "images")
@@ -54,16 +60,28 @@ def read_coco(file: Path, data: Mapping[str, Any], photos: Path | None = None) -
                     shapes[image].append(shape)
                 else:
                     skipped[image] += 1
+        # A true crowd stands beside single objects of its kind. Some tools mark every mask as one.
+        single = {shape.label for found in shapes.values() for shape in found if not shape.crowd}
         return [
             Annotated(
                 file,
-                find_photo(record["file_name"], near),
-                shapes[key],
+                finder.named(record["file_name"], near),
+                [shape if shape.label in single else replace(shape, crowd=False) for shape in shapes[key]],
                 skipped[key],
                 sizes[key],
             )
             for key, record in images.items()
         ]
+
+
+def _photo_folders(file: Path, photos: Path | None) -> list[Path]:
+    """`annotations/instances_val.json` describes `val` or `images/val`, whose names recur in `train`."""
+    splits = dict.fromkeys([file.stem.partition("_")[2], file.stem.rpartition("_")[2]])
+    if photos:
+        return [photos, *(photos / split for split in splits)]
+    here = file.absolute().parent
+    names = ["", *(f"images/{split}" for split in splits if split), "images", "photos", *splits]
+    return list(dict.fromkeys(top / name for top in (here, here.parent) for name in names))
 
 
 def _id(value: object) -> str:
@@ -79,17 +97,21 @@ def _by_id(data: Mapping[str, Any], section: str) -> dict[str, Any]:
 
 def _shape(label: str, record: Mapping[str, Any], size: tuple[int, int] | None) -> Shape | None:
     corner, extent = as_points(record.get("bbox") or [0, 0, 0, 0])
-    drawn = record.get("segmentation")
+    drawn, attributes = record.get("segmentation"), record.get("attributes")
+    cvat = attributes if isinstance(attributes, dict) else {}
+    turn = 0.0
     if isinstance(drawn, dict):
         outline = _decode(drawn, size)
     elif drawn and drawn != [[]]:
         outline = enclosing([as_points(ring) for ring in (drawn if isinstance(drawn[0], list) else [drawn])])
     else:
-        drawn, outline = None, enclosing([rectangle(np.array([corner, corner + extent]))])
+        drawn, turn = None, float(cvat.get("rotation") or 0)
+        outline = enclosing([as_points(rectangle(np.array([corner, corner + extent]), turn))])
     if not outline.parts:
         return None
-    box = (corner[0], corner[1], extent[0], extent[1]) if extent.min() > 0 else outline.box
-    return Shape(label, outline, box, traced=bool(drawn), crowd=record.get("iscrowd") in (1, "1"))
+    box = (corner[0], corner[1], extent[0], extent[1]) if extent.min() > 0 and not turn else outline.box
+    crowd = record.get("iscrowd") in (1, "1") and "occluded" not in cvat  # To CVAT, it means only "a mask".
+    return Shape(label, outline, box, traced=bool(drawn), crowd=crowd)
 
 
 def _decode(runs: Mapping[str, Any], size: tuple[int, int] | None) -> Outline:
@@ -136,7 +158,9 @@ def coco_writer(path: Path, labels: Iterable[str]) -> Iterator[AddPhoto]:
                     "bbox": [rounded(value) for value in finding.outline.box],
                     "iscrowd": 0,
                     **measures(finding),
-                    "segmentation": _segmentation(finding.outline, height, width),
+                    "segmentation": [
+                        rounded_points(p).ravel().tolist() for p in as_polygons(finding.outline)
+                    ],
                 }
                 with writing(path):
                     file.write(f"{',' * (number > 1)}\n{json.dumps(record)}".encode())
@@ -147,16 +171,3 @@ def coco_writer(path: Path, labels: Iterable[str]) -> Iterator[AddPhoto]:
         for section, records in (("images", images), ("categories", names)):
             file.write((f'\n], "{section}": [\n' + ",\n".join(records)).encode())
         file.write(b"\n]}\n")
-
-
-def _segmentation(outline: Outline, height: int, width: int) -> object:
-    """Polygons or, since they hold no holes, RLE."""
-    if not outline.holes:
-        return [rounded_points(ring).ravel().tolist() for ring in outline.parts]
-    # Runs go down the photo's columns. Only the columns that the object spans need be drawn.
-    left, top, mask = patch(outline, height, width)
-    columns = np.pad(mask.T, ((0, 0), (top, height - top - len(mask))))
-    changes = np.flatnonzero(np.diff(columns.ravel(), prepend=False, append=False)) + left * height
-    counts = np.trim_zeros(np.diff(changes, prepend=0, append=height * width), "b")
-    packed = rle.frPyObjects({"size": [height, width], "counts": counts.tolist()}, height, width)
-    return {"size": [height, width], "counts": packed["counts"].decode()}

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from cresceptron._support.errors import CresceptronError
 
-LARGEST_JSON = 2**30
+LARGEST_ANNOTATIONS = 2**30
 MOST_PIXELS = 200_000_000
 
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -35,15 +35,27 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
-def read_json(path: Path) -> Any:
+def read_bytes(path: Path) -> bytes:
+    """The whole of a file of annotations."""
     with opened(path) as file:
-        check_bytes(path, path.stat().st_size, LARGEST_JSON)
-        try:
-            return json.load(file)
-        except UnicodeDecodeError as error:
-            raise CresceptronError(f"{path} is not JSON in UTF-8: save it with that encoding") from error
-        except (ValueError, RecursionError) as error:
-            raise CresceptronError(f"{path} is not valid JSON: {error}") from error
+        check_bytes(path, path.stat().st_size, LARGEST_ANNOTATIONS)
+        return file.read()
+
+
+def read_text(path: Path, kind: str = "text") -> str:
+    """UTF-8 or UTF-16, with a byte-order mark or without."""
+    content = read_bytes(path)
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise CresceptronError(f"{path} is not {kind} in UTF-8: save it with that encoding") from error
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path, "JSON"))
+    except (ValueError, RecursionError) as error:
+        raise CresceptronError(f"{path} is not valid JSON: {error}") from error
 
 
 def check_bytes(name: object, size: int, limit: int) -> None:

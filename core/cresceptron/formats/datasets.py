@@ -1,12 +1,17 @@
-"""The annotated photos in a user's LabelMe and COCO files, or folders of them."""
+"""The annotated photos in a user's LabelMe, COCO, Pascal VOC and YOLO files, or folders of them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cresceptron._codecs.annotations import Annotated
-from cresceptron._codecs.coco import read_coco
+from cresceptron._codecs.coco import is_companion, read_coco
 from cresceptron._codecs.labelme import read_labelme
+from cresceptron._codecs.photo_finder import PhotoFinder
+from cresceptron._codecs.voc import may_be_voc, read_voc, read_xml
+from cresceptron._codecs.yolo import CLASS_LISTS, YoloReader
 from cresceptron._files.folders import walk
 from cresceptron._files.ledger import untouched_exports
 from cresceptron._files.reading import is_file, is_folder, read_json
@@ -14,6 +19,9 @@ from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.wording import counted
 from cresceptron.formats.images import IMAGE_SUFFIXES
+
+_FORMATS = "LabelMe, COCO, Pascal VOC or YOLO"
+_SUFFIXES = (".json", ".xml", ".txt")
 
 
 @dataclass
@@ -30,13 +38,12 @@ def read_dataset(
 ) -> Dataset:
     """Read the files, but not their photos. `photos` is the folder that those are in, if they have moved."""
     dataset = Dataset()
+    reader = _Reader(PhotoFinder(photos), dataset, progress)
     seen: set[Path] = set()
     named = list(map(Path, paths))
     for path in named:
         try:
-            found = (
-                _read_folder(path, photos, dataset, progress) if is_folder(path) else _read_file(path, photos)
-            )
+            found = reader.folder(path) if is_folder(path) else reader.file(path)
         except CresceptronError as error:
             dataset.problems.append(str(error))
             continue
@@ -44,6 +51,8 @@ def read_dataset(
         dataset.photos += [annotated for annotated in found if files[annotated.file] not in seen]
         seen.update(files.values())
     _leave_out_guesses(dataset, named)
+    if reader.yolo.unnamed:
+        dataset.notes.append("the YOLO classes are called by their numbers: to name them, add a classes.txt")
     return dataset
 
 
@@ -59,41 +68,82 @@ def _leave_out_guesses(dataset: Dataset, named: list[Path]) -> None:
         )
 
 
-def _read_file(file: Path, photos: Path | None) -> list[Annotated]:
-    if file.suffix.lower() in IMAGE_SUFFIXES:
-        if not is_file(file.with_suffix(".json")):
-            raise CresceptronError(f"{file} is a photo with no LabelMe file beside it")
-        file = file.with_suffix(".json")
-    data = read_json(file)
-    if _has(data, "shapes"):
-        return [read_labelme(file, data, photos)]
-    if _has(data, "images"):
-        return read_coco(file, data, photos)
-    raise CresceptronError(f"{file} is neither LabelMe nor COCO: it has no 'shapes' and no 'images'")
+class _Reader:
+    def __init__(self, finder: PhotoFinder, dataset: Dataset, progress: Progress) -> None:
+        self._finder, self._dataset, self._progress = finder, dataset, progress
+        self.yolo = YoloReader(finder)
+        self._labelme: dict[Path, list[Annotated]] = {}
+        """Files that were read while they were sorted. They may be large, with a photo inside."""
 
+    def file(self, file: Path) -> list[Annotated]:
+        if file.suffix.lower() in IMAGE_SUFFIXES:
+            if not (beside := next(filter(is_file, map(file.with_suffix, _SUFFIXES)), None)):
+                raise CresceptronError(f"{file} is a photo with no LabelMe, VOC or YOLO file beside it")
+            file = beside
+        if file.name in CLASS_LISTS:
+            raise CresceptronError(f"{file} only names the classes: give the folder of YOLO labels")
+        if file.suffix.lower() == ".txt":
+            return [self.yolo.read(file)]
+        if file.suffix.lower() == ".xml":
+            if (root := read_xml(file)).tag != "annotation":
+                raise CresceptronError(f"{file} is not Pascal VOC: it starts <{root.tag}>, not <annotation>")
+            return [read_voc(file, root, self._finder)]
+        data = read_json(file)
+        if _has(data, "shapes") or _has(data, "imagePath"):
+            return [read_labelme(file, data, self._finder)]
+        if _has(data, "images"):
+            return read_coco(file, data, self._finder)
+        raise CresceptronError(f"{file} is neither LabelMe nor COCO: it has no 'shapes' and no 'images'")
 
-def _read_folder(folder: Path, photos: Path | None, dataset: Dataset, progress: Progress) -> list[Annotated]:
-    """Its LabelMe files or, if it has none, its COCO files: beside LabelMe files, those are copies."""
-    problems = len(dataset.problems)
-    files = [file for file in walk(folder, dataset.problems) if file.suffix.lower() == ".json"]
-    found, coco_files = [], []
-    for done, file in enumerate(files):
-        progress(done, len(files), "Reading annotations")
-        try:
-            data = read_json(file)
-            if _has(data, "shapes") or _has(data, "imagePath"):
-                found.append(read_labelme(file, data, photos))
-            elif _has(data, "images"):
-                coco_files.append(file)
-            else:
-                dataset.notes.append(f"left out {file}: it is neither LabelMe nor COCO")
-        except CresceptronError as error:
-            dataset.problems.append(str(error))
-    if found:
-        dataset.notes += [f"left out the COCO file {file}: name it to read it" for file in coco_files]
-    elif not coco_files and len(dataset.problems) == problems:
-        raise CresceptronError(f"{folder} holds no LabelMe or COCO files")
-    return found or [annotated for file in coco_files for annotated in _read_file(file, photos)]
+    def folder(self, folder: Path) -> list[Annotated]:
+        """Its files of one format: beside those, files of another are copies."""
+        problems = len(self._dataset.problems)
+        kinds = self._sort([f for f in walk(folder, self._dataset.problems) if f.suffix.lower() in _SUFFIXES])
+        if not kinds:
+            if len(self._dataset.problems) == problems:
+                raise CresceptronError(f"{folder} holds no {_FORMATS} files")
+            return []
+        by_people = (kind for kind, files in kinds.items() if set(files) != untouched_exports(files))
+        chosen = kinds.pop(next(by_people, next(iter(kinds))))
+        for kind, files in kinds.items():
+            which = f"the {kind} file {files[0]}" + f" and {len(files) - 1:,} more" * (len(files) > 1)
+            self._dataset.notes.append(f"left out {which}: name a file to read it")
+        found = []
+        for done, file in enumerate(chosen):
+            self._progress(done, len(chosen), "Reading annotations")
+            try:
+                found += self._labelme.get(file) or self.file(file)
+            except CresceptronError as error:
+                self._dataset.problems.append(str(error))
+        return found
+
+    def _sort(self, files: list[Path]) -> dict[str, list[Path]]:
+        """The files by their format, the preferred first."""
+        kinds = defaultdict(list)
+        for done, file in enumerate(files):
+            self._progress(done, len(files), "Looking for annotations")
+            try:
+                kinds[self._kind(file)].append(file)
+            except CresceptronError as error:
+                self._dataset.problems.append(str(error))
+        return {kind: kinds[kind] for kind in ("LabelMe", "COCO", "Pascal VOC", "YOLO") if kind in kinds}
+
+    def _kind(self, file: Path) -> str | None:
+        if file.suffix.lower() == ".txt":
+            return "YOLO" if self.yolo.claims(file) else None
+        if file.suffix.lower() == ".xml":
+            return "Pascal VOC" if may_be_voc(file) else None
+        if is_companion(file):
+            return None
+        data = read_json(file)
+        if _has(data, "shapes") or _has(data, "imagePath"):
+            with suppress(CresceptronError):  # It is read again, and reported, if its format is chosen.
+                self._labelme[file] = [read_labelme(file, data, self._finder)]
+            return "LabelMe"
+        if _has(data, "images"):
+            return "COCO"
+        self._dataset.notes.append(f"left out {file}: it is neither LabelMe nor COCO")
+        return None
 
 
 def _has(data: object, key: str) -> bool:

@@ -14,6 +14,7 @@ import PIL.Image
 import pillow_heif
 from PIL import ExifTags, ImageCms, ImageFile
 from PIL.Image import DecompressionBombError, DecompressionBombWarning, Transpose
+from PIL.TiffImagePlugin import TiffImageFile
 
 from cresceptron._files.reading import cause, check_size, opened
 from cresceptron._support.arrays import Array, Image
@@ -30,6 +31,7 @@ IMAGE_SUFFIXES = frozenset(
 
 # Pillow knows more formats, but hands some of them to other programs.
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "HEIF", "WEBP", "AVIF")
+_PLAIN_FORMATS = ("JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF")
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 _TURNS = {
@@ -57,6 +59,31 @@ def read_image(source: str | Path | bytes, name: str = "") -> Image:
 def read_thumbnail(path: str | Path, size: int) -> Image:
     """The picture, at most `size` pixels each way."""
     return shrunk(_on_white(*read_layers(path, draft=size)), size)
+
+
+def read_size(path: Path) -> tuple[int, int]:
+    """The width and height of the upright picture. A JPEG's header is enough to tell."""
+    with opened(path) as file, _decoding(str(path)):
+        if file.read(2) == b"\xff\xd8":
+            picture = _open(file, str(path))
+            return picture.size[::-1] if _orientation(picture) in (5, 6, 7, 8) else picture.size
+    height, width = read_image(path).shape[:2]
+    return width, height
+
+
+def is_plain(path: Path) -> bool:
+    """Whether a program that has only Pillow, as labelme does, shows the file as it is read here."""
+    with suppress(Exception), PIL.Image.open(path, formats=_PLAIN_FORMATS) as picture:
+        if picture.mode not in ("1", "L", "P", "RGB", "LA", "RGBA") or _has_deep_color(picture):
+            return False
+        if isinstance(picture, TiffImageFile):
+            bits = picture.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))
+            gray_or_rgb = picture.tag_v2.get(ExifTags.Base.SamplesPerPixel, 1) == len(picture.getbands()) != 4
+            if max(bits) > 8 or not gray_or_rgb or picture.is_animated:
+                return False
+        visible = "A" not in picture.mode or picture.getchannel("A").getbbox() is not None
+        return visible and picture.getexif().get(ExifTags.Base.Orientation, 1) == _orientation(picture)
+    return False
 
 
 def shrunk(image: Image, size: int) -> Image:

@@ -1,4 +1,4 @@
-"""Teaching a project from LabelMe and COCO files."""
+"""Teaching a project from files of annotations."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Imported:
     def omissions(self) -> str:
         reasons = [
             f"{counted(self.skipped, 'shape')} enclosing nothing" * bool(self.skipped),
-            counted(self.crowds, "crowd region") * bool(self.crowds),
+            counted(self.crowds, "crowd or difficult region") * bool(self.crowds),
             f"{counted(self.repeated, 'example')} taught already" * bool(self.repeated),
         ]
         return "; skipped " + " and ".join(filter(None, reasons)) if any(reasons) else ""

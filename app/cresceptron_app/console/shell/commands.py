@@ -80,7 +80,7 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               tip="Open photos or a video. You can also drop or paste them."),
             C("open_folder", "Open &folder…", "folder-image", "Ctrl+U", opening.choose_folder,
               tip="Open every photo in a folder and its subfolders."),
-            C("import", "&Import LabelMe or COCO…", "import", "Ctrl+I", opening.choose_lessons),
+            C("import", "&Import annotations…", "import", "Ctrl+I", opening.choose_lessons),
             C("import_folder", "Import a folder of &LabelMe files…", "", "", opening.choose_lesson_folder),
             None,
             C("new", "&New project", "file-outline", "Ctrl+Shift+N", saving.new),

@@ -30,7 +30,7 @@ class Opening:
 
     def open(self, paths: Sequence[Path]) -> None:
         projects = [path for path in paths if path.suffix.lower() == SUFFIX]
-        lessons = [path for path in paths if path.suffix.lower() == ".json"]
+        lessons = [path for path in paths if path.suffix.lower() in (".json", ".xml", ".txt")]
         tables = [path for path in paths if path.suffix.lower() == ".csv"]
         photos = [path for path in paths if path not in {*projects, *lessons, *tables}]
         if projects:
@@ -79,7 +79,7 @@ class Opening:
             self.tasks.saving.open(path)
 
     def choose_lessons(self) -> None:
-        if paths := dialogs.open_files(self.window, "Import lessons", "LabelMe or COCO files (*.json)"):
+        if paths := dialogs.open_files(self.window, "Import lessons", "Annotations (*.json *.xml *.txt)"):
             self.tasks.teaching.import_files(paths)
 
     def choose_lesson_folder(self) -> None:
