@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         review_of as review_of,
         with_verdict as with_verdict,
     )
+    from cresceptron._results.sheets import Identity as Identity, Sheet as Sheet, Sheets as Sheets
     from cresceptron._storage.project_file import SUFFIX as SUFFIX
     from cresceptron._support.arrays import Affine as Affine, Array as Array, Image as Image, Points as Points
     from cresceptron._support.errors import CresceptronError as CresceptronError
@@ -57,6 +58,7 @@ else:
         "_results.detection": "Detection",
         "_results.options": "REPORT_ABOVE SearchKeywords SearchOptions passes",
         "_results.reviews": "Finding Review SAME_OBJECT Verdict apply_reviews review_of with_verdict",
+        "_results.sheets": "Identity Sheet Sheets",
         "_storage.project_file": "SUFFIX",
         "_support.arrays": "Affine Array Image Points",
         "_support.errors": "CresceptronError",

@@ -59,6 +59,11 @@ class Example:
         return image
 
     @property
+    def content(self) -> tuple[bytes, ...]:
+        """Equal for two examples of the same outline on the same pixels, whatever their labels."""
+        return self.png, *(ring.tobytes() for ring in self.outline.rings)
+
+    @property
     def size(self) -> float:
         """The object's longer side, in the pixels of the photo that it was taught from."""
         return self.outline.size * self.scale

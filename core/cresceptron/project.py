@@ -1,11 +1,15 @@
 """The library's front door."""
 
-from collections.abc import Collection, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import wraps
 from itertools import count
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,35 +52,77 @@ class Lesson:
     reused_planes: int
 
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _change(method: Callable[Concatenate["Project", P], T]) -> Callable[Concatenate["Project", P], T]:
+    @wraps(method)
+    def changing(self: "Project", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        with self.transaction():
+            return method(self, *arguments, **keywords)
+
+    return changing
+
+
 class Project:
-    """What a user has taught. A method that fails, or is cancelled, leaves it as it was."""
+    """What a user has taught. A method that fails, or is cancelled, leaves it as it was.
+
+    Any thread may call any method. Changes take turns, and searches wait for nothing.
+    """
 
     def __init__(self, preset: str = "default", vigilance: float | None = None) -> None:
         self.state = State(Network(Settings(preset, vigilance)))
         """Everything in the project. It never changes in place: to undo, put an earlier one back."""
         self.path: Path | None = None
         self._saved = self.state
+        self._bases: dict[str, State] = {}
+        """What each file held when this project last read or wrote it, by its real path."""
+        self._lock = threading.RLock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy gets a lock of its own."""
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes, _lock=threading.RLock())
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make one change of all that the block does: other threads' changes wait, and an error undoes it."""
+        with self._lock:
+            before = self.state
+            try:
+                yield
+            except BaseException:
+                self.state = before
+                raise
 
     @classmethod
     def load(cls, path: str | PathLike[str], progress: Progress = silent) -> "Project":
         project = cls()
-        project.state = project._saved = project_file.load(Path(path), progress)
-        project.path = Path(path).absolute()
+        project._agree(Path(path).absolute(), project_file.load(Path(path), progress))
         return project
 
-    def save(self, path: str | PathLike[str] | None = None) -> None:
-        """Write the project, taking in any lessons that another program has saved to its file meanwhile."""
+    @_change
+    def save(self, path: str | PathLike[str] | None = None, *, replace: bool = False) -> None:
+        """Write the project. What the file holds besides is taken in, unless it is to be `replace`d."""
         target = self.path if path is None else Path(path).absolute()
         if target is None:
             raise CresceptronError("the project has no file yet: give a path to save it to")
-        base = self._saved if target == self.path else None
-        self.state = self._saved = project_file.save(target, self.state, base)
-        self.path = target
+        base = None if replace else self._bases.get(realpath(target), State(Network(Settings())))
+        self._agree(target, project_file.save(target, self.state, base))
+
+    def _agree(self, path: Path, state: State) -> None:
+        """Note that the project and a file now hold the same."""
+        self.path, self.state, self._saved = path, state, state
+        self._bases = {**self._bases, realpath(path): replace(state, network=Network(state.settings))}
 
     @property
     def unsaved(self) -> bool:
         return self.state is not self._saved
 
+    @_change
     def learn(
         self,
         photo: PhotoLike,
@@ -94,6 +140,7 @@ class Project:
         example = cut_example(_retina(photo).image, outline, label, window, _source(photo, source))
         return self._teach(self.state, example)
 
+    @_change
     def reject(self, photo: PhotoLike, detection: Detection, source: str = "") -> Lesson:
         """Teach that a detection was wrong, so that its like is suppressed from now on."""
         state = pose.adopt_views(self.state, detection.label)
@@ -110,12 +157,14 @@ class Project:
         reused = sum(int((planes < before[level]).sum()) for level, planes in used.items())
         return Lesson(example, sum(plane_counts(self.state).values()) - sum(before.values()), reused)
 
+    @_change
     def forget(self, example_id: str) -> None:
         """Drop an example, and the planes that no other uses. A class goes with its last example."""
         names = {turntable.id: turntable.name for turntable in self.state.eigenspaces.objects}
         state = pose.adopt_views(self.state, names.get(object_id(example_id), ""))
         self.state = teaching.forget(state, {state.example(example_id).id})
 
+    @_change
     def forget_class(self, label: str) -> None:
         """Drop a class with its examples and, if it has one, its manifold."""
         state, label = self.state, _label(label, self.state.labels)
@@ -127,6 +176,7 @@ class Project:
             state, {example.id for example in state.examples if example.label == label}
         )
 
+    @_change
     def rename(self, old: str, new: str) -> None:
         """Rename a class. If the new name is taken, the two classes merge."""
         state, old = self.state, _label(old, self.state.labels)
@@ -140,20 +190,19 @@ class Project:
             state,
             examples=tuple(replace(e, label=new) if e.label == old else e for e in state.examples),
             classes={name: state.classes[name if name in state.classes else old] for name in names},
-            reviews={
-                photo: tuple(replace(r, label=new) if r.label == old else r for r in reviews)
-                for photo, reviews in state.reviews.items()
-            },
+            sheets=state.sheets.renamed(old, new),
         )
 
     def switches(self, label: str) -> Switches:
         return pose.switches_of(self.state, _label(label, self.state.labels))
 
+    @_change
     def set_switches(self, label: str, switches: Switches) -> None:
         state = pose.adopt_views(self.state, label := _label(label, self.state.labels))
         state.switches(label)
         self.state = replace(state, classes={**state.classes, label: switches})
 
+    @_change
     def configure(
         self, preset: str | None = None, vigilance: float | None = None, progress: Progress = silent
     ) -> None:
@@ -214,10 +263,12 @@ class Project:
         self.add_turntables(turntables)
         return found.notes + doubts(turntables)
 
+    @_change
     def add_turntables(self, turntables: Sequence[Turntable]) -> None:
         """The last step of `build`, for a caller that has read the views and shown them first."""
         self.state = pose.add_objects(self.state, turntables)
 
+    @_change
     def remove_turntable(self, name: str) -> None:
         """Drop an object's views and its manifold. Examples of it that were drawn by hand stay."""
         self.state = pose.remove_object(self.state, _label(name, self.state.labels))

@@ -180,7 +180,7 @@ def large_folder(bench, folder):
     bench.time("10,000 photos: cancel", bench.window.status.cancel)
     # The rest get the first photo's results, as if the run had gone to its end.
     for photo in album.photos:
-        bench.tasks.results.keep(photo.key, bench.tasks.results.of(album.photos[0].key))
+        bench.tasks.results.keep(photo.identify(), bench.tasks.results.of(album.photos[0].key))
     bench.time("10,000 photos: go to the least certain", *[bench.do("least_certain")] * 3)
 
 

@@ -21,6 +21,7 @@ import numpy as np
 
 import scenes
 from cresceptron._results.reviews import Review, apply_reviews
+from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.images import read_image, read_thumbnail
@@ -130,8 +131,9 @@ def projects(folder):
     row("Forget one example", seconds(lambda: project.forget(project.state.examples[0].id)), "2 s")
     row("Save it", seconds(project.save))
     outline = scenes.toy(1)[1]
-    reviews = {f"/photos/{n}.jpg": (Review("accepted", "a", outline, 0.9),) for n in range(5000)}
-    project.state = replace(project.state, reviews=reviews)
+    photos = [Identity(f"/photos/{n}.jpg", f"{n:032}") for n in range(5000)]
+    sheets = Sheets(Sheet(photo, (Review("accepted", "a", outline, 0.9),)) for photo in photos)
+    project.state = replace(project.state, sheets=sheets)
     row("Save it with reviews of 5,000 photos", seconds(project.save))
     row("Open it with those", seconds(lambda: Project.load(path)))
 

@@ -11,6 +11,7 @@ import PIL.Image
 
 import scenes
 from cresceptron._results.detection import Detection
+from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron.geometry import Outline
 from cresceptron.project import Project
 
@@ -37,6 +38,13 @@ def detection(label, outline, confidence=0.9, **angles):
         gaze=np.eye(3),
         trace=None,
         **angles,
+    )
+
+
+def sheets(**reviews):
+    """Reviews of made-up photos, by their names."""
+    return Sheets(
+        Sheet(Identity(f"/photos/{name}.jpg", name), tuple(given)) for name, given in reviews.items()
     )
 
 

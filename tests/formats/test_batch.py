@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from cresceptron._results.reviews import with_verdict
+from cresceptron._results.sheets import Sheet, Sheets
 from cresceptron.formats.batch import recognize_all
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Outputs
@@ -16,11 +17,11 @@ def test_a_rerun_exports_the_reviews_and_leaves_them_alone(tmp_path):
     (outcome,) = recognize_all(project, [photo])
     first, second = outcome.findings
     reviews = with_verdict(with_verdict((), first, "rejected"), second, "corrected", label="duck")
-    project.state = replace(project.state, reviews={photo.key: reviews})
+    project.state = before = replace(project.state, sheets=Sheets([Sheet(outcome.identity, reviews)]))
     (again,) = recognize_all(project, [photo], Outputs(labelme=tmp_path))
     assert len(again.detections) == 2
     assert [shape.label for shape in read_dataset([tmp_path]).photos[0].shapes] == ["duck"]
-    assert project.state.reviews == {photo.key: reviews}
+    assert project.state is before
 
 
 def test_only_a_few_photos_are_in_memory_at_once(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,13 +12,14 @@ import pytest
 
 import scenes
 from cresceptron._results.reviews import Review
+from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron._storage import project_file
 from cresceptron._storage.manifest import FORMAT, to_manifest, to_review_lines
 from cresceptron._support.errors import CresceptronError
 from cresceptron.examples import Switches
 from cresceptron.network import cache
 from cresceptron.project import Project
-from formats.made import labels, scene, taught, washer
+from formats.made import labels, scene, sheets, taught, washer
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -63,14 +65,15 @@ def test_everything_comes_back_without_regrowing(tmp_path):
     project = taught(1, 2)
     project.rename("toy 1", "../杯子 <b>\ud800")
     project.set_switches("toy 2", Switches(mirror=False, any_angle=True))
-    reviews = {"/photos/a.jpg": (Review("corrected", "toy 2", washer(), 0.61),), "/photos/b.jpg": ()}
-    project.state = replace(project.state, reviews=reviews)
+    photo = Identity("/photos/a.jpg", "file", "pixels", (640, 480))
+    reviews = Sheets([Sheet(photo, (Review("corrected", "toy 2", washer(), 0.61),), True, washer(5))])
+    project.state = replace(project.state, sheets=reviews)
     project.save(tmp_path / "new folder/a.cresceptron")
     loaded, regrown = load_and_whether_regrown(project.path)
     assert not regrown
     assert to_manifest(loaded.state) == to_manifest(project.state)
-    assert to_review_lines(loaded.state.reviews) == to_review_lines(reviews)
-    assert loaded.state.reviews["/photos/a.jpg"][0].outline.area == 1200
+    assert to_review_lines(loaded.state.sheets) == to_review_lines(reviews)
+    assert loaded.state.sheets.of(photo).reviews[0].outline.area == 1200
     assert [e.png for e in loaded.state.examples] == [e.png for e in project.state.examples]
     assert_same_network(loaded, project)
 
@@ -88,7 +91,7 @@ def test_a_project_of_every_format_version_opens_and_recognizes(tmp_path, versio
     assert list(tmp_path.iterdir()) == [path]
     assert [(e.label, e.counter) for e in project.state.examples] == [("one", 0), ("二", 0), ("one", 1)]
     assert project.state.classes == {"one": Switches(), "二": Switches(mirror=False, any_angle=True)}
-    assert [review.verdict for review in project.state.reviews["/photos/a.jpg"]] == ["accepted"]
+    assert [review.verdict for sheet in project.state.sheets for review in sheet.reviews] == ["accepted"]
     assert project.recognize(project.state.examples[1].image)[0].label == "二"
     assert project.state.eigenspaces.names == ("dial",)
 
@@ -220,12 +223,13 @@ def test_two_writers_keep_each_others_lessons(path):
 def test_two_writers_merge_every_kind_of_change(path):
     ours, theirs = Project.load(path), Project.load(path)
     ours.learn(*scenes.toy(3), "toy 1")
-    ours.state = replace(ours.state, reviews={"a": (Review("accepted", "ours", washer(), 1),)})
+    ours.state = replace(ours.state, sheets=sheets(a=[Review("accepted", "ours", washer(), 1)]))
     theirs.forget_class("toy 1")
     theirs.rename("toy 2", "duck")
     theirs.set_switches("duck", Switches(mirror=False))
     theirs.configure(vigilance=0.85)
-    theirs.state = replace(theirs.state, reviews={"a": (Review("rejected", "theirs", washer(), 1),), "b": ()})
+    rejected = [Review("rejected", "theirs", washer(), 1)]
+    theirs.state = replace(theirs.state, sheets=sheets(a=rejected, b=rejected))
     theirs.save()
     ours.save()
     state = Project.load(path).state
@@ -233,7 +237,7 @@ def test_two_writers_merge_every_kind_of_change(path):
     assert state.examples[0].png == taught(3).state.examples[0].png
     assert state.classes == {"toy 1": Switches(), "duck": Switches(mirror=False)}
     assert state.settings.vigilance == 0.85
-    assert {photo: len(reviews) for photo, reviews in state.reviews.items()} == {"a": 2, "b": 0}
+    assert {sheet.photo.key: len(sheet.reviews) for sheet in state.sheets} == {"a": 2, "b": 1}
     assert [found.label for found in ours.recognize(scene())] == ["duck"]
 
 
@@ -257,3 +261,58 @@ def test_a_lesson_follows_its_class_when_the_other_writer_renames_it(path):
     ours.rename("toy 1", "duck")
     ours.save()
     assert labels(ours) == ["duck", "toy 2", "duck"]
+
+
+def test_a_new_project_keeps_what_its_file_holds_unless_told_to_replace_it(path):
+    for _ in range(2):
+        project = Project()
+        lesson = project.learn(*scenes.toy(3), "new")
+        project.save(path)
+        assert sorted(labels(Project.load(path))) == ["new", "toy 1", "toy 2"]
+        assert project.state.example(lesson.example.id)
+    taught(4).save(path, replace=True)
+    assert labels(Project.load(path)) == ["toy 4"]
+
+
+def test_what_is_forgotten_stays_forgotten_in_each_of_two_files(path):
+    project = Project.load(path)
+    project.save(path.with_name("copy.cresceptron"))
+    project.forget_class("toy 1")
+    project.save(path)
+    assert labels(Project.load(path)) == ["toy 2"]
+
+
+@pytest.mark.parametrize("way", ["link.cresceptron", "sub/../toys.cresceptron", "here/toys.cresceptron"])
+def test_a_file_is_the_same_by_any_path(path, way):
+    path.with_name("sub").mkdir()
+    path.with_name("link.cresceptron").symlink_to(path)
+    path.with_name("here").symlink_to(path.parent)
+    ours, theirs = Project.load(path.parent / way), Project.load(path)
+    theirs.learn(*scenes.toy(3), "theirs")
+    theirs.save()
+    ours.forget_class("toy 1")
+    ours.save(path)
+    assert labels(Project.load(path)) == ["toy 2", "theirs"]
+
+
+def test_two_writers_that_learn_the_same_store_it_once(path):
+    writers = Project.load(path), Project.load(path)
+    for writer in writers:
+        writer.learn(*scenes.toy(3), "both")
+    for writer in (*writers, *writers):
+        writer.save()
+    assert labels(Project.load(path)) == ["toy 1", "toy 2", "both"]
+
+
+def test_lessons_on_many_threads_are_all_kept():
+    project = Project()
+    with ThreadPoolExecutor(4) as threads:
+        lessons = list(threads.map(lambda seed: project.learn(*scenes.toy(seed)), range(12)))
+    assert {lesson.example for lesson in lessons} == set(project.state.examples)
+    assert len(project.state.classes) == 12
+
+
+def test_a_project_can_be_sent_to_another_process():
+    copied = pickle.loads(pickle.dumps(taught(1)))
+    copied.learn(*scenes.toy(2), "toy 2")
+    assert labels(copied) == ["toy 1", "toy 2"]

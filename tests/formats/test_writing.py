@@ -40,12 +40,13 @@ for _ in sys.stdin:
 WRITER = """
 import sys
 from dataclasses import replace
-from cresceptron.project import Project
+from cresceptron import Identity, Project, Sheet
 project = Project.load(sys.argv[1])
 print(flush=True)
 input()
 for turn in range(15):
-    project.state = replace(project.state, reviews={**project.state.reviews, f"{sys.argv[2]}{turn}": ()})
+    sheet = Sheet(Identity("", f"{sys.argv[2]}{turn}"), done=True)
+    project.state = replace(project.state, sheets=project.state.sheets.put(sheet))
     project.save()
 """
 
@@ -87,7 +88,7 @@ def test_programs_that_save_at_the_same_moment_lose_nothing(path):
             writer.stdout.readline()
         for writer in (first, second):
             writer.stdin.write("\n")
-    assert len(Project.load(path).state.reviews) == 30
+    assert len(Project.load(path).state.sheets) == 30
 
 
 def assert_a_save_fails_cleanly(project, cause):

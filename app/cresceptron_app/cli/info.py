@@ -14,8 +14,8 @@ def info(arguments: Namespace) -> int:
         state = Project.load(arguments.project, progress).state
     say(f"{arguments.project}: {contents(state)}")
     say(f"Preset {state.settings.preset}, vigilance {state.settings.vigilance:g}")
-    if state.reviews:
-        say(f"Reviews of {counted(len(state.reviews), 'photo')}")
+    if state.sheets:
+        say(f"Reviews of {counted(len(state.sheets), 'photo')}")
     examples = Counter((example.label, example.counter) for example in state.examples)
     classes = [
         (

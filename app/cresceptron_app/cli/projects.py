@@ -21,12 +21,10 @@ def extending(path: Path, preset: str | None = None, progress: Progress = silent
             f"{path} was made with the preset {project.state.settings.preset!r}: "
             "leave out --preset, or name a new project"
         )
-    # With its path set, even a new project takes in what another program writes there meanwhile.
-    project.path = path.absolute()
     yield project
     if project.unsaved:
         progress(0, 1, "Saving")
-        project.save()
+        project.save(path)
 
 
 @contextmanager
@@ -46,7 +44,7 @@ def searching(path: Path, progress: Progress) -> Iterator[Project]:
     try:
         yield project
     finally:
-        if regrown or not ready:
+        if regrown or not ready or project.unsaved:
             try:
                 project.save()
             except CresceptronError as error:

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import fields, replace
 
-from cresceptron import State, counted, measures
+from cresceptron import Project, State, counted, measures
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos
@@ -33,6 +33,7 @@ def recognize(arguments: Namespace) -> int:
         try:
             with closing(outcomes):
                 for outcome in outcomes:
+                    _claim_reviews(project, outcome)
                     try:
                         report.add(outcome)
                     except BrokenPipeError:  # `| head` ends the table, but must not cut the files short.
@@ -44,6 +45,13 @@ def recognize(arguments: Namespace) -> int:
             raise
     report.sum_up()
     return 1 if listing.problems or report.skipped or report.unwritten else 0
+
+
+def _claim_reviews(project: Project, outcome: Outcome) -> None:
+    """Reviews of format 1 that have found their photo stay with it from now on."""
+    sheets = project.state.sheets
+    if outcome.identity and (claimed := sheets.claimed(outcome.identity, outcome.detections)) is not sheets:
+        project.state = replace(project.state, sheets=claimed)
 
 
 class Report:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from cresceptron import Image, Retina
+from cresceptron import Identity, Image, Retina
 from cresceptron.formats.photos import Photo
 
 
@@ -14,22 +14,23 @@ from cresceptron.formats.photos import Photo
 class OpenPhoto:
     name: str
     source: Photo | None
+    identity: Identity
     retina: Retina
     levels: tuple[QImage, ...]
     """The photo at full size, then halved again and again, so that any zoom paints few pixels."""
 
     @classmethod
     def of(cls, image: Image, name: str, source: Photo | None = None) -> "OpenPhoto":
-        retina = Retina(image)
+        retina, identity = Retina(image), source.identify(image) if source else Identity(name)
         levels = [_for_painting(image)]
         while max(image.shape) > 512 and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             levels.append(_for_painting(image))
-        return cls(name, source, retina, tuple(levels))
+        return cls(name, source, identity, retina, tuple(levels))
 
     @property
     def key(self) -> str:
-        """What reviews, results and lessons know this photo by."""
+        """What results, drafts and lessons know this photo by."""
         return self.source.key if self.source else self.name
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from cresceptron._results.reviews import Review
+from cresceptron._results.sheets import Sheets
 from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron.examples import Example, Switches
@@ -22,8 +22,8 @@ class State:
     classes: Mapping[str, Switches] = field(default_factory=dict)
     """By label, oldest first. A class's place here is the number of its top plane."""
     eigenspaces: Eigenspaces = field(default_factory=Eigenspaces)
-    reviews: Mapping[str, tuple[Review, ...]] = field(default_factory=dict)
-    """By the photo's absolute path."""
+    sheets: Sheets = field(default_factory=Sheets)
+    """The reviews of each photo."""
 
     @property
     def settings(self) -> Settings:

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, TypeVar, get_args
 from weakref import WeakKeyDictionary
@@ -12,6 +12,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from cresceptron._knowledge.state import State
 from cresceptron._results.reviews import Review, Verdict
+from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron._support.arrays import Points
 from cresceptron.examples import Example, Switches
 from cresceptron.geometry import FARTHEST, Outline, Window
@@ -21,7 +22,7 @@ from cresceptron.network.settings import Settings
 Manifest = dict[str, Any]
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_CROP = 2048
 
 _review_texts = WeakKeyDictionary[Review, str]()
@@ -59,7 +60,7 @@ def _example_record(example: Example) -> Manifest:
     return {
         "id": example.id,
         "label": example.label,
-        "outline": _outline_record(example.outline),
+        "outline": outline_record(example.outline),
         "window": [float(example.window.x), float(example.window.y), float(example.window.size)],
         "scale": float(example.scale),
         "origin": [float(place) for place in example.origin],
@@ -93,24 +94,43 @@ def _example(record: Mapping[str, Any], png: bytes) -> Example:
     )
 
 
-def to_review_lines(reviews: Mapping[str, Sequence[Review]]) -> bytes:
+def to_review_lines(sheets: Sheets) -> bytes:
     """A line of JSON for each photo."""
-    return "".join(
-        f'{{"photo": {json.dumps(photo)}, "reviews": [{", ".join(map(review_json, verdicts))}]}}\n'
-        for photo, verdicts in reviews.items()
-    ).encode()
+    return "".join(map(_sheet_line, sheets)).encode()
 
 
-def from_review_lines(lines: bytes) -> dict[str, tuple[Review, ...]]:
-    records = map(json.loads, lines.splitlines())
-    return {_typed(record["photo"], str): tuple(map(_review, record["reviews"])) for record in records}
+def from_review_lines(lines: bytes) -> Sheets:
+    return Sheets(_sheet(json.loads(line)) for line in lines.splitlines())
+
+
+def _sheet_line(sheet: Sheet) -> str:
+    head = json.dumps(
+        identity_record(sheet.photo) | {"done": sheet.done, "region": outline_record(sheet.region)}
+    )
+    return f'{head[:-1]}, "reviews": [{", ".join(map(review_json, sheet.reviews))}]}}\n'
+
+
+def _sheet(record: Mapping[str, Any]) -> Sheet:
+    region = _outline(record["region"]) if record.get("region") else None
+    reviews = tuple(map(_review, record["reviews"]))
+    return Sheet(identity_of(record), reviews, _typed(record.get("done", False), bool), region)
+
+
+def identity_record(photo: Identity) -> Manifest:
+    return {"photo": photo.path, "content": photo.content, "pixels": photo.pixels, "size": photo.size}
+
+
+def identity_of(record: Mapping[str, Any]) -> Identity:
+    content, pixels = (_typed(record.get(key, ""), str) for key in ("content", "pixels"))
+    width, height = (int(_number(side)) for side in record.get("size") or (0, 0))
+    return Identity(_typed(record["photo"], str), content, pixels, (width, height) if width else None)
 
 
 def review_json(review: Review) -> str:
     """Remembered, since there may be thousands, and the console saves after each new one."""
     if review not in _review_texts:
         record = {"verdict": review.verdict, "label": review.label, "confidence": float(review.confidence)}
-        _review_texts[review] = json.dumps(record | {"outline": _outline_record(review.outline)})
+        _review_texts[review] = json.dumps(record | {"outline": outline_record(review.outline)})
     return _review_texts[review]
 
 
@@ -121,7 +141,9 @@ def _review(record: Mapping[str, Any]) -> Review:
     return Review(record["verdict"], label, _outline(record["outline"]), confidence)
 
 
-def _outline_record(outline: Outline) -> Manifest:
+def outline_record(outline: Outline | None) -> Manifest | None:
+    if outline is None:
+        return None
     return {"parts": [r.tolist() for r in outline.parts], "holes": [r.tolist() for r in outline.holes]}
 
 

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._results.reviews import Review
-from cresceptron._storage.manifest import review_json
+from cresceptron._results.sheets import Sheet, Sheets
+from cresceptron._storage.manifest import outline_record, review_json
 from cresceptron._support.progress import silent
+from cresceptron.eigenspace import Eigenspaces, Turntable
+from cresceptron.examples import Switches
 
 T = TypeVar("T")
 
@@ -21,6 +23,12 @@ def merge(base: State, ours: State, theirs: State) -> State:
     for one, other in ((ours, theirs), (theirs, ours)):
         renamed = _renamed(base, other)
         labels |= {e.id: renamed[e.label] for e in one.examples if e.id not in old and e.label in renamed}
+    # Both may have learned the same files. Our ids stay, since our caller holds them.
+    new = [example for example in ours.examples if example.id not in old]
+    lessons = {(labels[e.id], e.counter, e.content) for e in new}
+    for e in theirs.examples:
+        if e.id not in old and known[e.id] is e and (labels[e.id], e.counter, e.content) in lessons:
+            del labels[e.id]
     # A counter-example is worth keeping only while its class has a real example.
     taught = {label for id_, label in labels.items() if not known[id_].counter}
     labels = {id_: label for id_, label in labels.items() if label in taught}
@@ -32,12 +40,17 @@ def merge(base: State, ours: State, theirs: State) -> State:
         if id_ not in present:
             state = teaching.teach(state, replace(known[id_], label=labels[id_]))
 
-    switches = {**theirs.classes, **ours.classes, **_merged(base.classes, ours.classes, theirs.classes)}
+    # Of a class that both have made, the switches that somebody has changed stand.
+    untouched = {label: Switches() for label in ours.classes.keys() & theirs.classes.keys()}
+    switches = {**theirs.classes, **ours.classes}
+    switches |= _merged({**untouched, **base.classes}, ours.classes, theirs.classes)
     state = replace(
         state,
         classes={label: switches[label] for label in state.classes},
-        eigenspaces=ours.eigenspaces.merged(base.eigenspaces, theirs.eigenspaces),
-        reviews=_merged_reviews(base, ours, theirs),
+        eigenspaces=ours.eigenspaces.merged(
+            base.eigenspaces, _without_twins(theirs.eigenspaces, ours.eigenspaces)
+        ),
+        sheets=_merged_sheets(base.sheets, ours.sheets, theirs.sheets),
     )
     if ours.settings == base.settings != theirs.settings:
         state = teaching.regrow(state, theirs.settings, silent)
@@ -55,14 +68,34 @@ def _merged(base: Mapping[str, T], ours: Mapping[str, T], theirs: Mapping[str, T
     return {key: side[key] for key, side in chosen.items() if key in side}
 
 
-def _merged_reviews(*states: State) -> dict[str, tuple[Review, ...]]:
-    """Reviews have no ids, so each is known by its content."""
-    merged = {}
-    listed = _merged(*(dict.fromkeys(state.reviews, True) for state in states))
-    for photo in dict.fromkeys(photo for state in states for photo in state.reviews):
-        sides = [{review_json(r): r for r in s.reviews.get(photo, ())} for s in states]
-        kept = _merged(*(dict.fromkeys(side, True) for side in sides))
-        _, ours, theirs = sides
-        if kept or photo in listed:
-            merged[photo] = tuple(ours.get(key) or theirs[key] for key in kept)
-    return merged
+def _without_twins(theirs: Eigenspaces, ours: Eigenspaces) -> Eigenspaces:
+    """Their turntable objects, less those that we have built too, from the same views."""
+
+    def content(turntable: Turntable) -> object:
+        return turntable.name, turntable.cropped, [(view.picture, view.angles) for view in turntable.views]
+
+    known = {turntable.id for turntable in ours.objects}
+    built = list(map(content, ours.objects))
+    kept = (o for o in theirs.objects if o.id in known or o.taught or content(o) not in built)
+    return replace(theirs, objects=tuple(kept))
+
+
+def _merged_sheets(base: Sheets, ours: Sheets, theirs: Sheets) -> Sheets:
+    photos = {sheet.photo.key: sheet.photo for sheet in (*theirs, *ours)}
+    return Sheets(
+        _merged_sheet(*(side.by_key.get(key) or Sheet(photo) for side in (base, ours, theirs)))
+        for key, photo in photos.items()
+    )
+
+
+def _merged_sheet(base: Sheet, ours: Sheet, theirs: Sheet) -> Sheet:
+    """Reviews and regions have no ids, so each is known by its content."""
+    sides = [{review_json(review): review for review in side.reviews} for side in (base, ours, theirs)]
+    kept = _merged(*(dict.fromkeys(side, True) for side in sides))
+    same_region = outline_record(ours.region) == outline_record(base.region)
+    return Sheet(
+        ours.photo,
+        tuple(sides[1].get(key) or sides[2][key] for key in kept),
+        theirs.done if ours.done == base.done else ours.done,
+        theirs.region if same_region else ours.region,
+    )

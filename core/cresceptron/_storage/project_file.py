@@ -14,7 +14,7 @@ from cresceptron._files.reading import cause, check_bytes, opened
 from cresceptron._files.writing import locked, replacing
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._storage import view_cache
+from cresceptron._storage import migration, view_cache
 from cresceptron._storage.manifest import (
     FORMAT,
     Manifest,
@@ -44,11 +44,11 @@ _DAMAGE = Exception
 def load(path: str | Path, progress: Progress = silent) -> State:
     """Read a project. If its cached network is stale or damaged, the examples grow a new one.
 
-    `progress` is called only then.
+    `progress` is called only then, or to migrate an older format: when a save would spare the next load work.
     """
     path = Path(path)
     with _archive(path) as (archive, manifest):
-        state = _read_truth(path, archive, manifest)
+        state = _read_truth(path, archive, manifest, progress)
         with suppress(_DAMAGE):
             view_cache.restore(state, _read_arrays(archive, "views/"))
         with suppress(_DAMAGE):
@@ -74,7 +74,7 @@ def save(path: str | Path, state: State, base: State | None = None) -> State:
                     state = merge(base, state, _read_truth(path, archive, manifest))
         with replacing(path, draft_name=draft_name) as file, ZipFile(file, "w") as archive:
             archive.writestr(_MANIFEST, json.dumps(to_manifest(state), separators=(",", ":")))
-            archive.writestr(_REVIEWS, to_review_lines(state.reviews))
+            archive.writestr(_REVIEWS, to_review_lines(state.sheets))
             for example in state.examples:
                 archive.writestr(_crop_name(example.id), example.png)
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
@@ -87,7 +87,7 @@ def save(path: str | Path, state: State, base: State | None = None) -> State:
 
 def _changed(path: Path, archive: ZipFile, manifest: Manifest, base: State) -> bool:
     with _reporting_damage(path):
-        return manifest != to_manifest(base) or archive.read(_REVIEWS) != to_review_lines(base.reviews)
+        return manifest != to_manifest(base) or archive.read(_REVIEWS) != to_review_lines(base.sheets)
 
 
 def _crop_name(example_id: str) -> str:
@@ -138,14 +138,15 @@ def _reporting_damage(path: Path) -> Iterator[None]:
         raise CresceptronError(f"{path} is damaged: {cause(error)}") from error
 
 
-def _read_truth(path: Path, archive: ZipFile, manifest: Manifest) -> State:
+def _read_truth(path: Path, archive: ZipFile, manifest: Manifest, progress: Progress = silent) -> State:
     """Everything but the network."""
     with _reporting_damage(path):
         state = from_manifest(manifest, lambda example_id: archive.read(_crop_name(example_id)))
         eigenspaces = Eigenspaces.from_arrays(_read_arrays(archive, "eigenspaces/"))
         if len(eigenspaces.objects) != len(manifest["turntables"]):
             raise ValueError("turntable objects are missing")
-        return replace(state, eigenspaces=eigenspaces, reviews=from_review_lines(archive.read(_REVIEWS)))
+        state = replace(state, eigenspaces=eigenspaces, sheets=from_review_lines(archive.read(_REVIEWS)))
+    return migration.from_format_1(state, path, progress) if manifest["format"] == 1 else state
 
 
 def _read_arrays(archive: ZipFile, folder: str) -> dict[str, Array]:

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import Unpack
+from functools import partial
+from typing import TypeVar, Unpack
 
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
-from cresceptron._results.reviews import Finding, apply_reviews
+from cresceptron._results.reviews import Finding
+from cresceptron._results.sheets import Identity
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
 from cresceptron.project import Project
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,10 @@ class Outcome:
     findings: list[Finding] = field(default_factory=list)
     """The detections with the project's reviews applied: what was exported."""
     problems: list[str] = field(default_factory=list)
+    identity: Identity | None = None
 
 
-Detector = Callable[[Photo, Image, Progress], list[Detection]]
+Detector = Callable[[Identity, Image, Progress], list[Detection]]
 """Gives the detections in one photo, which has been decoded."""
 
 
@@ -48,7 +53,7 @@ def recognize_all(
     """
     options = replace(options, **keywords)
 
-    def detect(_: Photo, image: Image, step: Progress) -> list[Detection]:
+    def detect(_: Identity, image: Image, step: Progress) -> list[Detection]:
         return project.recognize(image, options, progress=step)
 
     return export_all(project, photos, outputs, detect, progress)
@@ -59,21 +64,27 @@ def export_all(
 ) -> Generator[Outcome, None, None]:
     """The loop of `recognize_all`, for a caller that has some photos' detections already."""
     with Exporter(outputs, project.state.labels) as exporter:
-        for done, decoding in enumerate(decoded_ahead([photo.read for photo in photos])):
+        for done, decoding in enumerate(decoded_ahead([partial(_read, photo) for photo in photos])):
             photo = photos[done]
             progress(done, len(photos), "Recognizing")
             try:
-                image = decoding.result()
+                image, identity = decoding.result()
             except CresceptronError as error:
                 yield Outcome(photo, problems=[str(error)])
                 continue
-            detections = detect(photo, image, within_step(progress, done, len(photos)))
-            findings = apply_reviews(detections, project.state.reviews.get(photo.key, ()))
+            detections = detect(identity, image, within_step(progress, done, len(photos)))
+            sheet = project.state.sheets.claimed(identity, detections).of(identity)
+            findings = sheet.findings(detections)
             problems = exporter.add(photo, image, findings)
-            yield Outcome(photo, image.shape[:2], detections, findings, problems)
+            yield Outcome(photo, image.shape[:2], detections, findings, problems, identity)
 
 
-def decoded_ahead(readers: Sequence[Callable[[], Image]]) -> Iterator[Future[Image]]:
+def _read(photo: Photo) -> tuple[Image, Identity]:
+    image = photo.read()
+    return image, photo.identify(image)
+
+
+def decoded_ahead(readers: Sequence[Callable[[], T]]) -> Iterator[Future[T]]:
     """Each picture in turn, with the next one being decoded while the caller works."""
     with ThreadPoolExecutor(1, "decoder") as decoder:
         coming = [decoder.submit(read) for read in readers[:1]]

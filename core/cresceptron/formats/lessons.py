@@ -71,9 +71,8 @@ def import_lessons(
     if not total and not imported.problems:
         raise CresceptronError(f"the files outline no object to learn{imported.omissions}")
 
-    before = project.state
-    known = set(map(_content, before.examples))
-    try:
+    with project.transaction():
+        known = set(map(_content, project.state.examples))
         for annotated, shapes in work:
             try:
                 image = annotated.read()
@@ -89,9 +88,6 @@ def import_lessons(
                     x, y = shape.outline.center
                     place = f"{shape.label!r} at ({x:.0f}, {y:.0f}) in {annotated.photo.name}"
                     fail(f"{annotated.file}: {place}: {error}")
-    except BaseException:
-        project.state = before
-        raise
     return imported
 
 
@@ -113,4 +109,4 @@ def _teach(
 
 
 def _content(example: Example) -> object:
-    return example.label, example.counter, example.png, *(ring.tobytes() for ring in example.outline.rings)
+    return example.label, example.counter, example.content

@@ -1,13 +1,18 @@
 """The photos that a user's files, folders and videos stand for."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
+import numpy as np
+
 from cresceptron._files.folders import walk
-from cresceptron._files.reading import is_folder
+from cresceptron._files.reading import is_file, is_folder, opened
+from cresceptron._results.sheets import Identity
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.wording import counted
@@ -30,7 +35,7 @@ class Photo:
 
     @property
     def key(self) -> str:
-        """What a project knows the photo by, in its reviews and as the source of its examples."""
+        """Its path, with any frame's number: what a project records as the source of an example."""
         return f"{self.path}{_frame_mark(self.frame)}"
 
     @classmethod
@@ -44,6 +49,21 @@ class Photo:
 
     def read(self) -> Image:
         return read_image(self.path) if self.frame is None else open_frames(self.path).read(self.frame)
+
+    def identify(self, image: Image | None = None) -> Identity:
+        """Which photo this is now, whatever its name. Give the `image` if it has been read."""
+        if image is None:
+            return Identity(self.key, self._content())
+        pixels, (height, width) = pixel_digest(image), image.shape[:2]
+        return Identity(self.key, self._content() if is_file(self.path) else pixels, pixels, (width, height))
+
+    def _content(self) -> str:
+        if self.frame is None:
+            return _file_digest(self.path)
+        with opened(self.path):
+            status = self.path.stat()
+        version = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return _sequence_digest(self.path, version) + _frame_mark(self.frame)
 
     def thumbnail(self, size: int) -> Image:
         return read_thumbnail(self.path, size) if self.frame is None else shrunk(self.read(), size)
@@ -79,6 +99,23 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
         frames = _frames(file, listing.problems) if may_hold_frames(file) else [None]
         listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
     return listing
+
+
+def pixel_digest(image: Image) -> str:
+    digest = hashlib.sha256(repr(image.shape).encode())
+    digest.update(np.ascontiguousarray(image).data)
+    return digest.hexdigest()[:32]
+
+
+def _file_digest(path: Path) -> str:
+    with opened(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+@lru_cache(maxsize=64)
+def _sequence_digest(path: Path, version: tuple[int, ...]) -> str:
+    """A video is read once for all of its frames."""
+    return _file_digest(path)
 
 
 def absolute(path: str | Path) -> Path:

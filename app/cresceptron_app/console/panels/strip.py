@@ -50,7 +50,7 @@ class Strip(QListView):
             facts.append("Taught from")
         if self.tasks.results.of(photo.key).queries:
             facts.append(counted(len(self.tasks.results.findings_in(photo.key)), "object"))
-        if photo.key in self.tasks.session.state.reviews:
+        if self.tasks.results.sheet_of(photo.key).reviews:
             facts.append("Has reviews")
         return "\n".join(facts)
 
@@ -141,7 +141,7 @@ class Thumbnail(QStyledItemDelegate):
         left, right, top, bottom = area.left() + 2, area.right() - 19, area.top() + 2, area.bottom() - 19
         if photo.key in strip.taught:
             self._badge(painter, QRect(left, top, 18, 18), QColor("#1f6fd6"), "school")
-        if photo.key in strip.tasks.session.state.reviews:
+        if results.sheet_of(photo.key).reviews:
             self._badge(painter, QRect(right, top, 18, 18), QColor("#1a7f45"), "check-bold")
         if results.of(photo.key).queries:
             text = str(len(results.findings_in(photo.key)))

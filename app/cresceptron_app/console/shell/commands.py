@@ -153,7 +153,7 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               reviewing.go_to_least_certain, lambda: here() and recognizing.possible and album.photos,
               tip="Go to the least certain photo that is not yet reviewed."),
             C("clear_reviews", "Clear this photo's reviews", "", "", reviewing.clear,
-              lambda: photo() and session.photo and session.photo.key in session.state.reviews),
+              lambda: photo() and session.photo and results.sheet_of(session.photo.key).reviews),
         ],
         "&View": [
             C("previous", "&Previous photo", "chevron-left", "A", lambda: album.go(album.index - 1),

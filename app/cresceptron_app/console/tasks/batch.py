@@ -5,10 +5,19 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from cresceptron import CresceptronError, Detection, Image, Progress, Retina, counted, passes, silent
+from cresceptron import (
+    CresceptronError,
+    Detection,
+    Identity,
+    Image,
+    Progress,
+    Retina,
+    counted,
+    passes,
+    silent,
+)
 from cresceptron.formats.batch import export_all
 from cresceptron.formats.export import Outputs
-from cresceptron.formats.photos import Photo
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -32,7 +41,7 @@ class Run:
         project = recognizing.session.project
         self._outcomes = export_all(project, self.photos, outputs, self._detect, self._report)
 
-    def advance(self, progress: Progress) -> Result | None:
+    def advance(self, progress: Progress) -> tuple[Identity, Result] | None:
         """Recognize and export the next photo. One that cannot be read has no result."""
         self._result, self._progress = None, progress
         try:
@@ -43,15 +52,16 @@ class Run:
         self.done += 1
         self.problems += outcome.problems
         self.counts.update(finding.label for finding in outcome.findings)
-        return self._result
+        return (outcome.identity, self._result) if outcome.identity and self._result else None
 
     def close(self) -> None:
         """Complete the exports. A run stopped before its first photo leaves older files as they were."""
         self._outcomes.close()
 
-    def _detect(self, photo: Photo, image: Image, progress: Progress) -> list[Detection]:
+    def _detect(self, photo: Identity, image: Image, progress: Progress) -> list[Detection]:
         """Results that are up to date are exported as they stand, with whatever clicks added to them."""
-        earlier = self.recognizing.results.of(photo.key)
+        results = self.recognizing.results
+        earlier = results.of(photo.path) if results.identities.get(photo.path) == photo else Result()
         base, queries = (earlier, []) if WHOLE_PHOTO in earlier.queries else (Result(), [WHOLE_PHOTO])
         self._result = self.recognizing.compute(Retina(image), base, queries, progress)
         return [found for found in self._result.detections if passes(found.confidence, self.threshold)]
@@ -92,11 +102,10 @@ class Batch:
             project = copy.copy(self.session.project)
             submit(project.prepare, lambda _: self._next(run), background=True, yields=True)
             return
-        photo = run.photos[run.done]
 
-        def done(result: Result | None) -> None:
-            if result:
-                self.recognizing.results.keep(photo.key, result)
+        def done(found: tuple[Identity, Result] | None) -> None:
+            if found:
+                self.recognizing.results.keep(*found)
             self._next(run)
 
         submit(run.advance, done, background=True)

@@ -98,7 +98,7 @@ class Recognizing(QObject):
         assert photo
 
         def done(result: Result) -> None:
-            self.results.keep(photo.key, result)
+            self.results.keep(photo.identity, result)
             if report:
                 report()
             self.session.worker.cancel("recognize")

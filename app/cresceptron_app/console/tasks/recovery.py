@@ -108,7 +108,7 @@ class Recovery(QObject):
 
     def _follow_state(self) -> None:
         state, seen, self._seen = self.session.state, self._seen, self.session.state
-        if state.reviews is seen.reviews or state.examples is not seen.examples:
+        if state.sheets is seen.sheets or state.examples is not seen.examples:
             self._autosave()
         elif not self._timer.isActive():
             self._timer.start()
@@ -126,7 +126,7 @@ class Recovery(QObject):
                 file.write(origin.encode())
             snapshot = Project()
             snapshot.state = state
-            snapshot.save(folder / WORK)
+            snapshot.save(folder / WORK, replace=True)
 
         self.session.worker.submit(
             write if self.session.unsaved else lambda _: _remove(folder, lock),

@@ -10,9 +10,10 @@ from cresceptron import (
     Array,
     Detection,
     Finding,
+    Identity,
     Progress,
+    Sheet,
     Trace,
-    apply_reviews,
     passes,
     review_of,
 )
@@ -73,11 +74,13 @@ class Results(QObject):
         self.edges: dict[Trace, Array] = {}
         """The marked edges of the findings, as (n, 2, 2) segments, while they are the style."""
         self._by_photo: dict[str, Result] = {}
+        self.identities: dict[str, Identity] = {}
+        """Which photo each path held when it was last read."""
         self._seen = session.state
         self._labels: dict[str, str] = {}
         session.project_replaced.connect(self._start_afresh)
         session.state_changed.connect(self._follow_state)
-        session.photo_changed.connect(self._derive)
+        session.photo_changed.connect(self._follow_photo)
         session.detection_changed.connect(self._follow_detection)
 
     @property
@@ -87,8 +90,22 @@ class Results(QObject):
     def of(self, key: str) -> Result:
         return self._by_photo.get(key, Result())
 
-    def keep(self, key: str, result: Result) -> None:
-        self._by_photo[key] = result
+    def sheet_of(self, key: str) -> Sheet:
+        return self.session.state.sheets.of(self.identities.get(key) or Identity(""))
+
+    def identify(self, photo: Identity) -> None:
+        """Note what a path holds. If that is another photo than before, the old results go."""
+        old = self.identities.get(photo.path)
+        if old and old.content != photo.content:
+            self._by_photo.pop(photo.path, None)
+        if not old or photo.pixels or old.content != photo.content:
+            self.identities[photo.path] = photo
+
+    def keep(self, photo: Identity, result: Result) -> None:
+        self.identify(photo)
+        self._by_photo[key := photo.path] = result
+        if (sheets := self.session.state.sheets).claimed(photo, result.detections) is not sheets:
+            self.session.worker.after_writes(lambda: self._claim(photo, result))
         if self.session.photo and self.session.photo.key == key:
             self._derive()
         else:
@@ -99,7 +116,7 @@ class Results(QObject):
 
     def findings_in(self, key: str) -> list[Finding]:
         passing = [found for found in self.detections_in(key) if passes(found.confidence, self.threshold)]
-        return apply_reviews(passing, self.session.state.reviews.get(key, ()))
+        return self.sheet_of(key).findings(passing)
 
     def set_threshold(self, threshold: float) -> None:
         self.threshold = threshold
@@ -141,10 +158,19 @@ class Results(QObject):
             if (label := self._labels.get(found.example) or self._labels.get(object_id(found.example)))
         ]
 
+    def _claim(self, photo: Identity, result: Result) -> None:
+        state = self.session.state
+        self.session.set_state(replace(state, sheets=state.sheets.claimed(photo, result.detections)))
+
+    def _follow_photo(self) -> None:
+        if self.session.photo:
+            self.identify(self.session.photo.identity)
+        self._derive()
+
     def _derive(self) -> None:
         photo, result, old_miss = self.session.photo, self.current, self.miss
         self.findings = self.findings_in(photo.key) if photo else []
-        reviews = self.session.state.reviews.get(photo.key, ()) if photo else ()
+        reviews = self.sheet_of(photo.key).reviews if photo else ()
         latest = self._relabeled(result.latest)
         self.unknown = bool(result.queries) and not any(passes(d.confidence, self.threshold) for d in latest)
         if self.unknown and (point := result.queries[-1].point):

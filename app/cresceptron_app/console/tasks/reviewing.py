@@ -8,6 +8,7 @@ import numpy as np
 from cresceptron import (
     REPORT_ABOVE,
     Finding,
+    Identity,
     Points,
     Review,
     State,
@@ -27,10 +28,9 @@ from cresceptron_app.console.tasks.results import Results
 NEXT = "This photo is done: U goes to the least certain one."
 
 
-def reviewed(state: State, key: str, reviews: tuple[Review, ...]) -> State:
+def reviewed(state: State, photo: Identity, reviews: tuple[Review, ...]) -> State:
     """The state with one photo's reviews replaced."""
-    others = {photo: old for photo, old in state.reviews.items() if photo != key}
-    return replace(state, reviews={**others, key: reviews} if reviews else others)
+    return replace(state, sheets=state.sheets.put(replace(state.sheets.of(photo), reviews=reviews)))
 
 
 def _editable(outline: Outline) -> Outline:
@@ -78,10 +78,10 @@ class Reviewing:
             return
 
         def edit(state: State) -> State:
-            reviews = state.reviews.get(photo.key, ())
+            reviews = state.sheets.of(photo.identity).reviews
             for finding in left:
                 reviews = with_verdict(reviews, finding, "accepted")
-            return reviewed(state, photo.key, reviews)
+            return reviewed(state, photo.identity, reviews)
 
         self.session.amend("Accept all", edit)
         self.session.remark(f"Accepted {counted(len(left), 'result')}. {NEXT}")
@@ -103,7 +103,7 @@ class Reviewing:
     def clear(self) -> None:
         """Take back every verdict on the open photo."""
         if photo := self.session.photo:
-            self.session.amend("Clear reviews", lambda state: reviewed(state, photo.key, ()))
+            self.session.amend("Clear reviews", lambda state: reviewed(state, photo.identity, ()))
 
     def go_to_least_certain(self) -> None:
         """Open the photo whose unreviewed detection is nearest to 0.5, where the network is least sure.
@@ -139,7 +139,7 @@ class Reviewing:
 
     def _doubt(self, key: str) -> float:
         """From 1 for a detection at 0.5, down toward 0; and 0 if nothing is left to review."""
-        reviews, threshold = self.session.state.reviews.get(key, ()), self.results.threshold
+        reviews, threshold = self.results.sheet_of(key).reviews, self.results.threshold
         found = self.results.detections_in(key)
         passing = [detection for detection in found if passes(detection.confidence, threshold)]
         # A photo with only a near miss is worth one look, since an object may have been missed in it.
@@ -156,11 +156,11 @@ class Reviewing:
         outline: Outline | None = None,
     ) -> None:
         assert self.session.photo
-        key = self.session.photo.key
+        photo = self.session.photo.identity
 
         def edit(state: State) -> State:
             return reviewed(
-                state, key, with_verdict(state.reviews.get(key, ()), finding, verdict, label, outline)
+                state, photo, with_verdict(state.sheets.of(photo).reviews, finding, verdict, label, outline)
             )
 
         self.session.amend(title, edit)

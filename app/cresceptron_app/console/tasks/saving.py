@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from os.path import realpath
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -92,9 +93,13 @@ class Saving(QObject):
         if path is None:
             return
 
+        # The dialog has asked whether to replace another file.
+        own = self.session.project.path
+        replacing = own is None or realpath(own) != realpath(path)
+
         def write(_: Progress) -> Project:
             project = copy.copy(self.session.project)
-            project.save(path)
+            project.save(path, replace=replacing)
             return project
 
         def done(project: Project) -> None:

@@ -82,9 +82,9 @@ class Teaching(QObject):
                     return found
             lesson = project.learn(photo.retina, outline, label, window=window, source=photo.key)
             if draft.corrects:
-                old = project.state.reviews.get(photo.key, ())
+                old = project.state.sheets.of(photo.identity).reviews
                 new = with_verdict(old, draft.corrects, "corrected", lesson.example.label, outline)
-                project.state = reviewed(project.state, photo.key, new)
+                project.state = reviewed(project.state, photo.identity, new)
             return lesson
 
         def done(lesson: Lesson | Detection) -> None:
@@ -123,8 +123,10 @@ class Teaching(QObject):
         def edit(project: Project, _: Progress) -> None:
             project.reject(photo.retina, detection, source=photo.key)
             if finding and finding.review:
-                others = [r for r in project.state.reviews.get(photo.key, ()) if r is not finding.review]
-                project.state = reviewed(project.state, photo.key, tuple(others))
+                others = [
+                    r for r in project.state.sheets.of(photo.identity).reviews if r is not finding.review
+                ]
+                project.state = reviewed(project.state, photo.identity, tuple(others))
 
         said = f"From now on, things like that one are not taken for “{detection.label}”."
         self.session.change("Not this", edit, lambda _: self.session.say(said, self._undo))

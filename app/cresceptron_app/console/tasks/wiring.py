@@ -7,6 +7,7 @@ from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.batch import Batch
 from cresceptron_app.console.tasks.demo import Demo
 from cresceptron_app.console.tasks.drawing import Drawing
+from cresceptron_app.console.tasks.identifying import Identifying
 from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.recovery import Recovery
 from cresceptron_app.console.tasks.results import Results
@@ -23,6 +24,7 @@ class Tasks:
         self.album = Album(session)
         self.drawing = Drawing(session, self.album)
         self.results = Results(session)
+        self.identifying = Identifying(session, self.album, self.results)
         self.recognizing = Recognizing(session, self.album, self.results)
         self.teaching = Teaching(session, self.drawing, self.recognizing)
         self.reviewing = Reviewing(session, self.drawing, self.results)
