@@ -21,7 +21,8 @@ analysis = Analysis(
     hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
     datas=[
         *(file for package in PACKAGES for file in collect_data_files(package, excludes=["**/__pycache__"])),
-        *copy_metadata("cresceptron", recursive=True),  # The version, and every library's license.
+        *copy_metadata("cresceptron", recursive=True),  # The version, and most libraries' licenses.
+        (str(HERE / "licenses"), "licenses"),
     ],
     excludes=["hypothesis", "matplotlib", "mypy", "pytest", "tkinter"],
     # Numba files a compiled kernel under the path of its source, so the source must be on disk.

@@ -118,7 +118,7 @@ def provide_environment(testing: bool) -> None:
         run("add pip to the environment", [str(PYTHON), "-m", "ensurepip", "--default-pip"])
     print(f"Installing Cresceptron into {VENV}. The first time takes a few minutes.", flush=True)
     target = ".[test]" if testing else "."
-    run("install Cresceptron", [str(PYTHON), "-m", "pip", "install", "--editable", target])
+    run("install Cresceptron", [str(PYTHON), "-m", "pip", "install", "--prefer-binary", "--editable", target])
     print("Compiling the network's loops.", flush=True)
     run("compile them", [str(PYTHON), "-c", "from cresceptron._workflows.warm_up import warm_up; warm_up()"])
     stamp.write_text(f"{wanted} test" if testing else wanted)

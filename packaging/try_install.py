@@ -19,6 +19,8 @@ COMMANDS = (
     "build demo.cresceptron {demo}/turntable/train.csv",
     "pose demo.cresceptron {demo}/turntable/test.csv --csv poses.csv",
     "recognize demo.cresceptron {demo}/photos/4-toys.jpg --csv toys.csv",
+    "rename demo.cresceptron gear cog",
+    "forget demo.cresceptron cog",
     "info demo.cresceptron",
 )
 

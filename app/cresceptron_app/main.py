@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from cresceptron_app.cli.arguments import parse
-from cresceptron_app.cli.terminal import discard_output, warn
+from cresceptron_app.cli.terminal import OVERWRITE, discard_output, warn
 
 INTERRUPTED = 130
 READER_GONE = 141
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     _prepare_streams()
     try:
-        from cresceptron import CresceptronError
+        from cresceptron import CresceptronError, FileKept
 
         try:
             if arguments.command is None:
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 return run(arguments.paths)
             return int(resolve_name(arguments.run)(arguments))
         except CresceptronError as error:
-            warn(str(error))
+            warn(str(error) + OVERWRITE * isinstance(error, FileKept))
             return 1
     except KeyboardInterrupt:
         warn("stopped")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from cresceptron._codecs.measures import measures as measures
     from cresceptron._codecs.palette import class_color as class_color
-    from cresceptron._files.spreadsheet import csv_writer as csv_writer
+    from cresceptron._codecs.spreadsheet import csv_writer as csv_writer
     from cresceptron._files.writing import replacing as replacing
     from cresceptron._knowledge.state import State as State
     from cresceptron._results.detection import Detection as Detection
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from cresceptron._results.sheets import Identity as Identity, Sheet as Sheet, Sheets as Sheets
     from cresceptron._storage.project_file import SUFFIX as SUFFIX
     from cresceptron._support.arrays import Affine as Affine, Array as Array, Image as Image, Points as Points
-    from cresceptron._support.errors import CresceptronError as CresceptronError
-    from cresceptron._support.labels import normalize_label as normalize_label
+    from cresceptron._support.errors import CresceptronError as CresceptronError, FileKept as FileKept
+    from cresceptron._support.labels import case_clashes as case_clashes, normalize_label as normalize_label
     from cresceptron._support.progress import Progress as Progress, silent as silent
     from cresceptron._support.wording import counted as counted, listed as listed
     from cresceptron._workflows.warm_up import warm_up as warm_up
@@ -52,7 +52,7 @@ else:
     _EXPORTS = {
         "_codecs.measures": "measures",
         "_codecs.palette": "class_color",
-        "_files.spreadsheet": "csv_writer",
+        "_codecs.spreadsheet": "csv_writer",
         "_files.writing": "replacing",
         "_knowledge.state": "State",
         "_results.detection": "Detection",
@@ -61,8 +61,8 @@ else:
         "_results.sheets": "Identity Sheet Sheets",
         "_storage.project_file": "SUFFIX",
         "_support.arrays": "Affine Array Image Points",
-        "_support.errors": "CresceptronError",
-        "_support.labels": "normalize_label",
+        "_support.errors": "CresceptronError FileKept",
+        "_support.labels": "case_clashes normalize_label",
         "_support.progress": "Progress silent",
         "_support.wording": "counted listed",
         "_workflows.warm_up": "warm_up",

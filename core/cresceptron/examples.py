@@ -28,6 +28,17 @@ class Switches:
     any_angle: bool = False
 
 
+@dataclass(frozen=True)
+class Annotation:
+    """Which file of annotations taught an example, so that a corrected file can replace it."""
+
+    file: str
+    pixels: str
+    """A digest of the photo that it outlined."""
+    label: str
+    """As the file had it. The class may have been renamed since."""
+
+
 @dataclass(frozen=True, eq=False)
 class Example:
     """One outlined object, cut from its photo with a margin, so that it outlives the photo."""
@@ -50,6 +61,7 @@ class Example:
     """True for something that is *not* `label`, though it was taken for it."""
     turntable: bool = False
     """True for a view that a turntable object contributed."""
+    annotation: Annotation | None = None
 
     @property
     def image(self) -> Image:

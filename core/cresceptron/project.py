@@ -141,6 +141,11 @@ class Project:
         return self._teach(self.state, example)
 
     @_change
+    def learn_example(self, example: Example) -> Lesson:
+        """The last step of `learn`, for a caller that has cut the example already."""
+        return self._teach(self.state, replace(example, label=_label(example.label, self.state.labels)))
+
+    @_change
     def reject(self, photo: PhotoLike, detection: Detection, source: str = "") -> Lesson:
         """Teach that a detection was wrong, so that its like is suppressed from now on."""
         state = pose.adopt_views(self.state, detection.label)
@@ -158,11 +163,13 @@ class Project:
         return Lesson(example, sum(plane_counts(self.state).values()) - sum(before.values()), reused)
 
     @_change
-    def forget(self, example_id: str) -> None:
-        """Drop an example, and the planes that no other uses. A class goes with its last example."""
-        names = {turntable.id: turntable.name for turntable in self.state.eigenspaces.objects}
-        state = pose.adopt_views(self.state, names.get(object_id(example_id), ""))
-        self.state = teaching.forget(state, {state.example(example_id).id})
+    def forget(self, example_id: str, *more: str) -> None:
+        """Drop examples, and the planes that no other uses. A class goes with its last example."""
+        state, ids = self.state, (example_id, *more)
+        names = {turntable.id: turntable.name for turntable in state.eigenspaces.objects}
+        for id_ in ids:
+            state = pose.adopt_views(state, names.get(object_id(id_), ""))
+        self.state = teaching.forget(state, {state.example(id_).id for id_ in ids})
 
     @_change
     def forget_class(self, label: str) -> None:

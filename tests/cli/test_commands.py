@@ -100,6 +100,12 @@ def test_two_commands_that_create_one_project_both_keep_their_lessons(run):
         (f"recognize {PROJECT} gone.jpg", "no such file"),
         (f"recognize {PROJECT} photos --coco {PROJECT}", "names a project"),
         (f"recognize {PROJECT} photos --csv photos/a.png", "names a photo"),
+        (f"recognize {PROJECT} photos --csv new.csv --coco good/toy3.json", "add --overwrite"),
+        (f"forget {PROJECT} nobody", "no class 'nobody'"),
+        (f"forget {PROJECT} --example xyz", "not the id of one example"),
+        (f"forget {PROJECT}", "name a class"),
+        (f"rename {PROJECT} nobody duck", "no class 'nobody'"),
+        ("rename gone.cresceptron a b", "no such file"),
         (f"recognize {PROJECT} photos --csv photos", "cannot write photos"),
         (f"recognize {PROJECT} photos --csv f --coco f", "cannot be both"),
         (f"recognize {PROJECT} photos --masks photos/a.png", "not a folder"),
@@ -125,8 +131,7 @@ def test_a_mistake_gets_one_line_and_changes_nothing(run, line, cause):
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
-def test_recognize_prints_a_table_and_replaces_the_files_named(run):
-    Path("found.json").write_text("old")
+def test_recognize_prints_a_table_and_writes_the_files_named(run):
     result = run(f"recognize {PROJECT} --coco found.json photos --csv found.csv")
     assert (result.status, result.err) == (0, "")
     assert result.rows[0] == ["photo", "label", "confidence", "x", "y", "angle", "scale", "area"]
@@ -209,6 +214,23 @@ def test_evaluate_does_not_take_its_own_guesses_for_truth(run):
     assert result.rows[3][:4] == ["all", "2", "1", "1"]
 
 
+def test_rename_and_forget(run):
+    for seed, label in enumerate(("cpu", "cup", "nut")):
+        lesson_file(Path("lessons"), seed, label)
+    run("learn new.cresceptron lessons")
+    assert "differ only in case" in run("rename new.cresceptron cpu Cup").err
+    assert "Merged 'Cup' into 'cup'" in run("rename new.cresceptron Cup cup").out
+    example = next(row[-1] for row in run("info new.cresceptron").rows if "toy0.png" in row)
+    assert "Forgot 2 examples and 1 class" in run(f"forget new.cresceptron nut --example {example}").out
+    assert [Path(e.source).name for e in Project.load("new.cresceptron").state.examples] == ["toy1.png"]
+
+
+def test_overwrite_is_not_advised_where_it_would_not_help(run):
+    Path("masks/a_mask.png").mkdir(parents=True)
+    result = run(f"recognize {PROJECT} photos --masks masks")
+    assert result.status == 1 and "1 file not written" in result.err and "--overwrite" not in result.err
+
+
 def test_a_label_cannot_act_on_the_terminal(run):
     project = Project.load(PROJECT)
     project.rename("toy 1", "a\x1b[2J\nb")
@@ -250,13 +272,14 @@ def test_help_imports_nothing_heavy():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process there")
-def test_ctrl_c_keeps_what_is_finished(run):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_ctrl_c_or_a_closed_terminal_keeps_what_is_finished(run, stop):
     for number in range(300):
         Path(f"photos/b{number}.png").hardlink_to("photos/a.png")
     line = f"-m cresceptron_app recognize {PROJECT} photos --coco found.json --labelme labels"
     with subprocess.Popen([sys.executable, *line.split()], stdout=PIPE, stderr=PIPE, text=True) as process:
         process.stdout.readline()
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, stop))
         _, err = process.communicate()
     assert (process.returncode, err) == (130, "cresceptron: stopped\n")
     finished = len(coco()["images"])

@@ -164,3 +164,20 @@ def test_recognize_writes_pose_and_light_into_coco(run):
     saved = Path("new.cresceptron").stat().st_mtime_ns
     assert run("recognize new.cresceptron photo.png").status == 0
     assert Path("new.cresceptron").stat().st_mtime_ns == saved
+
+
+def test_pose_keeps_a_persons_table_and_its_last_good_results(run):
+    table = Path("train.csv").read_text()
+    assert "--overwrite" in run(f"pose {PROJECT} test.csv --csv train.csv").err
+    assert Path("train.csv").read_text() == table
+    for _ in range(2):
+        assert run(f"pose {PROJECT} test.csv --csv out.csv").status == 0
+    Path("bad.png").write_text("no picture")
+    assert run(f"pose {PROJECT} bad.png --csv out.csv").status == 1 and rows()
+
+
+def test_a_script_that_builds_and_saves_can_be_run_again(run):
+    project = Project()
+    project.build("train.csv")
+    project.save(PROJECT)
+    assert Project.load(PROJECT).state.eigenspaces.names == ("toy1", "toy2")

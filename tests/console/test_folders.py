@@ -93,10 +93,9 @@ def test_recognize_all_writes_every_export_and_keeps_the_results(teacher, tmp_pa
     assert teacher.labels == ["fox", "fox"]
 
 
-def test_a_rerun_writes_the_same_exports_until_other_photos_are_opened(teacher, album, answers, tmp_path):
+def test_a_rerun_writes_the_same_exports_until_other_photos_are_opened(teacher, album, tmp_path):
     recognize_all(teacher, tmp_path, "csv")
     teacher.press("Shift+Y")
-    answers.append("Replace")
     recognize_all(teacher)
     assert [row["review"] for row in rows(tmp_path / "results.csv")].count("accepted") == 2
     teacher.drop(album.folder)
@@ -104,11 +103,10 @@ def test_a_rerun_writes_the_same_exports_until_other_photos_are_opened(teacher, 
     assert "6 objects" in teacher.message and "exports" not in teacher.message
 
 
-def test_an_export_asks_before_it_replaces_a_table(teacher, answers, tmp_path):
+def test_an_export_keeps_a_table_that_is_not_ours(teacher, tmp_path):
     (tmp_path / "results.csv").write_text("mine")
-    answers.append(None)
     recognize_all(teacher, tmp_path, "csv")
-    assert "results.csv" in answers.asked[0] and (tmp_path / "results.csv").read_text() == "mine"
+    assert "results.csv" in teacher.message and (tmp_path / "results.csv").read_text() == "mine"
 
 
 @pytest.mark.parametrize("how", ["cancel", "close"])

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -95,7 +95,9 @@ class User:
         self.settle()
 
     def choose(self, title, words):
-        self.pick(next(a for a in self.window.menuBar().actions() if title in a.text()).menu(), words)
+        self.pick(
+            next(menu for menu in self.window.menuBar().findChildren(QMenu) if title in menu.title()), words
+        )
 
     def take_offer(self, words):
         self.push(next(button for button in self.window.messages.buttons if words in button.text()))
@@ -103,7 +105,7 @@ class User:
     def drop(self, *paths):
         data, place = QMimeData(), self.window.rect().center()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(place), Qt.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(self.window, QDragEnterEvent(place, Qt.CopyAction, data, LEFT, PLAIN))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(place), Qt.CopyAction, data, LEFT, PLAIN))
         self.settle()
 

@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -7,13 +9,13 @@ import pytest
 from pycocotools.coco import COCO
 
 from cresceptron._results.reviews import apply_reviews
-from cresceptron._support.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError, FileKept
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.images import read_image
 from cresceptron.formats.photos import Photo, list_photos
 from cresceptron.geometry import Outline
-from formats.made import detection, picture_file, square, video_file, washer
+from formats.made import detection, picture_file, square, taught, video_file, washer
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
 
@@ -30,7 +32,7 @@ FOUND = [
 def export(paths, detections=FOUND, **outputs):
     with Exporter(Outputs(**outputs), ["box", "washer", "unseen"]) as exporter:
         added = [exporter.add(photo, IMAGE, apply_reviews(detections)) for photo in list_photos(paths).photos]
-    return [problem for problems in added for problem in problems]
+    return [str(problem) for problems in added for problem in problems]
 
 
 def files(folder):
@@ -205,7 +207,7 @@ def test_a_cancel_keeps_what_is_finished_or_else_the_old_files(photo, tmp_path, 
             exporter.add(Photo(photo), IMAGE, apply_reviews(FOUND))
         raise KeyboardInterrupt
     assert len(COCO(outputs.coco).anns) == len(rows(outputs.csv)) == 4 * (finished or 1)
-    assert not list(tmp_path.glob(".*"))
+    assert not list(tmp_path.glob(".*.part"))
 
 
 @pytest.mark.parametrize("kind", ["coco", "csv", "masks"])
@@ -239,3 +241,82 @@ def test_a_photo_is_embedded_if_labelme_cannot_show_its_file(tmp_path, out, name
     export([tmp_path / name], labelme=out)
     assert bool(json.loads((out / "a.json").read_text())["imageData"]) == embedded
     assert np.array_equal(read_dataset([out]).photos[0].read(), IMAGE)
+
+
+@pytest.mark.parametrize("kind", ["coco", "csv"])
+def test_a_file_of_results_renews_our_own_and_keeps_a_persons(photo, tmp_path, kind):
+    file = tmp_path / "results"
+    for detections in (FOUND[:1], FOUND):
+        export([photo], detections, **{kind: file})
+    ours = file.read_text()
+    assert "split" in ours
+    for name, text in (("results", ours + "\n"), ("truth", ours)):
+        (tmp_path / name).write_text(text)
+        with pytest.raises(FileKept):
+            export([photo], [], **{kind: tmp_path / name})
+        assert (tmp_path / name).read_text() == text
+        export([photo], [], overwrite=True, **{kind: tmp_path / name})
+        assert "split" not in (tmp_path / name).read_text()
+
+
+@pytest.mark.parametrize("name", ["a.cresceptron", "a project with an odd name", "photos/a.png", "link.csv"])
+def test_results_never_replace_a_project_or_a_photo(photo, tmp_path, name):
+    for project in ("a.cresceptron", "a project with an odd name"):
+        taught(1).save(tmp_path / project)
+    (tmp_path / "link.csv").symlink_to(photo)
+    before = (tmp_path / name).read_bytes()
+    with pytest.raises(CresceptronError, match="will not write results over"):
+        export([photo], csv=tmp_path / name, overwrite=True)
+    assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_run_that_read_no_photo_leaves_the_last_results(photo, out):
+    outputs = {"coco": out / "f.json", "csv": out / "f.csv"}
+    export([photo], **outputs)
+    export([], **outputs)
+    assert len(COCO(out / "f.json").anns) == len(rows(out / "f.csv")) == 4
+
+
+def test_results_that_cannot_take_their_place_are_kept_beside_it(photo, out, monkeypatch):
+    export([photo], FOUND[:1], csv=out / "f.csv")
+    rename = Path.replace
+
+    def as_if_open_in_excel(draft, target):
+        if target.name == "f.csv":
+            raise PermissionError(13, "Access is denied")
+        return rename(draft, target)
+
+    monkeypatch.setattr(Path, "replace", as_if_open_in_excel)
+    with pytest.raises(CresceptronError, match=r"access is denied; the results are in .*f-2\.csv"):
+        export([photo], csv=out / "f.csv", coco=out / "f.json")
+    assert [len(rows(out / name)) for name in ("f.csv", "f-2.csv")] == [1, 4]
+    assert len(COCO(out / "f.json").anns) == 4
+
+
+@pytest.mark.parametrize("kind", ["csv", "masks"])
+def test_drafts_that_a_kill_left_are_removed(photo, out, kind):
+    out.mkdir()
+    abandoned, in_use, foreign = (out / f".{name}.part" for name in ("a" * 32, "b" * 32, "download"))
+    for draft in (abandoned, in_use, foreign):
+        draft.touch()
+    for draft in (abandoned, foreign):
+        os.utime(draft, (1, 1))
+    export([photo], **{kind: out / "f.csv" if kind == "csv" else out})
+    assert set(out.glob(".*.part")) == {in_use, foreign}
+
+
+def test_an_overlay_that_is_too_wide_costs_only_itself(tmp_path, out):
+    wide = np.zeros((16, 65_600, 3), np.uint8)
+    photo = Photo(picture_file(tmp_path / "wide.png", wide[..., 0].astype(np.uint16)))
+    with Exporter(Outputs(overlays=out, masks=out, labelme=out), []) as exporter:
+        (problem,) = exporter.add(photo, wide, [])
+    assert "wide_overlay.jpg: a JPEG is at most 65,500 pixels across" in str(problem)
+    assert files(out) == ["wide.json", "wide_mask.png"]
+
+
+def test_a_pattern_or_a_subfolder_does_not_bring_our_pictures_back(photo):
+    deeper = picture_file(photo.parent / "sub/b.png", IMAGE)
+    export([photo.parent], masks=photo.parent)
+    assert list_photos(photo.parent.glob("*.png")).photos == [Photo(photo)]
+    assert list_photos([deeper.parent]).photos == [Photo(deeper)]
+    assert len(list_photos([photo.with_name("a_mask.png")]).photos) == 1

@@ -137,3 +137,22 @@ def test_a_save_keeps_the_files_mode_and_goes_through_a_link(path):
     assert link.is_symlink()
     assert path.stat().st_mode & 0o777 == 0o600
     assert labels(Project.load(path))[0] == "duck"
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can act as two users")
+@pytest.mark.parametrize("lock_mode", [None, 0o644, 0o600])
+def test_a_second_user_of_a_shared_folder_can_save(lock_mode):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o777)
+        project = taught(1, 2)
+        project.save(Path(folder, "toys.cresceptron"))
+        project.path.chmod(0o666)
+        if lock_mode:
+            Path(folder, ".toys.cresceptron.lock").chmod(lock_mode)
+        project.rename("toy 1", "duck")
+        os.seteuid(NOBODY)
+        try:
+            project.save()
+        finally:
+            os.seteuid(0)
+        assert labels(Project.load(project.path))[0] == "duck"

@@ -47,7 +47,7 @@ def test_the_list_of_system_libraries_covers_what_ldd_finds(launch):
         return dict(re.findall(r"(\S+) => (.+?)(?: \(0x\w+\))?$", listing, re.MULTILINE))
 
     qt = Path(PySide6.__file__).parent.resolve()
-    plugins = ("libqxcb.so", "libqoffscreen.so", "libqwayland*.so")
+    plugins = ("libqxcb.so", "libqoffscreen.so", "libqwayland.so", "libqwayland-generic.so")
     files = [file for name in plugins for file in qt.glob(f"Qt/plugins/platforms/{name}")]
     files += [qt / f"Qt{name}.abi3.so" for name in ("Widgets", "Svg", "OpenGLWidgets", "Test")]
     needed = {name: path for name, path in linked(files).items() if "site-packages" not in path}

@@ -14,6 +14,7 @@ _DESCRIPTION = """Teach an object with one polygon, then find, name and outline 
 With no command, this opens the console."""
 
 _ANNOTATIONS = "LabelMe, COCO, Pascal VOC or YOLO files, or folders of them"
+_OVERWRITE = "also replace files that Cresceptron did not write, or that were edited since"
 
 
 class _Parser(ArgumentParser):
@@ -39,6 +40,8 @@ def parse(argv: Sequence[str]) -> Namespace:
         ("recognize", "find a project's objects in photos, folders and videos", _recognize),
         ("evaluate", "score a project against your own annotations, class by class", _evaluate),
         ("info", "list a project's classes, examples and planes", _info),
+        ("forget", "take classes or single examples out of a project", _forget),
+        ("rename", "give a class another name, or merge it into another class", _rename),
         ("build", "add turntable objects to a project, as eigenspace manifolds", _build),
         ("pose", "name the turntable object in each picture, and tell its pose and light", _pose),
     ):
@@ -91,9 +94,7 @@ def _recognize(parser: ArgumentParser) -> None:
         ("--overlays", "DIR", "write each photo with its objects drawn on it"),
     ):
         outputs.add_argument(option, type=Path, metavar=kind, help=text)
-    outputs.add_argument(
-        "--overwrite", action="store_true", help="in those folders, also replace files that are yours"
-    )
+    outputs.add_argument("--overwrite", action="store_true", help=_OVERWRITE)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
@@ -104,6 +105,22 @@ def _evaluate(parser: ArgumentParser) -> None:
 
 def _info(parser: ArgumentParser) -> None:
     """It takes only the project."""
+
+
+def _forget(parser: ArgumentParser) -> None:
+    parser.add_argument("labels", nargs="*", metavar="LABEL", help="classes, each with all its examples")
+    parser.add_argument(
+        "--example",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="one example, by the id that `info` shows",
+    )
+
+
+def _rename(parser: ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="the class's label")
+    parser.add_argument("new", metavar="NEW", help="its new label; that of another class merges the two")
 
 
 def _build(parser: ArgumentParser) -> None:
@@ -134,6 +151,7 @@ def _pose(parser: ArgumentParser) -> None:
         "paths", type=Path, nargs="+", metavar="TABLE.csv|PATH", help="tables, pictures, or folders of them"
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the estimates as a table")
+    parser.add_argument("--overwrite", action="store_true", help=_OVERWRITE)
     parser.add_argument(
         "--search",
         choices=("exact", "binary", "rbf"),

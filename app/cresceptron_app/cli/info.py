@@ -30,7 +30,7 @@ def info(arguments: Namespace) -> int:
     planes = inspection.plane_counts(state)
     for header, rows in (
         (("class", "examples", "counter-examples", "mirrored", "any angle"), classes),
-        (("example of", "pixels", "taught from"), list(map(_example_row, state.examples))),
+        (("example of", "pixels", "taught from", "id"), list(map(_example_row, state.examples))),
         (("turntable object", "views"), [(o.name, len(o.views)) for o in state.eigenspaces.objects]),
         (("level", "planes"), [*planes.items(), ("all", sum(planes.values()))] if state.examples else []),
     ):
@@ -48,7 +48,8 @@ def contents(state: State) -> str:
 
 def _example_row(example: Example) -> tuple[object, ...]:
     label = f"not {example.label}" if example.counter else example.label
-    return label, round(example.size), "a turntable view" if example.turntable else Path(example.source).name
+    source = "a turntable view" if example.turntable else Path(example.source).name
+    return label, round(example.size), source, example.id if example.turntable else example.id[:8]
 
 
 def _yes(switch: bool) -> str:

@@ -25,5 +25,6 @@ def learn(arguments: Namespace) -> int:
         new = sum(lesson.new_planes for lesson in imported.lessons)
         reused = sum(lesson.reused_planes for lesson in imported.lessons)
         say(f"They grew {counted(new, 'new plane')} and reused {reused:,}.")
+    if imported.lessons or imported.replaced:
         say(f"{arguments.project} now holds {contents(project.state)}.")
     return 1 if imported.problems else 0

@@ -6,14 +6,12 @@ from pathlib import Path
 
 from cresceptron import CresceptronError, Project, counted, csv_writer
 from cresceptron.eigenspace import Angles, Estimate, PoseScore, estimate_all, read_queries
-from cresceptron_app.cli.projects import check_output
 from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
 
 COLUMNS = ("file", "object", *Angles._fields, "posterior", "distance", "rivals")
 
 
 def pose(arguments: Namespace) -> int:
-    check_output(arguments.csv, arguments.project)
     if arguments.csv and arguments.csv.resolve() in map(Path.resolve, arguments.paths):
         raise CresceptronError(f"will not write results over {arguments.csv}, which is the table being read")
     problems: list[str] = []
@@ -29,7 +27,11 @@ def pose(arguments: Namespace) -> int:
             raise CresceptronError(
                 f"{arguments.project} has no turntable objects: add some with `cresceptron build`"
             )
-        write_row = outputs.enter_context(csv_writer(arguments.csv, COLUMNS)) if arguments.csv else None
+        write_row = (
+            outputs.enter_context(csv_writer(arguments.csv, COLUMNS, arguments.overwrite))
+            if arguments.csv
+            else None
+        )
         widest = [[shot.file for shot in shots], [*spaces.names, "unknown"], *[["-180.00"]] * 6]
         table, score, interrupted = Table(COLUMNS, widest, text=(0, 1, 7)), PoseScore(spaces.names), None
         try:
@@ -50,6 +52,8 @@ def pose(arguments: Namespace) -> int:
                         table.print([shot.file, result.object or "unknown", *cells])
         except KeyboardInterrupt as interrupt:  # The rows that are finished are kept.
             interrupted = interrupt
+        if write_row and not done:
+            raise interrupted or CresceptronError(f"no picture was read, so {arguments.csv} was not written")
     if interrupted:
         raise interrupted
     say(f"{counted(done, 'picture')}, {unknown:,} unknown")

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from cresceptron import SUFFIX, VIDEO_SUFFIXES, CresceptronError, Progress, Project, SearchOptions, silent
-from cresceptron.formats.images import IMAGE_SUFFIXES
+from cresceptron import CresceptronError, Progress, Project, SearchOptions, silent
 from cresceptron_app.cli.terminal import warn
 
 
@@ -55,13 +54,3 @@ def search_options(arguments: Namespace) -> SearchOptions:
     """Each argument that is named like a field of the options sets it."""
     names = {option.name for option in fields(SearchOptions)}
     return SearchOptions(**{name: value for name, value in vars(arguments).items() if name in names})
-
-
-def check_output(path: Path | None, project_path: Path) -> None:
-    """An output file is replaced, so refuse one that a slip of the hand has made a project or a photo."""
-    if path is None:
-        return
-    if path.suffix.lower() == SUFFIX or os.path.realpath(path) == os.path.realpath(project_path):
-        raise CresceptronError(f"will not write results over {path}, which names a project")
-    if path.suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES:
-        raise CresceptronError(f"will not write results over {path}, which names a photo or a video")

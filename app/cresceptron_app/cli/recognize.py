@@ -10,16 +10,14 @@ from cresceptron import Project, State, counted, measures
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos
-from cresceptron_app.cli.projects import check_output, search_options, searching
-from cresceptron_app.cli.terminal import Table, discard_output, progress_bar, say, warn
+from cresceptron_app.cli.projects import search_options, searching
+from cresceptron_app.cli.terminal import OVERWRITE, Table, discard_output, progress_bar, say, warn
 
 _FORMATS = {"x": ".0f", "y": ".0f", "angle": "z.0f", "scale": ".2f", "area": ".0f", "pose": "z.1f"}
 
 
 def recognize(arguments: Namespace) -> int:
     outputs = Outputs(**{option.name: getattr(arguments, option.name) for option in fields(Outputs)})
-    for file in (outputs.coco, outputs.csv):
-        check_output(file, arguments.project)
     with progress_bar() as progress, searching(arguments.project, progress) as project:
         listing = list_photos(arguments.paths)
         for line in listing.notes + listing.problems:
@@ -37,7 +35,7 @@ def recognize(arguments: Namespace) -> int:
                     try:
                         report.add(outcome)
                     except BrokenPipeError:  # `| head` ends the table, but must not cut the files short.
-                        if outputs == Outputs():
+                        if outputs == Outputs(overwrite=outputs.overwrite):
                             raise
                         discard_output()
         except KeyboardInterrupt:
@@ -66,7 +64,7 @@ class Report:
         self._table = Table(header, samples, text=(0, 1))
         self._totals = Counter[str]()
         self._listed = len(photos)
-        self._done = self.skipped = self.unwritten = 0
+        self._done = self.skipped = self.unwritten = self._kept = 0
 
     def add(self, outcome: Outcome) -> None:
         for problem in outcome.problems:
@@ -76,6 +74,7 @@ class Report:
             return
         self._done += 1
         self.unwritten += len(outcome.problems)
+        self._kept += outcome.kept
         counts = Counter(finding.label for finding in outcome.findings)
         self._totals += counts
         if self._counts_only:
@@ -94,4 +93,4 @@ class Report:
         found = f"{counted(self._totals.total(), 'object')}: {classes}" if classes else "nothing"
         say(f"Searched {photos} and found {found}.")
         if self.unwritten:
-            warn(f"{counted(self.unwritten, 'file')} not written; to replace your own, add --overwrite")
+            warn(f"{counted(self.unwritten, 'file')} not written" + OVERWRITE * bool(self._kept))

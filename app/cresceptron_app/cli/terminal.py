@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
+OVERWRITE = "; to replace your own, add --overwrite"
+
 _bars: list[Any] = []
 """The progress bar that is showing, if any."""
 
@@ -19,7 +21,8 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
-    _write(f"cresceptron: {text}", sys.stderr)
+    with suppress(OSError):  # The terminal may have closed.
+        _write(f"cresceptron: {text}", sys.stderr)
 
 
 def discard_output() -> None:
@@ -113,17 +116,26 @@ def _bar() -> Iterator[Callable[[int, int, str], None]]:
             _bars.remove(bar)
 
 
+def stopping_signals() -> list[signal.Signals]:
+    """Those by which this system asks a program to end, but not the hang-up under `nohup`."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    known = (number for number in signal.Signals if number.name in names)
+    return [
+        number for number in known if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN
+    ]
+
+
 @contextmanager
 def _deferring_interrupts() -> Iterator[threading.Event]:
-    """The first Ctrl+C or SIGTERM only sets the event. A second one interrupts at once."""
+    """Ctrl+C, SIGTERM and the closing of the terminal only set the event. A second Ctrl+C stops at once."""
     interrupted = threading.Event()
 
-    def note(*_: object) -> None:
-        if interrupted.is_set():
+    def note(number: int, _: object) -> None:
+        if interrupted.is_set() and number == signal.SIGINT:
             raise KeyboardInterrupt
         interrupted.set()
 
-    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    signals = stopping_signals() if threading.current_thread() is threading.main_thread() else ()
     handlers = {number: signal.signal(number, note) for number in signals}
     try:
         yield interrupted

@@ -12,6 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from cresceptron import warm_up
+from cresceptron_app.cli.terminal import stopping_signals
 from cresceptron_app.console import theme
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.window import MainWindow
@@ -21,12 +22,27 @@ from cresceptron_resources import ICON
 
 def run(paths: Sequence[Path]) -> int:
     """Open the console on a project, photos or folders, and return its exit status when it closes."""
-    # Ctrl+C in the terminal ends the console at once; the next start offers back any unsaved work.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = make_application()
     window = open_window()
+    for number in stopping_signals():
+        signal.signal(number, lambda number, _: _end(window, number))
     QTimer.singleShot(0, window, lambda: window.opening.start([Path(path) for path in paths]))
     return application.exec()
+
+
+def _end(window: MainWindow, number: int) -> None:
+    """Complete any exports, then die of the signal. The next start offers back any unsaved work."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def end() -> None:
+        try:
+            window.tasks.session.close()
+            window.tasks.batch.close()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    QTimer.singleShot(0, window, end)
 
 
 def make_application() -> QApplication:

@@ -24,8 +24,9 @@ from cresceptron._codecs.annotations import (
 from cresceptron._codecs.measures import measures, rounded, rounded_points
 from cresceptron._codecs.photo_finder import PhotoFinder
 from cresceptron._codecs.polygons import as_polygons, enclosing, rectangle
+from cresceptron._codecs.result_file import result_file
 from cresceptron._files.reading import check_size, is_file
-from cresceptron._files.writing import replacing, writing
+from cresceptron._files.writing import writing
 from cresceptron._results.reviews import Finding
 from cresceptron.formats.photos import Photo
 from cresceptron.geometry import Outline
@@ -138,12 +139,12 @@ def _decode(runs: Mapping[str, Any], size: tuple[int, int] | None) -> Outline:
 
 
 @contextmanager
-def coco_writer(path: Path, labels: Iterable[str]) -> Iterator[AddPhoto]:
+def coco_writer(path: Path, labels: Iterable[str], overwrite: bool) -> Iterator[AddPhoto]:
     """A function that adds (photo, height, width, findings). Annotations go to the disk as they come."""
     categories = {label: number for number, label in enumerate(labels, 1)}
     images: list[str] = []
     ids = count(1)
-    with replacing(path) as file:
+    with result_file(path, overwrite) as file:
 
         def add(photo: Photo, height: int, width: int, findings: Sequence[Finding]) -> None:
             image = {"id": len(images) + 1, "file_name": photo.name, "width": width, "height": height}

@@ -1,5 +1,6 @@
 """A folder that gets one file for each photo, and never loses a file that is not ours."""
 
+import io
 import os
 from collections.abc import Iterator
 from itertools import count
@@ -8,7 +9,7 @@ from tempfile import TemporaryFile
 
 from cresceptron._files.ledger import Ledger
 from cresceptron._files.reading import is_file
-from cresceptron._files.writing import replacing, writing
+from cresceptron._files.writing import replacing, sweep_drafts, writing
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo
 
@@ -23,6 +24,7 @@ class ExportFolder:
         self.root = root
         self._overwrite = overwrite
         self._ledger = Ledger(root)
+        self._swept: set[Path] = set()
 
     def name_for(self, photo: Photo, ending: str) -> str:
         """`a.jpg` gets `a` and the ending, unless that belongs to another photo, from any run."""
@@ -33,10 +35,12 @@ class ExportFolder:
     def write(self, name: str, photo: Photo, content: bytes) -> None:
         path = self.root / name
         with writing(path):
-            if path.exists() and not self._overwrite and not self._ledger.wrote(name):
-                reason = "has been edited" if name in self._ledger.names else "was not written by Cresceptron"
-                raise CresceptronError(f"kept {path}, which {reason}")
-        self._ledger.record(name, route(self.root, photo), content)
+            if not self._overwrite:
+                self._ledger.check(name, shown=path)
+            if path.parent not in self._swept:
+                self._swept.add(path.parent)
+                sweep_drafts(path.parent)
+        self._ledger.record(name, route(self.root, photo), io.BytesIO(content))
         with replacing(path, flush=False) as file:
             file.write(content)
 

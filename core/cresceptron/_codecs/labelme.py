@@ -19,7 +19,7 @@ from cresceptron._codecs.annotations import (
     as_size,
     parsing,
 )
-from cresceptron._codecs.masks import encoded
+from cresceptron._codecs.masks import LARGEST_JPEG, encoded
 from cresceptron._codecs.measures import measures, rounded, rounded_points
 from cresceptron._codecs.photo_finder import PhotoFinder
 from cresceptron._codecs.polygons import as_polygons, ellipse, enclosing, rectangle, without
@@ -100,7 +100,8 @@ def labelme_file(photo_path: str, photo: Photo, image: Image, findings: Sequence
     height, width = image.shape[:2]
     embedded = None
     if photo.frame is not None or not is_plain(photo.path):
-        embedded = base64.b64encode(encoded(PIL.Image.fromarray(image), "JPEG", quality=95)).decode()
+        kind = "JPEG" if max(height, width) <= LARGEST_JPEG else "PNG"
+        embedded = base64.b64encode(encoded(PIL.Image.fromarray(image), kind, quality=95)).decode()
     shapes = [
         {
             "label": finding.label,

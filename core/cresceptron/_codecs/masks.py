@@ -11,7 +11,10 @@ from PIL.PngImagePlugin import PngInfo
 from cresceptron._codecs.palette import class_color
 from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Array
+from cresceptron._support.errors import CresceptronError
 from cresceptron.geometry import Outline, scaling
+
+LARGEST_JPEG = 65_500
 
 
 def patch(outline: Outline, height: int, width: int) -> tuple[int, int, Array]:
@@ -38,6 +41,8 @@ def mask_file(findings: Sequence[Finding], height: int, width: int) -> bytes:
 
 
 def encoded(picture: PIL.Image.Image, kind: str, **options: object) -> bytes:
+    if kind == "JPEG" and max(picture.size) > LARGEST_JPEG:
+        raise CresceptronError(f"a JPEG is at most {LARGEST_JPEG:,} pixels across, not {max(picture.size):,}")
     file = io.BytesIO()
     picture.save(file, kind, **options)
     return file.getvalue()

@@ -42,7 +42,8 @@ def enclosing(polygons: Sequence[Points]) -> Outline:
 def as_polygons(outline: Outline) -> list[Points]:
     """One for each part. It walks in to each of its holes, round it the other way, and back."""
     if not all(any(_holds(part, hole) for part in outline.parts) for hole in outline.holes):
-        outline = _redrawn(outline)
+        redrawn = _redrawn(outline)
+        outline = redrawn if redrawn.parts else Outline(outline.parts)
     polygons = list(outline.parts)
     for hole in outline.holes:
         holders = [n for n, part in enumerate(outline.parts) if _holds(part, hole)]

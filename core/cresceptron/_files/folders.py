@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from cresceptron._files.ledger import LEDGER, Ledger
+from cresceptron._files.ledger import exports_among
 from cresceptron._files.reading import cause
 
 _DIGITS = re.compile(r"(\d+)")
@@ -19,7 +19,13 @@ def natural_key(name: str) -> list[tuple[str, int]]:
 
 def walk(folder: Path, problems: list[str], *, skip_exports: bool = False) -> Iterator[Path]:
     """Every file under the folder that is not hidden, in natural order, a folder's own files first."""
-    seen, exports = set[str](), set[Path]()
+    files = list(_files_under(folder, problems))
+    exports = exports_among(files) if skip_exports else set()
+    return (file for file in files if file not in exports)
+
+
+def _files_under(folder: Path, problems: list[str]) -> Iterator[Path]:
+    seen = set[str]()
 
     def report(error: OSError) -> None:
         problems.append(f"cannot read {error.filename}: {cause(error)}")
@@ -29,11 +35,8 @@ def walk(folder: Path, problems: list[str], *, skip_exports: bool = False) -> It
             subfolders.clear()
             continue
         seen.add(real)
-        here = Path(place)
-        if skip_exports and LEDGER in names:
-            exports.update(here / name for name in Ledger(here).names)
         subfolders[:] = _visible(subfolders)
-        yield from (path for name in _visible(names) if (path := here / name) not in exports)
+        yield from (Path(place, name) for name in _visible(names))
 
 
 def _visible(names: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The hidden list, in an export folder, of what we wrote there and for which photo."""
+"""The hidden list, in a folder that got exports, of what we wrote there and for which photo."""
 
 import hashlib
 import json
@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 from cresceptron._files.reading import MALFORMED, opened
-from cresceptron._files.writing import writing
+from cresceptron._files.writing import let_others_write, writing
+from cresceptron._support.errors import FileKept
 
 LEDGER = ".cresceptron-exports"
 
@@ -32,14 +34,22 @@ class Ledger:
     def wrote(self, name: str) -> bool:
         """Whether the file is just as we wrote it. One that the user has edited since is theirs."""
         with opened(self._path.parent / name) as file:
-            return _digest(name, file.read()) in self._contents
+            return _digest(name, file) in self._contents
 
-    def record(self, name: str, photo: str, content: bytes) -> None:
+    def check(self, name: str, shown: Path) -> None:
+        """Raise if a person's file has that name. An empty one holds nothing to lose."""
+        path = self._path.parent / name
+        if path.exists() and path.stat().st_size and not self.wrote(name):
+            reason = "has been edited" if name in self.names else "was not written by Cresceptron"
+            raise FileKept(f"kept {shown}, which {reason}")
+
+    def record(self, name: str, photo: str, content: BinaryIO) -> None:
         """Call this before writing the file, so that a kill between the two loses nothing."""
         digest = _digest(name, content)
         if digest not in self._contents or self.photo_of(name) != photo:
             with writing(self._path), self._path.open("a", encoding="ascii") as file:
                 file.write("\n" + json.dumps([name, photo, digest]))
+            let_others_write(self._path)
             self._note(name, photo, digest)
 
     def _note(self, name: str, photo: str, digest: str) -> None:
@@ -48,17 +58,26 @@ class Ledger:
         self.names.add(name)
 
 
-def untouched_exports(files: Iterable[Path]) -> set[Path]:
-    """Those of the files that an export wrote, and that nobody has edited since."""
+def exports_among(files: Iterable[Path], untouched: bool = False) -> set[Path]:
+    """Those of the files that an export wrote; with `untouched`, only if nobody has edited them since."""
     ledger_in = cache(Ledger)
+
+    @cache
+    def ledgers_over(folder: Path) -> list[tuple[Path, Ledger]]:
+        places = (folder, *folder.parents)
+        return [(place, ledger_in(place)) for place in places if ledger_in(place).names]
+
     return {
         file
         for file in files
-        for folder in file.absolute().parents
-        if (name := file.absolute().relative_to(folder).as_posix()) in ledger_in(folder).names
-        and ledger_in(folder).wrote(name)
+        for folder, ledger in ledgers_over(file.absolute().parent)
+        if (name := file.absolute().relative_to(folder).as_posix()) in ledger.names
+        and (not untouched or ledger.wrote(name))
     }
 
 
-def _digest(name: str, content: bytes) -> str:
-    return hashlib.sha256(json.dumps(name).encode() + content).hexdigest()[:24]
+def _digest(name: str, content: BinaryIO) -> str:
+    digest = hashlib.sha256(json.dumps(name).encode())
+    while block := content.read(2**20):
+        digest.update(block)
+    return digest.hexdigest()[:24]

@@ -14,7 +14,7 @@ from cresceptron._knowledge.state import State
 from cresceptron._results.reviews import Review, Verdict
 from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron._support.arrays import Points
-from cresceptron.examples import Example, Switches
+from cresceptron.examples import Annotation, Example, Switches
 from cresceptron.geometry import FARTHEST, Outline, Window
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
@@ -67,6 +67,7 @@ def _example_record(example: Example) -> Manifest:
         "source": example.source,
         "counter": example.counter,
         "turntable": example.turntable,
+        "annotation": example.annotation and asdict(example.annotation),
     }
 
 
@@ -91,7 +92,12 @@ def _example(record: Mapping[str, Any], png: bytes) -> Example:
         source=_typed(record["source"], str),
         counter=_typed(record["counter"], bool),
         turntable=_typed(record["turntable"], bool),
+        annotation=_annotation(record["annotation"]) if record.get("annotation") else None,
     )
+
+
+def _annotation(record: Mapping[str, Any]) -> Annotation:
+    return Annotation(*(_typed(record[key], str) for key in ("file", "pixels", "label")))
 
 
 def to_review_lines(sheets: Sheets) -> bytes:

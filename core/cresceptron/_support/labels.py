@@ -18,3 +18,16 @@ def match_label(text: str, known: Collection[str]) -> str:
         return text
     normal = normalize_label(text)
     return next((label for label in known if normalize_label(label) == normal), normal)
+
+
+def case_clashes(labels: Collection[str], about: Collection[str]) -> list[str]:
+    """A warning for each set of `labels` that differ only in case, if one of them is among `about`."""
+    groups: dict[str, list[str]] = {}
+    for label in labels:
+        groups.setdefault(label.casefold(), []).append(label)
+    return [
+        f"{' and '.join(map(repr, group))} differ only in case, and are separate classes: "
+        "if they are one, rename one to the other"
+        for group in groups.values()
+        if len(group) > 1 and any(label in about for label in group)
+    ]

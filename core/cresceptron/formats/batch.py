@@ -11,7 +11,7 @@ from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOption
 from cresceptron._results.reviews import Finding
 from cresceptron._results.sheets import Identity
 from cresceptron._support.arrays import Image
-from cresceptron._support.errors import CresceptronError
+from cresceptron._support.errors import CresceptronError, FileKept
 from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
@@ -32,6 +32,8 @@ class Outcome:
     """The detections with the project's reviews applied: what was exported."""
     problems: list[str] = field(default_factory=list)
     identity: Identity | None = None
+    kept: int = 0
+    """How many of the problems are a person's files, which `Outputs.overwrite` would replace."""
 
 
 Detector = Callable[[Identity, Image, Progress], list[Detection]]
@@ -75,8 +77,9 @@ def export_all(
             detections = detect(identity, image, within_step(progress, done, len(photos)))
             sheet = project.state.sheets.claimed(identity, detections).of(identity)
             findings = sheet.findings(detections)
-            problems = exporter.add(photo, image, findings)
-            yield Outcome(photo, image.shape[:2], detections, findings, problems, identity)
+            errors = exporter.add(photo, image, findings)
+            problems, kept = list(map(str, errors)), sum(isinstance(error, FileKept) for error in errors)
+            yield Outcome(photo, image.shape[:2], detections, findings, problems, identity, kept)
 
 
 def _read(photo: Photo) -> tuple[Image, Identity]:

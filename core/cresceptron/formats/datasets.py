@@ -13,7 +13,7 @@ from cresceptron._codecs.photo_finder import PhotoFinder
 from cresceptron._codecs.voc import may_be_voc, read_voc, read_xml
 from cresceptron._codecs.yolo import CLASS_LISTS, YoloReader
 from cresceptron._files.folders import walk
-from cresceptron._files.ledger import untouched_exports
+from cresceptron._files.ledger import exports_among
 from cresceptron._files.reading import is_file, is_folder, read_json
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
@@ -59,7 +59,7 @@ def read_dataset(
 def _leave_out_guesses(dataset: Dataset, named: list[Path]) -> None:
     """In a pre-labeled folder, the user's files are the truth, and our own detections are not."""
     files = {annotated.file for annotated in dataset.photos}
-    guesses = untouched_exports(files - set(named))
+    guesses = exports_among(files - set(named), untouched=True)
     if guesses and guesses != files:
         dataset.photos = [annotated for annotated in dataset.photos if annotated.file not in guesses]
         dataset.notes.append(
@@ -103,7 +103,9 @@ class _Reader:
             if len(self._dataset.problems) == problems:
                 raise CresceptronError(f"{folder} holds no {_FORMATS} files")
             return []
-        by_people = (kind for kind, files in kinds.items() if set(files) != untouched_exports(files))
+        by_people = (
+            kind for kind, files in kinds.items() if set(files) != exports_among(files, untouched=True)
+        )
         chosen = kinds.pop(next(by_people, next(iter(kinds))))
         for kind, files in kinds.items():
             which = f"the {kind} file {files[0]}" + f" and {len(files) - 1:,} more" * (len(files) > 1)

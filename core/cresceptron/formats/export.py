@@ -1,11 +1,11 @@
 """Writing the objects found in many photos to every output that was asked for."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Self, TypeVar
 
 from cresceptron._codecs.coco import coco_writer
 from cresceptron._codecs.export_folder import ExportFolder, route
@@ -13,11 +13,14 @@ from cresceptron._codecs.labelme import labelme_file
 from cresceptron._codecs.masks import mask_file
 from cresceptron._codecs.measures import measures, rounded
 from cresceptron._codecs.overlays import overlay_file
-from cresceptron._files.spreadsheet import csv_writer
+from cresceptron._codecs.spreadsheet import csv_writer
+from cresceptron._files.reading import cause
 from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo
+
+T = TypeVar("T")
 
 CSV_COLUMNS = (
     *("photo", "label", "confidence", "x", "y", "angle", "scale", "area", "pose", "light", "tilt"),
@@ -27,7 +30,7 @@ CSV_COLUMNS = (
 
 @dataclass(frozen=True)
 class Outputs:
-    """Where results go: two files, which are replaced, and three folders with a file for each photo."""
+    """Where results go: files for the whole run, and folders with a file for each photo."""
 
     coco: Path | None = None
     csv: Path | None = None
@@ -35,11 +38,14 @@ class Outputs:
     masks: Path | None = None
     overlays: Path | None = None
     overwrite: bool = False
-    """Whether to replace files in those folders that we did not write, or that were edited since."""
+    """Whether to replace files that we did not write, or that were edited since."""
 
 
 class Exporter:
-    """Leaving its block in any way completes the COCO and CSV files with the photos added so far."""
+    """Leaving its block in any way completes the COCO and CSV files with the photos added so far.
+
+    If there are none, the files that were there stay.
+    """
 
     def __init__(self, outputs: Outputs, labels: Iterable[str]) -> None:
         self._outputs = outputs
@@ -52,29 +58,49 @@ class Exporter:
         if outputs.coco and outputs.csv and Path(outputs.coco).resolve() == Path(outputs.csv).resolve():
             raise CresceptronError(f"{outputs.coco} cannot be both the COCO file and the CSV file")
         endings = {".json": outputs.labelme, "_mask.png": outputs.masks, "_overlay.jpg": outputs.overlays}
-        with ExitStack() as files:
-            self._add_coco = outputs.coco and files.enter_context(
-                coco_writer(Path(outputs.coco), self._labels)
+        self._files: list[ExitStack] = []
+        try:
+            self._add_coco = outputs.coco and self._open(
+                coco_writer(Path(outputs.coco), self._labels, outputs.overwrite)
             )
-            self._add_row = outputs.csv and files.enter_context(csv_writer(Path(outputs.csv), CSV_COLUMNS))
+            self._add_row = outputs.csv and self._open(
+                csv_writer(Path(outputs.csv), CSV_COLUMNS, outputs.overwrite)
+            )
             self._folders = {
                 ending: ExportFolder(Path(root), outputs.overwrite)
                 for ending, root in endings.items()
                 if root
             }
-            self._files = files.pop_all()
+        except BaseException:
+            self._discard()
+            raise
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        if self._whole:
-            self._files.close()
-        else:
-            self._files.__exit__(kind, error, trace)
+        if not self._whole:
+            self._discard()
+            return
+        problems = []
+        for file in self._files:  # One that fails must not cost the others.
+            try:
+                file.close()
+            except CresceptronError as problem:
+                problems.append(str(problem))
+        if problems:
+            raise CresceptronError("; ".join(problems))
 
-    def add(self, photo: Photo, image: Image, findings: Sequence[Finding]) -> list[str]:
-        """Write one photo's results. Returns a line for each of its own files that was not written."""
+    def _open(self, writer: AbstractContextManager[T]) -> T:
+        self._files.append(file := ExitStack())
+        return file.enter_context(writer)
+
+    def _discard(self) -> None:
+        for file in self._files:
+            file.__exit__(GeneratorExit, GeneratorExit(), None)
+
+    def add(self, photo: Photo, image: Image, findings: Sequence[Finding]) -> list[CresceptronError]:
+        """Write one photo's results. Returns an error for each of its own files that was not written."""
         height, width = image.shape[:2]
         self._whole = False
         if self._add_coco:
@@ -87,17 +113,23 @@ class Exporter:
         problems = []
         for ending, folder in self._folders.items():
             name = folder.name_for(photo, ending)
-            if ending == ".json":
-                content = labelme_file(route((folder.root / name).parent, photo), photo, image, findings)
-            elif ending == "_mask.png":
-                content = mask_file(findings, height, width)
-            else:
-                content = overlay_file(image, findings, self._labels)
             try:
-                folder.write(name, photo, content)
+                folder.write(name, photo, self._content(folder.root / name, ending, photo, image, findings))
             except CresceptronError as error:
-                problems.append(str(error))
+                problems.append(error)
         return problems
+
+    def _content(
+        self, path: Path, ending: str, photo: Photo, image: Image, findings: Sequence[Finding]
+    ) -> bytes:
+        try:
+            if ending == ".json":
+                return labelme_file(route(path.parent, photo), photo, image, findings)
+            if ending == "_mask.png":
+                return mask_file(findings, *image.shape[:2])
+            return overlay_file(image, findings, self._labels)
+        except (CresceptronError, MemoryError, OSError, ValueError) as error:
+            raise CresceptronError(f"cannot write {path}: {cause(error)}") from error
 
 
 def _row(photo: Photo, number: int, finding: Finding) -> list[object]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from cresceptron._files.folders import walk
+from cresceptron._files.ledger import exports_among
 from cresceptron._files.reading import is_file, is_folder, opened
 from cresceptron._results.sheets import Identity
 from cresceptron._support.arrays import Image
@@ -82,7 +83,7 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
     """The photos in these files, videos and folders, each once, named from the folder that they share."""
     listing = Listing()
     files: list[Path] = []
-    places = []
+    named, places = [], []
     for path in paths:
         place = absolute(path)
         if is_folder(place):
@@ -90,9 +91,14 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
             places.append(place.parts)
         elif os.path.lexists(place):
             files.append(place)
-            places.append(place.parent.parts)
+            named.append(place)
         else:
             listing.problems.append(f"cannot read {path}: no such file or directory")
+    # A pattern such as `*.jpg` also names the overlays of an earlier run.
+    if (exports := exports_among(named)) and exports != set(files):
+        files = [file for file in files if file not in exports]
+        listing.notes.append(f"left out {counted(len(exports), 'file')} that an export wrote")
+    places += [file.parent.parts for file in set(named).intersection(files)]
     shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*places)))))
     for file in dict.fromkeys(files):
         name = "/".join(file.parts[shared:])

@@ -39,7 +39,7 @@ class BatchDialog(QDialog):
         )
         self.browse = QPushButton("Choose…", autoDefault=False)
         self.browse.clicked.connect(self._choose)
-        self.overwrite = QCheckBox("Also replace annotations and pictures that Cresceptron did not write")
+        self.overwrite = QCheckBox("Also replace files that Cresceptron did not write, or that were edited")
         buttons = dialog_buttons(self, "Recognize all")
         self.start = buttons.buttons()[0]
         photos = counted(len(tasks.album.photos), "photo")
@@ -76,10 +76,6 @@ class BatchDialog(QDialog):
     def accept(self) -> None:
         folder = Path(self.folder.text().strip()).expanduser().absolute()
         paths = {name: folder / EXPORTS[name][1] for name, box in self.exports.items() if box.isChecked()}
-        # The user named the folder and not these files, so they may hold something else.
-        taken = " and ".join(path.name for path in paths.values() if path.is_file())
-        if taken and not dialogs.ask(self, f"{folder} already has {taken}.", "Replace"):
-            return
         if paths:
             QSettings().setValue("exports", str(folder))
         self.tasks.batch.start(

@@ -13,6 +13,7 @@ from cresceptron import (
     Lesson,
     Progress,
     Project,
+    case_clashes,
     counted,
     normalize_label,
     with_verdict,
@@ -139,7 +140,7 @@ class Teaching(QObject):
                     f"{wording.sentence(imported.summary)} {problems}", details=imported.problems
                 )
             else:
-                self.session.say(" ".join(map(wording.sentence, [imported.summary, *imported.notes[:1]])))
+                self.session.say(" ".join(map(wording.sentence, [imported.summary, *imported.notes[-1:]])))
 
         self.session.change(
             "Import lessons",
@@ -158,7 +159,9 @@ class Teaching(QObject):
 
         def done(_: None) -> None:
             self.select(new)
-            if merges:
+            if clashes := case_clashes(self.session.state.labels, [new]):
+                self.session.say(clashes[0], self._undo)
+            elif merges:
                 self.session.say(f"Merged “{old}” into “{new}”.", self._undo)
             else:
                 self.session.say(f"The class is now “{new}”. Open another photo, and click the object in it.")

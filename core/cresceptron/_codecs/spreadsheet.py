@@ -9,18 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
-from cresceptron._files.writing import replacing, writing
+from cresceptron._codecs.result_file import result_file
+from cresceptron._files.writing import writing
 
 
 @contextmanager
-def csv_writer(path: Path, header: Iterable[str]) -> Iterator[Callable[[Iterable[object]], None]]:
-    """A function that writes one row. The file replaces `path` when the block ends well.
+def csv_writer(
+    path: Path, header: Iterable[str], overwrite: bool = False
+) -> Iterator[Callable[[Iterable[object]], None]]:
+    """A function that writes one row. The file goes to `path` when the block ends well.
 
     Excel reads UTF-8 only after a byte-order mark, which a plain script takes for part of the first
     column's name. So a file gets one only if it is not all ASCII.
     """
     all_ascii = True
-    with replacing(path) as file, SpooledTemporaryFile(2**20) as rows:
+    with result_file(path, overwrite) as file, SpooledTemporaryFile(2**20) as rows:
 
         def write_row(cells: Iterable[object]) -> None:
             nonlocal all_ascii
