@@ -1,6 +1,11 @@
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 
 from cresceptron import Project
+from cresceptron_app.main import main
+from formats.made import PROJECT, picture_file, scene, taught
 from scenes import toy
 
 
@@ -18,3 +23,23 @@ def toys(_three_toys):
     project = Project()
     project.state = _three_toys
     return project
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line in a folder that holds a project of two toys, and `photos/a.png` with both."""
+    monkeypatch.chdir(tmp_path)
+    taught(1, 2).save(PROJECT)
+    picture_file(Path("photos/a.png"), scene())
+
+    def run(line):
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(
+            status=status, out=out, rows=[row.split() for row in out.splitlines()], err=err
+        )
+
+    return run

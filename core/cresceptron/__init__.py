@@ -7,11 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cresceptron._codecs.measures import measures as measures
+    from cresceptron._codecs.measures import (
+        Measurement as Measurement,
+        measure as measure,
+        measures as measures,
+    )
     from cresceptron._codecs.palette import class_color as class_color
     from cresceptron._codecs.spreadsheet import csv_writer as csv_writer
     from cresceptron._files.writing import replacing as replacing
     from cresceptron._knowledge.state import State as State
+    from cresceptron._results.counting import (
+        PIXELS as PIXELS,
+        Counting as Counting,
+        Edge as Edge,
+        Scale as Scale,
+    )
     from cresceptron._results.detection import Detection as Detection
     from cresceptron._results.options import (
         REPORT_ABOVE as REPORT_ABOVE,
@@ -23,18 +33,23 @@ if TYPE_CHECKING:
         SAME_OBJECT as SAME_OBJECT,
         Finding as Finding,
         Review as Review,
+        Sighting as Sighting,
         Verdict as Verdict,
         apply_reviews as apply_reviews,
+        as_finding as as_finding,
         review_of as review_of,
         with_verdict as with_verdict,
     )
     from cresceptron._results.sheets import Identity as Identity, Sheet as Sheet, Sheets as Sheets
+    from cresceptron._storage.desk import Desk as Desk, Search as Search
     from cresceptron._storage.project_file import SUFFIX as SUFFIX
     from cresceptron._support.arrays import Affine as Affine, Array as Array, Image as Image, Points as Points
     from cresceptron._support.errors import CresceptronError as CresceptronError, FileKept as FileKept
     from cresceptron._support.labels import case_clashes as case_clashes, normalize_label as normalize_label
     from cresceptron._support.progress import Progress as Progress, silent as silent
     from cresceptron._support.wording import counted as counted, listed as listed
+    from cresceptron._workflows.pointing import outline_at as outline_at
+    from cresceptron._workflows.relocating import relocated as relocated
     from cresceptron._workflows.warm_up import warm_up as warm_up
     from cresceptron.formats._sequences import VIDEO_SUFFIXES as VIDEO_SUFFIXES
     from cresceptron.geometry import Outline as Outline, Window as Window
@@ -50,21 +65,27 @@ if TYPE_CHECKING:
     from cresceptron.vision.proposal import propose_outline as propose_outline
 else:
     _EXPORTS = {
-        "_codecs.measures": "measures",
+        "_codecs.measures": "Measurement measure measures",
         "_codecs.palette": "class_color",
         "_codecs.spreadsheet": "csv_writer",
         "_files.writing": "replacing",
         "_knowledge.state": "State",
+        "_results.counting": "Counting Edge PIXELS Scale",
         "_results.detection": "Detection",
         "_results.options": "REPORT_ABOVE SearchKeywords SearchOptions passes",
-        "_results.reviews": "Finding Review SAME_OBJECT Verdict apply_reviews review_of with_verdict",
+        "_results.reviews": (
+            "Finding Review SAME_OBJECT Sighting Verdict apply_reviews as_finding review_of with_verdict"
+        ),
         "_results.sheets": "Identity Sheet Sheets",
+        "_storage.desk": "Desk Search",
         "_storage.project_file": "SUFFIX",
         "_support.arrays": "Affine Array Image Points",
         "_support.errors": "CresceptronError FileKept",
         "_support.labels": "case_clashes normalize_label",
         "_support.progress": "Progress silent",
         "_support.wording": "counted listed",
+        "_workflows.pointing": "outline_at",
+        "_workflows.relocating": "relocated",
         "_workflows.warm_up": "warm_up",
         "formats._sequences": "VIDEO_SUFFIXES",
         "geometry": "Outline Window",

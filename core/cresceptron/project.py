@@ -14,12 +14,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cresceptron._codecs.palette import checked_color
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
 from cresceptron._pose import turntables as pose, views
+from cresceptron._results.counting import Counting
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
 from cresceptron._storage import project_file
+from cresceptron._storage.desk import Desk
 from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
@@ -60,9 +63,20 @@ def _change(method: Callable[Concatenate["Project", P], T]) -> Callable[Concaten
     @wraps(method)
     def changing(self: "Project", /, *arguments: P.args, **keywords: P.kwargs) -> T:
         with self.transaction():
-            return method(self, *arguments, **keywords)
+            before = self.state
+            result = method(self, *arguments, **keywords)
+            self.state = _keeping_colors(before, self.state)
+            return result
 
     return changing
+
+
+def _keeping_colors(before: State, state: State) -> State:
+    """A class keeps its color, whichever others come and go."""
+    if state.labels == before.labels or not before.labels:
+        return state
+    colors = {**before.palette, **state.colors}
+    return replace(state, colors={label: colors[label] for label in state.labels if label in colors})
 
 
 class Project:
@@ -104,14 +118,20 @@ class Project:
         project._agree(Path(path).absolute(), project_file.load(Path(path), progress))
         return project
 
-    @_change
-    def save(self, path: str | PathLike[str] | None = None, *, replace: bool = False) -> None:
+    def save(
+        self, path: str | PathLike[str] | None = None, *, replace: bool = False, desk: Desk | None = None
+    ) -> None:
         """Write the project. What the file holds besides is taken in, unless it is to be `replace`d."""
-        target = self.path if path is None else Path(path).absolute()
-        if target is None:
-            raise CresceptronError("the project has no file yet: give a path to save it to")
-        base = None if replace else self._bases.get(realpath(target), State(Network(Settings())))
-        self._agree(target, project_file.save(target, self.state, base))
+        with self.transaction():
+            target = self.path if path is None else Path(path).absolute()
+            if target is None:
+                raise CresceptronError("the project has no file yet: give a path to save it to")
+            base = None if replace else self._bases.get(realpath(target), State(Network(Settings())))
+            self._agree(target, project_file.save(target, self.state, base, desk))
+
+    def load_desk(self) -> Desk:
+        """The photos and results that the console had open when it saved the project's file."""
+        return project_file.load_desk(self.path, self.state) if self.path else Desk()
 
     def _agree(self, path: Path, state: State) -> None:
         """Note that the project and a file now hold the same."""
@@ -198,6 +218,7 @@ class Project:
             examples=tuple(replace(e, label=new) if e.label == old else e for e in state.examples),
             classes={name: state.classes[name if name in state.classes else old] for name in names},
             sheets=state.sheets.renamed(old, new),
+            colors={new: self.state.palette[old], **self.state.palette},
         )
 
     def switches(self, label: str) -> Switches:
@@ -208,6 +229,17 @@ class Project:
         state = pose.adopt_views(self.state, label := _label(label, self.state.labels))
         state.switches(label)
         self.state = replace(state, classes={**state.classes, label: switches})
+
+    @_change
+    def set_color(self, label: str, color: str) -> None:
+        """Give a class a color, written as `#rrggbb`."""
+        self.switches(label := _label(label, self.state.labels))
+        self.state = replace(self.state, colors={**self.state.palette, label: checked_color(color)})
+
+    @_change
+    def set_counting(self, counting: Counting) -> None:
+        """Set the region that objects count in, the rule for its edge, and the scale."""
+        self.state = replace(self.state, counting=counting)
 
     @_change
     def configure(

@@ -15,8 +15,8 @@ import scenes
 from cresceptron._results.options import SearchOptions
 from cresceptron.project import Project
 from cresceptron_app.cli.projects import extending
-from cresceptron_app.main import main
 from formats.made import (
+    PROJECT,
     json_file,
     labels,
     lesson_file,
@@ -24,31 +24,8 @@ from formats.made import (
     scene,
     shape,
     square,
-    taught,
     video_file,
 )
-
-PROJECT = "toys.cresceptron"
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command line in a folder that holds a project of two toys, and `photos/a.png` with both."""
-    monkeypatch.chdir(tmp_path)
-    taught(1, 2).save(PROJECT)
-    picture_file(Path("photos/a.png"), scene())
-
-    def run(line):
-        try:
-            status = main(line.split())
-        except SystemExit as stop:
-            status = stop.code
-        out, err = capsys.readouterr()
-        return SimpleNamespace(
-            status=status, out=out, rows=[row.split() for row in out.splitlines()], err=err
-        )
-
-    return run
 
 
 def coco(name="found.json"):

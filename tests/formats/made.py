@@ -15,6 +15,9 @@ from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron.geometry import Outline
 from cresceptron.project import Project
 
+PROJECT = "toys.cresceptron"
+"""The project that the fixture `run` starts with."""
+
 
 def square(left, top, side):
     return [[left, top], [left + side, top], [left + side, top + side], [left, top + side]]

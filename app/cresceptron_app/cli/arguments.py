@@ -89,11 +89,14 @@ def _recognize(parser: ArgumentParser) -> None:
     for option, kind, text in (
         ("--coco", "FILE", "write a COCO dataset file"),
         ("--csv", "FILE", "write a table with a row for each object"),
+        ("--counts", "FILE", "write a table of photos by classes, with totals"),
+        ("--yolo", "DIR", "write a YOLO dataset: images, labels and data.yaml"),
         ("--labelme", "DIR", "write a LabelMe file for each photo"),
         ("--masks", "DIR", "write a PNG for each photo, with its objects numbered from 1"),
         ("--overlays", "DIR", "write each photo with its objects drawn on it"),
     ):
         outputs.add_argument(option, type=Path, metavar=kind, help=text)
+    outputs.add_argument("--yolo-boxes", action="store_true", help="give YOLO boxes, and not outlines")
     outputs.add_argument("--overwrite", action="store_true", help=_OVERWRITE)
 
 

@@ -16,6 +16,11 @@ def info(arguments: Namespace) -> int:
     say(f"Preset {state.settings.preset}, vigilance {state.settings.vigilance:g}")
     if state.sheets:
         say(f"Reviews of {counted(len(state.sheets), 'photo')}")
+    if scale := state.counting.scale:
+        say(f"A pixel is {scale.across:g} × {scale.down:g} {scale.unit}")
+    if state.counting.region or state.counting.edge != "center":
+        where = "a region" if state.counting.region else "the whole photo"
+        say(f"Objects count in {where}, by the edge rule {state.counting.edge!r}")
     examples = Counter((example.label, example.counter) for example in state.examples)
     classes = [
         (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import fields, replace
 
-from cresceptron import Project, State, counted, measures
+from cresceptron import CresceptronError, Project, State, counted, measures
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos
@@ -18,12 +18,16 @@ _FORMATS = {"x": ".0f", "y": ".0f", "angle": "z.0f", "scale": ".2f", "area": ".0
 
 def recognize(arguments: Namespace) -> int:
     outputs = Outputs(**{option.name: getattr(arguments, option.name) for option in fields(Outputs)})
+    if outputs.yolo_boxes and not outputs.yolo:
+        raise CresceptronError("--yolo-boxes needs --yolo DIR")
     with progress_bar() as progress, searching(arguments.project, progress) as project:
         listing = list_photos(arguments.paths)
         for line in listing.notes + listing.problems:
             warn(line)
         if not listing.photos:
             return 1
+        if project.state.counting.region or project.state.counting.edge == "inside":
+            warn("counting by the project's region and its rule for edges, which the console sets")
         report = Report(project.state, listing.photos, arguments.count)
         outcomes = recognize_all(
             project, listing.photos, outputs, search_options(arguments), progress=progress
@@ -35,7 +39,7 @@ def recognize(arguments: Namespace) -> int:
                     try:
                         report.add(outcome)
                     except BrokenPipeError:  # `| head` ends the table, but must not cut the files short.
-                        if outputs == Outputs(overwrite=outputs.overwrite):
+                        if not outputs:
                             raise
                         discard_output()
         except KeyboardInterrupt:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QWidget
 
-from cresceptron import State, class_color as class_rgb
+from cresceptron import State
 
 Role = QPalette.ColorRole
 
@@ -111,9 +111,7 @@ def faded(color: QColor | str, opacity: float) -> QColor:
 
 
 def class_color(state: State, label: str) -> QColor:
-    if label not in state.labels:
-        return QColor("#b8bec7")
-    return QColor(*class_rgb(state.labels.index(label)))
+    return QColor(state.colors.get(label) or state.palette.get(label, "#b8bec7"))
 
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:

@@ -26,13 +26,13 @@ class ExportFolder:
         self._ledger = Ledger(root)
         self._swept: set[Path] = set()
 
-    def name_for(self, photo: Photo, ending: str) -> str:
+    def name_for(self, photo: Photo, ending: str, start: str = "") -> str:
         """`a.jpg` gets `a` and the ending, unless that belongs to another photo, from any run."""
         owners = (None, route(self.root, photo))
-        names = (stem + ending for stem in _stems(photo))
+        names = (start + stem + ending for stem in _stems(photo))
         return next(name for name in names if self._ledger.photo_of(name) in owners)
 
-    def write(self, name: str, photo: Photo, content: bytes) -> None:
+    def write(self, name: str, photo: Photo | None, content: bytes) -> None:
         path = self.root / name
         with writing(path):
             if not self._overwrite:
@@ -40,7 +40,7 @@ class ExportFolder:
             if path.parent not in self._swept:
                 self._swept.add(path.parent)
                 sweep_drafts(path.parent)
-        self._ledger.record(name, route(self.root, photo), io.BytesIO(content))
+        self._ledger.record(name, route(self.root, photo) if photo else "", io.BytesIO(content))
         with replacing(path, flush=False) as file:
             file.write(content)
 

@@ -1,7 +1,39 @@
 """The numbers that every export gives for an object, rounded alike."""
 
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cresceptron._codecs.masks import patch
+from cresceptron._results.counting import PIXELS, Scale
 from cresceptron._results.reviews import Finding
-from cresceptron._support.arrays import Points
+from cresceptron._support.arrays import Array, Points
+from cresceptron.geometry import Outline
+from cresceptron.shapes import sizes
+
+
+class Measurement(NamedTuple):
+    """An object's `shapes.Sizes` in a unit, and its mean intensity."""
+
+    area: float
+    perimeter: float
+    length: float
+    width: float
+    diameter: float
+    intensity: float
+    """The mean over its pixels and the photo's bands. It is not a number if it holds no pixel."""
+    unit: str
+
+
+def measure(outline: Outline, samples: Array, scale: Scale | None = None) -> Measurement:
+    """`samples` is the photo, as (rows, columns, bands)."""
+    scale = scale or PIXELS
+    left, top, mask = patch(outline, *samples.shape[:2])
+    values = samples[top : top + mask.shape[0], left : left + mask.shape[1]][mask]
+    values = values[np.isfinite(values)]
+    intensity = float(values.mean(dtype=float)) if values.size else math.nan
+    return Measurement(*sizes(outline, scale.across, scale.down), intensity, scale.unit)
 
 
 def measures(finding: Finding) -> dict[str, float | bool | str]:

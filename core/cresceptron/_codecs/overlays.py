@@ -1,6 +1,6 @@
 """A photo with its objects drawn on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -10,7 +10,7 @@ import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from cresceptron._codecs.masks import encoded, patch
-from cresceptron._codecs.palette import class_color
+from cresceptron._codecs.palette import palette
 from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Image
 
@@ -18,11 +18,14 @@ _TINT = 0.3
 _LONGEST_LABEL = 60
 
 
-def overlay_file(image: Image, findings: Sequence[Finding], labels: Sequence[str]) -> bytes:
-    """A JPEG. An object's color comes from the place of its label in `labels`."""
+def overlay_file(
+    image: Image, findings: Sequence[Finding], labels: Sequence[str], chosen: Mapping[str, str] | None = None
+) -> bytes:
+    """A JPEG. The colors are the project's, given its `labels` and their `chosen` colors."""
     canvas = image.copy()
     height, width = image.shape[:2]
-    colors = [class_color(labels.index(f.label) if f.label in labels else len(labels)) for f in findings]
+    by_label = palette(dict.fromkeys([*labels, *(finding.label for finding in findings)]), chosen or {})
+    colors = [tuple(bytes.fromhex(by_label[finding.label][1:])) for finding in findings]
     unit = max(1, round(max(height, width) / 1000))
     for finding, color in zip(findings, colors):
         left, top, mask = patch(finding.outline, height, width)
@@ -43,7 +46,13 @@ def overlay_file(image: Image, findings: Sequence[Finding], labels: Sequence[str
         x, y = finding.outline.center[0] - across / 2, finding.outline.box[1] - down
         x, y = max(0, min(x, width - across)), max(0, y)
         pen.rectangle((x, y, x + across, y + down), color)
-        pen.text((x + 2, y + down / 2), text, "black", font, anchor="lm")
+        pen.text(
+            (x + 2, y + down / 2),
+            text,
+            "black" if np.dot(color, (0.3, 0.6, 0.1)) > 100 else "white",
+            font,
+            anchor="lm",
+        )
     return encoded(picture, "JPEG", quality=90)
 
 

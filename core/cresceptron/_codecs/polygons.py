@@ -53,6 +53,16 @@ def as_polygons(outline: Outline) -> list[Points]:
     return polygons
 
 
+def as_polygon(outline: Outline) -> Points:
+    """One polygon for all of an outline. It also walks out to each further part, and back."""
+    polygon, *others = as_polygons(outline)
+    for other in others:
+        place = int(np.linalg.norm(polygon - other.mean(0), axis=1).argmin())
+        other = np.roll(other, -np.linalg.norm(other - polygon[place], axis=1).argmin(), axis=0)
+        polygon = np.concatenate([polygon[: place + 1], other, other[:1], polygon[place:]])
+    return polygon
+
+
 def without(outline: Outline, cut: Outline) -> Outline:
     """What is left of an outline once another is erased from it. That may be nothing."""
     if not box_overlap(outline.box, cut.box):

@@ -102,8 +102,11 @@ def _row(number: int, words: list[str], classes: _Classes) -> tuple[str, Points,
 
 def _classes_near(folder: Path) -> _Classes:
     lists = (place / name for place in [folder, *folder.parents][:_LEVELS_UP] for name in CLASS_LISTS)
-    if (file := next(filter(is_file, lists), None)) is None:
-        return _Classes()
+    file = next(filter(is_file, lists), None)
+    return read_classes(file) if file else _Classes()
+
+
+def read_classes(file: Path) -> _Classes:
     text = read_text(file)
     if file.suffix not in (".yaml", ".yml"):
         return _Classes(file, dict(enumerate(text.rstrip().splitlines())))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from cresceptron._codecs.palette import palette
+from cresceptron._results.counting import Counting
 from cresceptron._results.sheets import Sheets
 from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace import Eigenspaces
@@ -24,6 +26,9 @@ class State:
     eigenspaces: Eigenspaces = field(default_factory=Eigenspaces)
     sheets: Sheets = field(default_factory=Sheets)
     """The reviews of each photo."""
+    counting: Counting = field(default_factory=Counting)
+    colors: Mapping[str, str] = field(default_factory=dict)
+    """As `#rrggbb`, by label. `palette` also has those of the classes that are not listed here."""
 
     @property
     def settings(self) -> Settings:
@@ -33,6 +38,17 @@ class State:
     def labels(self) -> list[str]:
         """Those that a detection can have: the classes, and turntable objects that are still to be taught."""
         return list(dict.fromkeys([*self.classes, *self.eigenspaces.names]))
+
+    @property
+    def counted_labels(self) -> list[str]:
+        """Those that an object can have: `labels`, and any that only reviews still use."""
+        reviewed = (r.label for sheet in self.sheets for r in sheet.reviews if r.verdict != "rejected")
+        return list(dict.fromkeys([*self.labels, *reviewed]))
+
+    @property
+    def palette(self) -> Mapping[str, str]:
+        """Every label's color."""
+        return palette(self.labels, self.colors)
 
     def example(self, example_id: str) -> Example:
         for example in self.examples:

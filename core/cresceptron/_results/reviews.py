@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from cresceptron._results.detection import Detection
-from cresceptron.geometry import Outline, box_iou
+from cresceptron._support.arrays import Array
+from cresceptron.geometry import Box, Outline, box_iou
 
 Verdict = Literal["accepted", "rejected", "corrected"]
 
@@ -24,6 +27,20 @@ class Review:
 
 
 @dataclass(frozen=True, eq=False)
+class Sighting:
+    """What a project file keeps of a detection: enough to count, show and review it without a search."""
+
+    label: str
+    confidence: float
+    outline: Outline
+    example: str
+
+    @property
+    def box(self) -> Box:
+        return self.outline.box
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
     """One object to show or export: a detection, what a person made of it, or both."""
 
@@ -38,34 +55,51 @@ class Finding:
         return self.review.verdict if self.review else None
 
 
-def review_of(detection: Detection, reviews: Sequence[Review]) -> Review | None:
+def review_of(detection: Detection | Sighting, reviews: Sequence[Review]) -> Review | None:
     """The review that covers a detection."""
     return _pair([detection], reviews).get(detection)
 
 
-def apply_reviews(detections: Sequence[Detection], reviews: Sequence[Review] = ()) -> list[Finding]:
+def apply_reviews(
+    detections: Sequence[Detection | Sighting], reviews: Sequence[Review] = ()
+) -> list[Finding]:
     """A photo's objects, best first. The person's word stands, whatever is detected now."""
     pairs = _pair(detections, reviews)
-    covered = {review: detection for detection, review in pairs.items()}
-    findings = [Finding(d.label, d.outline, d.confidence, d) for d in detections if d not in pairs]
+    covered = {review: found for found, review in pairs.items() if isinstance(found, Detection)}
+    findings = [as_finding(found) for found in detections if found not in pairs]
     findings += [Finding(r.label, r.outline, r.confidence, covered.get(r), r) for r in reviews]
     return sorted((f for f in findings if f.verdict != "rejected"), key=lambda f: -f.confidence)
 
 
-def _pair(detections: Sequence[Detection], reviews: Sequence[Review]) -> dict[Detection, Review]:
+def as_finding(found: Detection | Sighting) -> Finding:
+    return Finding(
+        found.label, found.outline, found.confidence, found if isinstance(found, Detection) else None
+    )
+
+
+def _pair(
+    detections: Sequence[Detection | Sighting], reviews: Sequence[Review]
+) -> dict[Detection | Sighting, Review]:
     """One to one, the closest first. Rejecting an object as one class leaves it free to be another."""
+    overlaps = _overlaps([review.outline.box for review in reviews], [found.box for found in detections])
     candidates = [
-        (overlap, detection, review)
-        for review in reviews
-        for detection in detections
-        if (review.verdict != "rejected" or review.label == detection.label)
-        and (overlap := box_iou(review.outline.box, detection.box)) >= SAME_OBJECT
+        (overlaps[row, column], detections[column], reviews[row])
+        for row, column in np.argwhere(overlaps >= SAME_OBJECT).tolist()
+        if reviews[row].verdict != "rejected" or reviews[row].label == detections[column].label
     ]
-    pairs: dict[Detection, Review] = {}
+    pairs: dict[Detection | Sighting, Review] = {}
     for _, detection, review in sorted(candidates, key=lambda candidate: -candidate[0]):
         if detection not in pairs and review not in pairs.values():
             pairs[detection] = review
     return pairs
+
+
+def _overlaps(rows: Sequence[Box], columns: Sequence[Box]) -> Array:
+    """`box_iou` of every pair at once, since a tray may hold hundreds of objects."""
+    a, b = np.reshape(rows, (-1, 1, 4)), np.reshape(columns, (1, -1, 4))
+    ends = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
+    shared = (ends - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(2)
+    return np.asarray(shared / np.maximum(a[..., 2:].prod(2) + b[..., 2:].prod(2) - shared, 1e-12))
 
 
 def with_verdict(

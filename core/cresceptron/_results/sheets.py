@@ -7,7 +7,7 @@ from os.path import realpath
 from pathlib import PureWindowsPath
 
 from cresceptron._results.detection import Detection
-from cresceptron._results.reviews import SAME_OBJECT, Finding, Review, apply_reviews
+from cresceptron._results.reviews import SAME_OBJECT, Finding, Review, Sighting, apply_reviews
 from cresceptron.geometry import Outline, box_iou
 
 
@@ -43,7 +43,7 @@ class Sheet:
     def __bool__(self) -> bool:
         return bool(self.reviews or self.done or self.region)
 
-    def findings(self, detections: Sequence[Detection]) -> list[Finding]:
+    def findings(self, detections: Sequence[Detection | Sighting]) -> list[Finding]:
         """The photo's objects, best first, given what a search finds there now."""
         return [found for found in apply_reviews(detections, self.reviews) if found.review or not self.done]
 
@@ -78,7 +78,7 @@ class Sheets:
             for sheet in self
         )
 
-    def claimed(self, photo: Identity, detections: Sequence[Detection]) -> "Sheets":
+    def claimed(self, photo: Identity, detections: Sequence[Detection | Sighting]) -> "Sheets":
         """These sheets, with a photo given any reviews that format 1 knew only by a path, if they fit it."""
         for old in self._unclaimed.get(_name(photo.path), ()) if photo.content else ():
             if _fits(old, photo, detections):
@@ -104,7 +104,7 @@ def _name(path: str) -> str:
     return PureWindowsPath(path).name  # It takes either kind of slash.
 
 
-def _fits(sheet: Sheet, photo: Identity, detections: Sequence[Detection]) -> bool:
+def _fits(sheet: Sheet, photo: Identity, detections: Sequence[Detection | Sighting]) -> bool:
     """Cameras reuse names, so the reviewed objects must be found again. In the same place, fewer will do."""
 
     def found(reviews: Sequence[Review]) -> int:

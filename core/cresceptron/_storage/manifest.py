@@ -10,7 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL.PngImagePlugin import PngImageFile
 
+from cresceptron._codecs.palette import checked_color
 from cresceptron._knowledge.state import State
+from cresceptron._results.counting import Counting, Scale
 from cresceptron._results.reviews import Review, Verdict
 from cresceptron._results.sheets import Identity, Sheet, Sheets
 from cresceptron._support.arrays import Points
@@ -36,6 +38,8 @@ def to_manifest(state: State) -> Manifest:
         "examples": [_example_record(example) for example in state.examples],
         "turntables": [{"id": o.id, "name": o.name, "taught": o.taught} for o in state.eigenspaces.objects],
         "dimensions": state.eigenspaces.dimensions,
+        "colors": dict(state.colors),
+        "counting": counting_record(state.counting),
     }
 
 
@@ -53,7 +57,19 @@ def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
         raise ValueError("two examples have one id")
     if not {example.label for example in examples} <= classes.keys():
         raise ValueError("an example belongs to no class")
-    return State(Network(settings), examples, classes)
+    colors = {label: checked_color(color) for label, color in manifest.get("colors", {}).items()}
+    counting = _counting(manifest["counting"]) if "counting" in manifest else Counting()
+    return State(Network(settings), examples, classes, counting=counting, colors=colors)
+
+
+def counting_record(counting: Counting) -> Manifest:
+    scale = counting.scale and asdict(counting.scale)
+    return {"region": outline_record(counting.region), "edge": counting.edge, "scale": scale}
+
+
+def _counting(record: Mapping[str, Any]) -> Counting:
+    region = _outline(record["region"]) if record["region"] else None
+    return Counting(region, record["edge"], Scale(**record["scale"]) if record["scale"] else None)
 
 
 def _example_record(example: Example) -> Manifest:

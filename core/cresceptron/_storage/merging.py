@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
+from cresceptron._results.counting import Counting
 from cresceptron._results.sheets import Sheet, Sheets
-from cresceptron._storage.manifest import outline_record, review_json
+from cresceptron._storage.manifest import counting_record, outline_record, review_json
 from cresceptron._support.progress import silent
 from cresceptron.eigenspace import Eigenspaces, Turntable
 from cresceptron.examples import Switches
@@ -51,6 +52,8 @@ def merge(base: State, ours: State, theirs: State) -> State:
             base.eigenspaces, _without_twins(theirs.eigenspaces, ours.eigenspaces)
         ),
         sheets=_merged_sheets(base.sheets, ours.sheets, theirs.sheets),
+        counting=_merged_counting(base.counting, ours.counting, theirs.counting),
+        colors=_merged(base.colors, ours.colors, theirs.colors),
     )
     if ours.settings == base.settings != theirs.settings:
         state = teaching.regrow(state, theirs.settings, silent)
@@ -78,6 +81,11 @@ def _without_twins(theirs: Eigenspaces, ours: Eigenspaces) -> Eigenspaces:
     built = list(map(content, ours.objects))
     kept = (o for o in theirs.objects if o.id in known or o.taught or content(o) not in built)
     return replace(theirs, objects=tuple(kept))
+
+
+def _merged_counting(base: Counting, ours: Counting, theirs: Counting) -> Counting:
+    old, new = counting_record(base), counting_record(ours)
+    return replace(ours, **{name: getattr(theirs, name) for name in new if new[name] == old[name]})
 
 
 def _merged_sheets(base: Sheets, ours: Sheets, theirs: Sheets) -> Sheets:

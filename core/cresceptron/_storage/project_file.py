@@ -14,7 +14,8 @@ from cresceptron._files.reading import cause, check_bytes, opened
 from cresceptron._files.writing import locked, replacing
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._storage import migration, view_cache
+from cresceptron._storage import desk as desks, migration, view_cache
+from cresceptron._storage.desk import Desk
 from cresceptron._storage.manifest import (
     FORMAT,
     Manifest,
@@ -59,25 +60,37 @@ def load(path: str | Path, progress: Progress = silent) -> State:
     return teaching.regrow(state, state.settings, progress)
 
 
-def save(path: str | Path, state: State, base: State | None = None) -> State:
+def load_desk(path: Path, state: State) -> Desk:
+    """An empty one if the file has none, or a damaged one: photos can be opened and searched again."""
+    with _archive(path) as (archive, _), suppress(_DAMAGE):
+        return desks.from_arrays(_read_arrays(archive, "desk/"), path, _searching(state))
+    return Desk()
+
+
+def save(path: str | Path, state: State, base: State | None = None, desk: Desk | None = None) -> State:
     """Write a project, and return what was written.
 
     `base` is the state last read from or written to this path. What another program has changed in the
     file since then is merged in. With no base, a project that is already there is replaced.
+    With no `desk`, the file keeps the one that it has.
     """
     path = Path(path)
+    desk_arrays = desks.to_arrays(desk, path, _searching(state)) if desk else {}
     with locked(path) as draft_name:
         if path.exists() and path.stat().st_size:
             # This also refuses a file that is damaged, newer or not a project, so it is never lost.
             with _archive(path) as (archive, manifest):
                 if base and _changed(path, archive, manifest, base):
                     state = merge(base, state, _read_truth(path, archive, manifest))
+                with suppress(_DAMAGE):
+                    desk_arrays = desk_arrays or (_read_arrays(archive, "desk/") if base else {})
         with replacing(path, draft_name=draft_name) as file, ZipFile(file, "w") as archive:
             archive.writestr(_MANIFEST, json.dumps(to_manifest(state), separators=(",", ":")))
             archive.writestr(_REVIEWS, to_review_lines(state.sheets))
             for example in state.examples:
                 archive.writestr(_crop_name(example.id), example.png)
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
+            _write_arrays(archive, "desk/", desk_arrays)
             _write_arrays(archive, "views/", view_cache.to_arrays(state))
             _write_arrays(archive, "cache/", cache.to_arrays(state.network))
             archive.writestr(_FINGERPRINT, _fingerprint(state))
@@ -98,6 +111,12 @@ def _fingerprint(state: State) -> bytes:
     """Names the engine, statistics, settings and lessons that the network was grown from."""
     lessons = json.dumps([(example.id, example.label) for example in state.examples])
     return f"{cache.fingerprint(state.settings)} {hashlib.sha256(lessons.encode()).hexdigest()}".encode()
+
+
+def _searching(state: State) -> str:
+    """Changes with anything that could change what a search finds."""
+    turntables = [turntable.id for turntable in state.eigenspaces.objects]
+    return hashlib.sha256(_fingerprint(state) + ascii((state.classes, turntables)).encode()).hexdigest()
 
 
 def _check_limits(path: Path, archive: ZipFile) -> None:

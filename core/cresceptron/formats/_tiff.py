@@ -1,14 +1,16 @@
 """TIFF files as cameras, scanners and microscopes write them: one frame, or a stack of them."""
 
+import re
 import struct
 import threading
 from typing import Any, BinaryIO
 
 import numpy as np
 import PIL.Image
-from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile
+from tifffile import EXTRASAMPLE, PHOTOMETRIC, RESUNIT, TiffFile
 
 from cresceptron._files.reading import check_bytes, check_size
+from cresceptron._results.counting import Scale
 from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats._levels import composite, eight_bits
@@ -29,6 +31,15 @@ _MODES = {
 }
 _JPEG = (6, 7, 33007, 34892)
 """The compressions whose decoder has already turned YCbCr into RGB."""
+
+_OME_SIZE = re.compile(r'PhysicalSize(X|Y|XUnit)="([^"]+)"')
+_IMAGEJ_UNITS = {"micron": "µm", "microns": "µm", "um": "µm", "\\u00B5m": "µm", "pixel": "", "pixels": ""}
+_RESOLUTION_UNITS = {
+    RESUNIT.INCH: ("mm", 25.4),
+    RESUNIT.CENTIMETER: ("mm", 10.0),
+    RESUNIT.MILLIMETER: ("mm", 1.0),
+    RESUNIT.MICROMETER: ("µm", 1.0),
+}
 
 
 class Tiff:
@@ -59,6 +70,47 @@ class Tiff:
 
     def picture(self, frame: int) -> tuple[PIL.Image.Image, int]:
         """A frame in 8 bits, and its EXIF orientation."""
+        series, samples = self._planes(frame)
+        first = series.keyframe
+        if _is_rows_of_bands(series):
+            picture = PIL.Image.fromarray(composite(np.stack(samples)[..., 0]))
+        elif len(samples) > 1:
+            picture = PIL.Image.fromarray(composite(np.dstack(samples)))
+        else:
+            picture = _picture(samples[0], first)
+        picture.info["icc_profile"] = first.iccprofile
+        return picture, first.tags.valueof("Orientation", 1)
+
+    def deep_samples(self, frame: int) -> tuple[Array, int] | None:
+        """A frame's (rows, columns, bands) as stored, and its orientation. None for plain bytes."""
+        first = self._frames[frame][0].keyframe
+        if first.dtype.itemsize == 1 or first.photometric == PHOTOMETRIC.PALETTE:
+            return None
+        series, samples = self._planes(frame)
+        bands = np.stack(samples)[..., 0] if _is_rows_of_bands(series) else np.dstack(samples)
+        if {EXTRASAMPLE.UNASSALPHA, EXTRASAMPLE.ASSOCALPHA} & set(first.extrasamples):
+            bands = bands[..., : -len(first.extrasamples)]
+        return bands, first.tags.valueof("Orientation", 1)
+
+    def scale(self, by_inches: bool) -> Scale | None:
+        """A pixel's size. Programs write dots per inch at will, so those count only if asked for."""
+        if self._tiff.is_ome and (sizes := dict(_OME_SIZE.findall(self._tiff.ome_metadata or ""))).get("X"):
+            return Scale(float(sizes["X"]), float(sizes.get("Y", sizes["X"])), sizes.get("XUnit", "µm"))
+        page = self._frames[0][0].keyframe
+        across, down = (page.tags.valueof(f"{axis}Resolution", (0, 0)) for axis in "XY")
+        if not all((*across, *down)):
+            return None
+        if unit := (self._tiff.imagej_metadata or {}).get("unit"):
+            unit, size = _IMAGEJ_UNITS.get(unit, str(unit)), 1.0
+        elif page.resolutionunit == RESUNIT.INCH and not by_inches:
+            return None
+        else:
+            unit, size = _RESOLUTION_UNITS.get(page.resolutionunit, ("", 1))
+            if unit == "mm" and size * across[1] / across[0] < 0.01:
+                unit, size = "µm", 1000 * size
+        return Scale(size * across[1] / across[0], size * down[1] / down[0], unit) if unit else None
+
+    def _planes(self, frame: int) -> tuple[Any, list[Array]]:
         if not 0 <= frame < len(self):
             raise CresceptronError(f"{self._name} has no frame {frame}")
         series, pages = self._frames[frame]
@@ -66,15 +118,7 @@ class Tiff:
         check_size(self._name, first.imagewidth, first.imagelength)
         check_bytes(f"a frame of {self._name}, unpacked,", len(pages) * first.nbytes, LARGEST_FRAME)
         with self._lock:
-            samples = [self._samples(series, page) for page in pages]
-        if _is_rows_of_bands(series):
-            picture = PIL.Image.fromarray(composite(np.stack(samples)[..., 0]))
-        elif len(pages) > 1:
-            picture = PIL.Image.fromarray(composite(np.dstack(samples)))
-        else:
-            picture = _picture(samples[0], first)
-        picture.info["icc_profile"] = first.iccprofile
-        return picture, first.tags.valueof("Orientation", 1)
+            return series, [self._samples(series, page) for page in pages]
 
     @staticmethod
     def _frames_of(series: Any) -> list[list[int]]:

@@ -29,7 +29,7 @@ class Outcome:
     """Its rows and columns, or None if it could not be read."""
     detections: list[Detection] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    """The detections with the project's reviews applied: what was exported."""
+    """The detections with the project's reviews and region applied: what was exported."""
     problems: list[str] = field(default_factory=list)
     identity: Identity | None = None
     kept: int = 0
@@ -65,7 +65,8 @@ def export_all(
     project: Project, photos: Sequence[Photo], outputs: Outputs, detect: Detector, progress: Progress = silent
 ) -> Generator[Outcome, None, None]:
     """The loop of `recognize_all`, for a caller that has some photos' detections already."""
-    with Exporter(outputs, project.state.labels) as exporter:
+    state = project.state
+    with Exporter(outputs, state.counted_labels, state.colors, state.counting.scale) as exporter:
         for done, decoding in enumerate(decoded_ahead([partial(_read, photo) for photo in photos])):
             photo = photos[done]
             progress(done, len(photos), "Recognizing")
@@ -75,8 +76,8 @@ def export_all(
                 yield Outcome(photo, problems=[str(error)])
                 continue
             detections = detect(identity, image, within_step(progress, done, len(photos)))
-            sheet = project.state.sheets.claimed(identity, detections).of(identity)
-            findings = sheet.findings(detections)
+            sheet = state.sheets.claimed(identity, detections).of(identity)
+            findings = state.counting.counted(sheet.findings(detections), sheet)
             errors = exporter.add(photo, image, findings)
             problems, kept = list(map(str, errors)), sum(isinstance(error, FileKept) for error in errors)
             yield Outcome(photo, image.shape[:2], detections, findings, problems, identity, kept)

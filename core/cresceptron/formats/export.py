@@ -1,20 +1,25 @@
 """Writing the objects found in many photos to every output that was asked for."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from types import TracebackType
 from typing import Self, TypeVar
 
 from cresceptron._codecs.coco import coco_writer
+from cresceptron._codecs.counts import counts_writer
 from cresceptron._codecs.export_folder import ExportFolder, route
 from cresceptron._codecs.labelme import labelme_file
 from cresceptron._codecs.masks import mask_file
-from cresceptron._codecs.measures import measures, rounded
+from cresceptron._codecs.measures import Measurement, measure, measures, rounded
 from cresceptron._codecs.overlays import overlay_file
 from cresceptron._codecs.spreadsheet import csv_writer
+from cresceptron._codecs.yolo_folder import YoloFolder
 from cresceptron._files.reading import cause
+from cresceptron._results.counting import Scale
 from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
@@ -22,9 +27,15 @@ from cresceptron.formats.photos import Photo
 
 T = TypeVar("T")
 
+_MEASURED = (
+    *("object_area", "perimeter", "length", "object_width", "equivalent_diameter", "mean_intensity", "unit"),
+)
+"""The fields of a `Measurement`. `area` and `width` are the names of other columns, in pixels."""
+
 CSV_COLUMNS = (
     *("photo", "label", "confidence", "x", "y", "angle", "scale", "area", "pose", "light", "tilt"),
     *("mirrored", "left", "top", "width", "height", "number", "review"),
+    *_MEASURED,
 )
 
 
@@ -39,24 +50,38 @@ class Outputs:
     overlays: Path | None = None
     overwrite: bool = False
     """Whether to replace files that we did not write, or that were edited since."""
+    counts: Path | None = None
+    yolo: Path | None = None
+    yolo_boxes: bool = False
+    """Whether the YOLO files hold boxes, and not outlines."""
+
+    def __bool__(self) -> bool:
+        return any(isinstance(value, str | PathLike) for value in vars(self).values())
 
 
 class Exporter:
-    """Leaving its block in any way completes the COCO and CSV files with the photos added so far.
+    """Leaving its block in any way completes the whole run's files with the photos added so far.
 
     If there are none, the files that were there stay.
     """
 
-    def __init__(self, outputs: Outputs, labels: Iterable[str]) -> None:
-        self._outputs = outputs
+    def __init__(
+        self,
+        outputs: Outputs,
+        labels: Iterable[str],
+        colors: Mapping[str, str] | None = None,
+        scale: Scale | None = None,
+    ) -> None:
+        self._outputs, self._colors, self._scale = outputs, colors, scale
         self._labels = list(labels)
         self._whole = False
         """Whether the files hold at least one photo, and no half of one."""
 
     def __enter__(self) -> Self:
         outputs = self._outputs
-        if outputs.coco and outputs.csv and Path(outputs.coco).resolve() == Path(outputs.csv).resolve():
-            raise CresceptronError(f"{outputs.coco} cannot be both the COCO file and the CSV file")
+        files = [Path(file).resolve() for file in (outputs.coco, outputs.csv, outputs.counts) if file]
+        if twice := next((file for file in files if files.count(file) > 1), None):
+            raise CresceptronError(f"{twice} cannot be both of two outputs")
         endings = {".json": outputs.labelme, "_mask.png": outputs.masks, "_overlay.jpg": outputs.overlays}
         self._files: list[ExitStack] = []
         try:
@@ -65,6 +90,12 @@ class Exporter:
             )
             self._add_row = outputs.csv and self._open(
                 csv_writer(Path(outputs.csv), CSV_COLUMNS, outputs.overwrite)
+            )
+            self._add_counts = outputs.counts and self._open(
+                counts_writer(Path(outputs.counts), self._labels, outputs.overwrite)
+            )
+            self._yolo = outputs.yolo and YoloFolder(
+                Path(outputs.yolo), self._labels, outputs.yolo_boxes, outputs.overwrite
             )
             self._folders = {
                 ending: ExportFolder(Path(root), outputs.overwrite)
@@ -102,15 +133,26 @@ class Exporter:
     def add(self, photo: Photo, image: Image, findings: Sequence[Finding]) -> list[CresceptronError]:
         """Write one photo's results. Returns an error for each of its own files that was not written."""
         height, width = image.shape[:2]
+        problems = []
+        try:
+            measured = self._measure(photo, image, findings) if self._add_row else []
+        except CresceptronError as error:  # The file has gone since it was read.
+            return [error]
         self._whole = False
+        if self._add_counts:
+            self._add_counts(photo.name, findings)
         if self._add_coco:
             self._add_coco(photo, height, width, findings)
         if self._add_row:
             for number, finding in enumerate(findings, 1):
-                self._add_row(_row(photo, number, finding))
+                self._add_row(_row(photo, number, finding, measured[number - 1]))
         self._whole = True
 
-        problems = []
+        try:
+            if self._yolo:
+                self._yolo.add(photo, image, findings)
+        except CresceptronError as error:
+            problems.append(error)
         for ending, folder in self._folders.items():
             name = folder.name_for(photo, ending)
             try:
@@ -118,6 +160,12 @@ class Exporter:
             except CresceptronError as error:
                 problems.append(error)
         return problems
+
+    def _measure(self, photo: Photo, image: Image, findings: Sequence[Finding]) -> list[Measurement]:
+        if not findings:
+            return []
+        samples, scale = photo.samples(image), self._scale or photo.scale()
+        return [measure(finding.outline, samples, scale) for finding in findings]
 
     def _content(
         self, path: Path, ending: str, photo: Photo, image: Image, findings: Sequence[Finding]
@@ -127,12 +175,12 @@ class Exporter:
                 return labelme_file(route(path.parent, photo), photo, image, findings)
             if ending == "_mask.png":
                 return mask_file(findings, *image.shape[:2])
-            return overlay_file(image, findings, self._labels)
+            return overlay_file(image, findings, self._labels, self._colors)
         except (CresceptronError, MemoryError, OSError, ValueError) as error:
             raise CresceptronError(f"cannot write {path}: {cause(error)}") from error
 
 
-def _row(photo: Photo, number: int, finding: Finding) -> list[object]:
+def _row(photo: Photo, number: int, finding: Finding, measured: Measurement) -> list[object]:
     cells = {
         "photo": photo.name,
         "label": finding.label,
@@ -140,5 +188,13 @@ def _row(photo: Photo, number: int, finding: Finding) -> list[object]:
         "number": number,
         **dict(zip(("left", "top", "width", "height"), map(rounded, finding.outline.box))),
         **measures(finding),
+        **dict(zip(_MEASURED, map(_cell, measured))),
     }
     return [cells.get(column) for column in CSV_COLUMNS]
+
+
+def _cell(value: object) -> object:
+    """Six figures, since a unit may make a size very small or very large."""
+    if not isinstance(value, float):
+        return value
+    return None if math.isnan(value) else float(f"{value:.6g}")

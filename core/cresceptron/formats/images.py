@@ -17,6 +17,7 @@ from PIL.Image import DecompressionBombError, DecompressionBombWarning, Transpos
 from PIL.TiffImagePlugin import TiffImageFile
 
 from cresceptron._files.reading import cause, check_size, opened
+from cresceptron._results.counting import Scale
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats._levels import eight_bits
@@ -86,6 +87,25 @@ def is_plain(path: Path) -> bool:
     return False
 
 
+def read_deep_samples(path: Path) -> Array | None:
+    """A deep picture's own values, as upright (rows, columns, bands). None if `read_image` has them all."""
+    with opened(path) as file, _decoding(str(path)):
+        if _is_tiff(file):
+            return Stack(file, str(path)).deep_samples(0)
+        with _open(file, str(path)) as picture:
+            if _has_deep_color(picture):
+                return _deep_color(file)
+            if picture.mode.startswith(("I", "F")):
+                return np.asarray(_upright(picture, _orientation(picture)))[..., None]
+    return None
+
+
+def read_scale(path: Path, by_inches: bool = False) -> Scale | None:
+    """The size of a pixel, if the file is a TIFF that records one. `by_inches` also takes dots per inch."""
+    with opened(path) as file:
+        return Stack(file, str(path)).scale(by_inches) if _is_tiff(file) else None
+
+
 def shrunk(image: Image, size: int) -> Image:
     """The picture itself if it fits in a square of that size, and otherwise a copy that does."""
     height, width = image.shape[:2]
@@ -136,6 +156,21 @@ class Stack:
     def read(self, number: int) -> Image:
         return _on_white(*self.layers(number))
 
+    def deep_samples(self, number: int) -> Array | None:
+        with _decoding(self._name):
+            if (deep := self._tiff.deep_samples(number)) is None:
+                return None
+        bands, orientation = deep
+        if orientation not in _TURNS:
+            return bands
+        pictures = (PIL.Image.fromarray(band.astype(np.float32)) for band in np.moveaxis(bands, 2, 0))
+        return np.dstack([np.asarray(_upright(picture, orientation)) for picture in pictures])
+
+    def scale(self, by_inches: bool) -> Scale | None:
+        with suppress(CresceptronError, TypeError, ValueError):  # A senseless calibration is none.
+            return self._tiff.scale(by_inches)
+        return None
+
 
 @contextmanager
 def _decoding(name: str) -> Iterator[None]:
@@ -179,14 +214,18 @@ def _decode(picture: ImageFile.ImageFile, file: BinaryIO) -> Layers:
     picture.load()
     upright = _upright(picture, _orientation(picture))
     if deep_color:
-        file.seek(0)
-        flags = cv2.IMREAD_COLOR_BGR | cv2.IMREAD_ANYDEPTH
-        if (samples := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
-            raise ValueError("its pixels cannot be decoded")
-        return cv2.cvtColor(eight_bits(samples), cv2.COLOR_BGR2RGB), _alpha(upright)
+        return cv2.cvtColor(eight_bits(_deep_color(file)), cv2.COLOR_BGR2RGB), _alpha(upright)
     if upright.mode.startswith(("I", "F")):
         return cv2.cvtColor(eight_bits(np.asarray(upright)), cv2.COLOR_GRAY2RGB), None
     return _layers(upright)
+
+
+def _deep_color(file: BinaryIO) -> Array:
+    file.seek(0)
+    flags = cv2.IMREAD_COLOR_BGR | cv2.IMREAD_ANYDEPTH
+    if (samples := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
+        raise ValueError("its pixels cannot be decoded")
+    return samples
 
 
 def _has_deep_color(picture: ImageFile.ImageFile) -> bool:

@@ -13,12 +13,21 @@ import numpy as np
 from cresceptron._files.folders import walk
 from cresceptron._files.ledger import exports_among
 from cresceptron._files.reading import is_file, is_folder, opened
+from cresceptron._results.counting import Scale
 from cresceptron._results.sheets import Identity
-from cresceptron._support.arrays import Image
+from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.wording import counted
 from cresceptron.formats._sequences import count_frames, is_video, may_hold_frames, open_frames
-from cresceptron.formats.images import IMAGE_SUFFIXES, read_image, read_thumbnail, shrunk
+from cresceptron.formats.images import (
+    IMAGE_SUFFIXES,
+    Stack,
+    read_deep_samples,
+    read_image,
+    read_scale,
+    read_thumbnail,
+    shrunk,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +74,22 @@ class Photo:
             status = self.path.stat()
         version = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         return _sequence_digest(self.path, version) + _frame_mark(self.frame)
+
+    def samples(self, image: Image) -> Array:
+        """What intensities are measured on: the photo's `image` or, if it is deep, the file's own values."""
+        if self.frame is not None:
+            frames = open_frames(self.path)
+            deep = frames.deep_samples(self.frame) if isinstance(frames, Stack) else None
+        else:
+            deep = read_deep_samples(self.path) if is_file(self.path) else None
+        return image if deep is None else deep
+
+    def scale(self, by_inches: bool = False) -> Scale | None:
+        """What the file says of the size of its pixels. `by_inches` also takes a plain resolution in dpi."""
+        if self.frame is None:
+            return read_scale(self.path, by_inches) if is_file(self.path) else None
+        frames = open_frames(self.path)
+        return frames.scale(by_inches) if isinstance(frames, Stack) else None
 
     def thumbnail(self, size: int) -> Image:
         return read_thumbnail(self.path, size) if self.frame is None else shrunk(self.read(), size)

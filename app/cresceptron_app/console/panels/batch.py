@@ -79,6 +79,7 @@ class BatchDialog(QDialog):
         if paths:
             QSettings().setValue("exports", str(folder))
         self.tasks.batch.start(
-            Outputs(**paths, overwrite=self.overwrite.isChecked()), folder if paths else None
+            Outputs(**paths, overwrite=self.overwrite.isChecked(), yolo_boxes=False),
+            folder if paths else None,
         )
         super().accept()

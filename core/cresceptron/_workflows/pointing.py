@@ -1,0 +1,45 @@
+"""The outline of an object that a person has pointed at, and has named already."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from cresceptron._results.reviews import SAME_OBJECT, Finding
+from cresceptron._support.progress import Progress, silent
+from cresceptron.geometry import Outline, box_iou
+from cresceptron.network.retina import Retina
+from cresceptron.project import Project
+from cresceptron.vision.proposal import propose_outline
+
+_LIKE_SIZE = 2.0
+"""An object is within this factor of its class's usual size in the photo."""
+
+_ROOM = 1.25
+"""A proposal's box is this much larger than the usual object, since a click is seldom in the middle."""
+
+
+def outline_at(
+    project: Project,
+    retina: Retina,
+    point: tuple[float, float],
+    label: str,
+    others: Sequence[Finding] = (),
+    progress: Progress = silent,
+) -> Outline:
+    """What the network outlines at the point, however unsure of its name, or else what stands out there.
+
+    `others` are the objects that the photo is known to hold. They tell the size, and are not given again.
+    """
+    state = project.search_state(progress)
+    peers = [other.outline.size for other in others if other.label == label]
+    size = median(peers or [e.size for e in state.examples if e.label == label and not e.counter] or [64])
+    for found in project.recognize(retina, point=point, min_confidence=0, progress=progress):
+        is_new = all(box_iou(found.box, other.outline.box) < SAME_OBJECT for other in others)
+        fits = not peers or 1 / _LIKE_SIZE < found.outline.size / size < _LIKE_SIZE
+        if is_new and fits and found.outline.contains(*point):
+            return found.outline
+    (x, y), half = point, _ROOM * size / 2
+    left, top = max(x - half, 0), max(y - half, 0)
+    right, bottom = min(x + half, retina.width), min(y + half, retina.height)
+    proposed = propose_outline(retina.image, (left, top, right - left, bottom - top))
+    box = Outline.of([(left, top), (right, top), (right, bottom), (left, bottom)])
+    return proposed if proposed.contains(*point) else box
