@@ -30,7 +30,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
 from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
-from cresceptron.eigenspace.importing import doubts, read_turntables
+from cresceptron.eigenspace.importing import Backdrops, cutter_for, doubts, read_turntables
 from cresceptron.eigenspace.sets import read_set
 from cresceptron.examples import Example, Switches, cut_example
 from cresceptron.formats.images import read_image
@@ -291,14 +291,18 @@ class Project:
         *,
         cropped: bool = False,
         step: float | None = None,
+        turn: float | None = None,
+        backdrop: Backdrops = None,
         progress: Progress = silent,
     ) -> list[str]:
-        """Add the objects in a turntable table or folder, and return notes on what was guessed or left out.
+        """Add the objects in a turntable table, folder or video, and return notes on what was guessed.
 
-        One with a known name replaces the old one. `step` is the degrees between a folder's numbered views.
+        One with a known name replaces the old one. `step` is the degrees between a folder's or a video's
+        views, and `turn` the seconds that a video's turn takes. `backdrop` is for one that is not plain.
         """
-        found = read_set(Path(source), step)
-        turntables = read_turntables(found.shots, cropped, progress)
+        found = read_set(Path(source), step, turn, progress)
+        cutter = cutter_for(backdrop, found.shots, progress)
+        turntables = read_turntables(found.shots, cropped, progress, cutter)
         self.add_turntables(turntables)
         return found.notes + doubts(turntables)
 
@@ -312,9 +316,17 @@ class Project:
         """Drop an object's views and its manifold. Examples of it that were drawn by hand stay."""
         self.state = pose.remove_object(self.state, _label(name, self.state.labels))
 
-    def estimate(self, picture: Picture, *, search: str = "exact", always_name: bool = False) -> Estimate:
-        """Name the turntable object in a picture with a plain backdrop, and tell its pose and light."""
-        return estimate(self.state.eigenspaces, picture, search, always_name)
+    def estimate(
+        self,
+        picture: Picture,
+        *,
+        search: str = "exact",
+        always_name: bool = False,
+        method: str = "default",
+        backdrop: Backdrops = None,
+    ) -> Estimate:
+        """Name the turntable object in a picture of it alone, and tell its pose and light."""
+        return estimate(self.state.eigenspaces, picture, search, always_name, method, cutter_for(backdrop))
 
     def search_range(
         self, height: int, width: int, options: SearchOptions = AUTOMATIC

@@ -133,12 +133,12 @@ def test_pose_will_not_write_over_its_inputs(run, name):
 
 
 def test_an_interrupted_pose_keeps_the_finished_rows(run, monkeypatch):
-    def interrupting(*arguments, estimate=estimation._estimate):
+    def interrupting(*arguments, estimate=estimation.answer):
         signal.raise_signal(signal.SIGINT)
         return estimate(*arguments)
 
     monkeypatch.setattr(estimation, "_BATCH", 8)
-    monkeypatch.setattr(estimation, "_estimate", interrupting)
+    monkeypatch.setattr(estimation, "answer", interrupting)
     assert run(f"pose {PROJECT} train.csv --csv out.csv").status == 130
     assert len(rows()) == 8
 

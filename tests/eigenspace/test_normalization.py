@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from cresceptron.eigenspace.normalization import normalize
-from cresceptron.eigenspace.segmentation import LARGEST, backdrop, cut_out, reduced
+from cresceptron.eigenspace.plain import backdrop
+from cresceptron.eigenspace.segmentation import LARGEST, cut_out, reduced
 from cresceptron.eigenspace.vectors import Vectorizer
 from turntable_scenes import render
 

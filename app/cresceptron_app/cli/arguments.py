@@ -15,6 +15,7 @@ With no command, this opens the console."""
 
 _ANNOTATIONS = "LabelMe, COCO, Pascal VOC or YOLO files, or folders of them"
 _OVERWRITE = "also replace files that Cresceptron did not write, or that were edited since"
+_BACKDROP = "a picture of the backdrop alone, from the same place, if it is not plain"
 
 
 class _Parser(ArgumentParser):
@@ -130,16 +131,32 @@ def _build(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source",
         type=Path,
-        metavar="TABLE.csv|FOLDER",
+        metavar="TABLE.csv|FOLDER|VIDEO",
         help="a table of file, object and any of pose, light, tilt; a folder of names like obj12__85.png; "
-        "or a folder with a subfolder for each object",
+        "a folder with a subfolder for each object; or a video of one object going round",
     )
-    parser.add_argument("--cropped", action="store_true", help="take the pictures as they are: no backdrop")
+    backdrops = parser.add_mutually_exclusive_group()
+    backdrops.add_argument(
+        "--cropped", action="store_true", help="take the pictures as they are: no backdrop"
+    )
+    backdrops.add_argument("--backdrop", type=Path, metavar="FILE", help=_BACKDROP)
+    backdrops.add_argument(
+        "--outline",
+        type=_points,
+        metavar='"X,Y X,Y ..."',
+        help="with no such picture: a polygon round the object in the first view, or two corners of a box",
+    )
+    parser.add_argument(
+        "--turn",
+        type=_number("a number of seconds above 0", 0.001, 1e6),
+        metavar="SECONDS",
+        help="how long one turn takes in a video (default: until the object is back)",
+    )
     parser.add_argument(
         "--step",
         type=_number("a number of degrees between 0 and 180", 0.001, 179.999),
         metavar="DEGREES",
-        help="the turn between a folder's numbered views (default: they go once round)",
+        help="the turn between a folder's views (default: they go once round) or a video's (default: 10)",
     )
     parser.add_argument(
         "--dimensions",
@@ -151,15 +168,28 @@ def _build(parser: ArgumentParser) -> None:
 
 def _pose(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths", type=Path, nargs="+", metavar="TABLE.csv|PATH", help="tables, pictures, or folders of them"
+        "paths", type=Path, nargs="+", metavar="TABLE.csv|PATH", help="tables, pictures, videos or folders"
     )
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the estimates as a table")
     parser.add_argument("--overwrite", action="store_true", help=_OVERWRITE)
+    parser.add_argument("--backdrop", type=Path, metavar="FILE", help=_BACKDROP)
     parser.add_argument(
         "--search",
         choices=("exact", "binary", "rbf"),
         default="exact",
         help="how the nearest point of a manifold is found (default: exact)",
+    )
+    parser.add_argument(
+        "--method",
+        choices=("default", "paper"),
+        default="default",
+        help="`paper` is Murase and Nayar's method as published, with none of this program's departures",
+    )
+    parser.add_argument(
+        "--dimensions",
+        type=_dimensions,
+        metavar="N|auto",
+        help="how many eigenvectors each space uses in this run (default: as the project was built)",
     )
     parser.add_argument("--always-name", action="store_true", help="never answer unknown")
 
@@ -200,6 +230,13 @@ def _number(wanted: str, least: float, most: float) -> Callable[[str], float]:
         return value
 
     return convert
+
+
+def _points(text: str) -> list[tuple[float, float]]:
+    numbers = [_number("a number of pixels", -1e7, 1e7)(word) for word in text.replace(",", " ").split()]
+    if len(numbers) < 4 or len(numbers) % 2:
+        raise ArgumentTypeError(f'{text!r} is not two or more points, such as "40,30 200,180"')
+    return list(zip(numbers[::2], numbers[1::2]))
 
 
 def _dimensions(text: str) -> int:

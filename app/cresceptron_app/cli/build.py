@@ -4,19 +4,29 @@ from argparse import Namespace
 from dataclasses import replace
 
 from cresceptron import counted, listed
-from cresceptron.eigenspace import Model, describe, doubts, read_set, read_turntables
+from cresceptron.eigenspace import (
+    Model,
+    cutter_for,
+    describe,
+    doubts,
+    outline_through,
+    read_set,
+    read_turntables,
+)
 from cresceptron_app.cli.projects import extending
 from cresceptron_app.cli.terminal import progress_bar, say
 
 
 def build(arguments: Namespace) -> int:
-    found = read_set(arguments.source, arguments.step)
     with progress_bar() as progress, extending(arguments.project, progress=progress) as project:
-        turntables = read_turntables(found.shots, arguments.cropped, progress)
+        found = read_set(arguments.source, arguments.step, arguments.turn, progress)
+        backdrop = outline_through(arguments.outline) if arguments.outline else arguments.backdrop
+        cutter = cutter_for(backdrop, found.shots, progress)
+        turntables = read_turntables(found.shots, arguments.cropped, progress, cutter)
         replaced = [new.name for new in turntables if new.name in project.state.eigenspaces.names]
         project.add_turntables(turntables)
         if arguments.dimensions is not None:
-            spaces = replace(project.state.eigenspaces, dimensions=arguments.dimensions or None)
+            spaces = project.state.eigenspaces.with_dimensions(arguments.dimensions or None)
             project.state = replace(project.state, eigenspaces=spaces)
         model = project.state.eigenspaces.model(progress=progress)
     for line in describe(turntables):

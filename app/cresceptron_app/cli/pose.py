@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cresceptron import CresceptronError, Project, counted, csv_writer
-from cresceptron.eigenspace import Angles, Estimate, PoseScore, estimate_all, read_queries
+from cresceptron.eigenspace import Angles, Estimate, PoseScore, cutter_for, estimate_all, read_queries
 from cresceptron_app.cli.terminal import Table, progress_bar, say, warn
 
 COLUMNS = ("file", "object", *Angles._fields, "posterior", "distance", "rivals")
@@ -19,7 +19,7 @@ def pose(arguments: Namespace) -> int:
     shots = [shot for path in arguments.paths for shot in read_queries(path, problems, notes)]
     for problem in notes + problems:
         warn(problem)
-    done = unknown = 0
+    done, unknown, cutter = 0, 0, cutter_for(arguments.backdrop)
     with ExitStack() as outputs:
         with progress_bar() as progress:
             spaces = Project.load(arguments.project, progress).state.eigenspaces
@@ -27,6 +27,8 @@ def pose(arguments: Namespace) -> int:
             raise CresceptronError(
                 f"{arguments.project} has no turntable objects: add some with `cresceptron build`"
             )
+        if arguments.dimensions is not None:
+            spaces = spaces.with_dimensions(arguments.dimensions or None)
         write_row = (
             outputs.enter_context(csv_writer(arguments.csv, COLUMNS, arguments.overwrite))
             if arguments.csv
@@ -36,8 +38,9 @@ def pose(arguments: Namespace) -> int:
         table, score, interrupted = Table(COLUMNS, widest, text=(0, 1, 7)), PoseScore(spaces.names), None
         try:
             with progress_bar() as progress:
-                paths = [shot.path for shot in shots]
-                results = estimate_all(spaces, paths, arguments.search, arguments.always_name, progress)
+                results = estimate_all(
+                    spaces, shots, arguments.search, arguments.always_name, progress, arguments.method, cutter
+                )
                 for shot, result in zip(shots, results):
                     if isinstance(result, CresceptronError):
                         problems.append(str(result))

@@ -1,5 +1,6 @@
 """One object's own eigenspace and manifold: the paper's f_k, and step 5."""
 
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,33 +28,74 @@ _MOST_RIVALS = 3
 """Chosen: enough for an object with four sides that look alike."""
 
 
+@dataclass(frozen=True, eq=False)
 class Appearance:
     """How one object looks from every side and in every light that it was photographed in."""
 
-    def __init__(self, turntable: Turntable, vectors: Array, dimensions: int | None = None) -> None:
-        """`vectors` is (views, length), in the order of the object's views."""
-        self.turntable = turntable
-        self.space = Space.fit(vectors, SHARE, dimensions)
-        self.points, self._outside = self.space.project(vectors)
-        self._searches: dict[str, NearestSample] = {}
+    turntable: Turntable
+    space: Space
+    coordinates: Array
+    """(n, eigenvectors): the taught views and then any made-up ones, along all the space's eigenvectors."""
+    places: Array
+    """Their (n, axes) angles."""
+    squares: Array
+    """Their (n,) squared distances from the space's mean."""
+    published: bool = False
+    """If so, a distance leaves out what lies outside the space, and an arc's spline is a plain cubic one."""
+    _searches: dict[str, NearestSample] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(
+        cls, turntable: Turntable, vectors: Array, space: Space | None = None, places: Array | None = None
+    ) -> "Appearance":
+        """`vectors` is (n, length). By default they are just the taught views, in a space of their own."""
+        space = space or Space.fit(vectors, SHARE)
+        centered = vectors - space.mean
+        places = turntable.layout.places if places is None else places
+        return cls(turntable, space, centered @ space.eigenvectors.T, places, (centered**2).sum(1))
+
+    def cut(self, dimensions: int | None) -> "Appearance":
+        """The same in that many dimensions."""
+        return replace(self, space=self.space.cut(dimensions)) if dimensions else self
+
+    @property
+    def points(self) -> Array:
+        """The (views, dimensions) taught views."""
+        return self.coordinates[: len(self.turntable.views), : self.space.dimensions]
 
     @cached_property
     def manifold(self) -> Manifold:
-        return Manifold.through(self.points, self.turntable.layout)
+        points = self.coordinates[:, : self.space.dimensions]
+        return Manifold.through(points, self.turntable.layout, self.places, akima=not self.published)
 
-    def locate(self, vectors: Array, search: str = "exact") -> tuple[Array, Array]:
-        """From (n, length) vectors, the (n, axes) nearest positions and the (n,) whole squared distances."""
+    @cached_property
+    def _most_outside(self) -> float:
+        """The greatest squared distance of a taught view from the space, if that counts."""
+        outside = self.squares[: len(self.points)] - (self.points**2).sum(1)
+        return 0.0 if self.published else max(float(outside.max()), 0)
+
+    def project(self, vectors: Array) -> tuple[Array, Array]:
+        """As `Space.project`, but the distances from the space are 0 where they do not count."""
+        points, outside = self.space.project(vectors)
+        return points, outside * (not self.published)
+
+    def searcher(self, search: str) -> NearestSample:
+        """One of the `SEARCHES`, set up for this manifold on first use."""
         if search not in self._searches:
             self._searches[search] = SEARCHES[search](self.manifold)
-        points, outside = self.space.project(vectors)
-        positions, inside = self.manifold.refine(points, self._searches[search](points))
+        return self._searches[search]
+
+    def locate(self, vectors: Array, search: str = "exact") -> tuple[Array, Array]:
+        """From (n, length) vectors, the (n, axes) nearest positions and the (n,) squared distances."""
+        points, outside = self.project(vectors)
+        positions, inside = self.manifold.refine(points, self.searcher(search)(points))
         return positions, inside + outside
 
     def threshold(self, positions: Array) -> Array:
         """The (n,) distances past which queries at (n, axes) positions are some other object."""
         bend = self.manifold.bend[self.manifold.row(np.rint(positions).astype(int))]
         bend = np.maximum(bend, self.manifold.bend.mean())
-        return np.asarray(np.sqrt((_TOLERANCE * (bend + _NOISE)) ** 2 + 2 * self._outside.max()))
+        return np.asarray(np.sqrt((_TOLERANCE * (bend + _NOISE)) ** 2 + 2 * self._most_outside))
 
     def rivals(self, vectors: Array, positions: Array) -> list[tuple[Angles, ...]]:
         """For each vector, the other sides of the object that look nearly as like it, the likest first."""
@@ -61,7 +103,7 @@ class Appearance:
         rivals: list[tuple[Angles, ...]] = [()] * len(vectors)
         if axis.name != "pose":
             return rivals
-        points, outside = self.space.project(vectors)
+        points, outside = self.project(vectors)
         # (n, poses, the other axes' samples), and then the least at each pose: (n, poses).
         squared = squared_distances(points, manifold.points).reshape(len(points), manifold.shape[0], -1)
         profile = squared.min(2) + outside[:, None]
@@ -83,7 +125,7 @@ class Appearance:
 
     def view_distances(self, vector: Array) -> Array:
         """The (views,) distances from one vector to the taught views."""
-        point, outside = self.space.project(vector[None])
+        point, outside = self.project(vector[None])
         return np.asarray(np.sqrt(((self.points - point) ** 2).sum(1) + outside))
 
 

@@ -11,7 +11,10 @@ from cresceptron.eigenspace import storage
 from cresceptron.eigenspace.lessons import LessonCache
 from cresceptron.eigenspace.model import Model
 from cresceptron.eigenspace.normalization import is_gray
+from cresceptron.eigenspace.published import PublishedModel
 from cresceptron.eigenspace.turntable import Turntable
+
+METHODS: dict[str, type[Model]] = {"default": Model, "paper": PublishedModel}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,16 +26,30 @@ class Eigenspaces:
     """The user's number of dimensions, or None to have it chosen from the data."""
     lessons: LessonCache = field(default_factory=LessonCache, repr=False)
     """Shared with every value that is made from this one."""
-    _models: dict[bool, Model] = field(default_factory=dict, init=False, repr=False)
+    _models: dict[tuple[str, bool, int | None], Model] = field(default_factory=dict, init=False, repr=False)
 
-    def model(self, gray: bool = False, progress: Progress = silent) -> Model:
+    def model(self, gray: bool = False, progress: Progress = silent, method: str = "default") -> Model:
         """The fitted eigenspaces. Color is compared only if both the objects and the query have it."""
+        kind = method, gray or self._gray
+        if (*kind, None) not in self._models:
+            self._models[*kind, None] = self.method(method)(self.objects, kind[1], progress)
+        if (*kind, self.dimensions) not in self._models:
+            self._models[*kind, self.dimensions] = self._models[*kind, None].cut(self.dimensions)
+        return self._models[*kind, self.dimensions]
+
+    def method(self, name: str) -> type[Model]:
+        """Raises if it is unknown, or if there is nothing to use it on."""
         if not self.objects:
             raise CresceptronError("the project has no turntable objects: build some first")
-        gray = gray or self._gray
-        if gray not in self._models:
-            self._models[gray] = Model(self.objects, gray, self.dimensions, progress)
-        return self._models[gray]
+        if name not in METHODS:
+            raise CresceptronError(f"there is no method {name!r}: choose from {', '.join(METHODS)}")
+        return METHODS[name]
+
+    def with_dimensions(self, dimensions: int | None) -> "Eigenspaces":
+        """The same objects in that many dimensions. What has been fitted is not fitted again."""
+        spaces = replace(self, dimensions=dimensions)
+        spaces._models.update({key: model for key, model in self._models.copy().items() if key[2] is None})
+        return spaces
 
     @cached_property
     def _gray(self) -> bool:

@@ -10,6 +10,7 @@ from cresceptron._support.arrays import Affine, Array, Image
 from cresceptron._support.threads import single_threaded_blas
 from cresceptron.eigenspace.appearance import Appearance, turn
 from cresceptron.eigenspace.collection import Eigenspaces
+from cresceptron.eigenspace.model import dense_views
 from cresceptron.eigenspace.normalization import SIDE, framing, is_gray, resample
 from cresceptron.eigenspace.segmentation import LARGEST
 from cresceptron.eigenspace.sliding import likest_view
@@ -54,6 +55,7 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
     model = spaces.model(gray=bool(is_gray(crop)))
     appearance = model.appearances[name]
     turntable = appearance.turntable
+    views = dense_views(spaces.objects, turntable)
 
     def best(appearance: Appearance, frames: list[Affine], source: Array, weights: Array | float) -> _Fit:
         pictures = np.stack([resample(source, frame)[..., :3] for frame in frames]) * weights
@@ -63,7 +65,8 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
 
     def checked(frame: Affine, angles: Angles) -> _Fit:
         core = _core(appearance, angles)
-        within = Appearance(turntable, model.vectorize(turntable.normalized * core), spaces.dimensions)
+        vectors = model.vectorize(views.pictures * core)
+        within = Appearance.of(turntable, vectors, places=views.places).cut(spaces.dimensions)
         for _ in range(_MOST_STEPS):
             fit = best(within, [frame @ nudge for nudge in _nudges(0.5)], crop, core)
             if np.array_equal(fit.frame, frame):

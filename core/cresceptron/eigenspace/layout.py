@@ -138,9 +138,19 @@ class Layout:
         return cls(axes, places)
 
     @property
+    def leading(self) -> Axis:
+        """The first axis along which the views differ."""
+        return next(axis for axis in self.axes if axis.step)
+
+    @property
     def gap(self) -> float:
         """The usual degrees from one view to the next: of the object's turn, or else of the light's."""
-        return next(axis.step for axis in self.axes if axis.step)
+        return self.leading.step
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The views that differ only along the first axis, row by row, each in order along it."""
+        return [sorted(row, key=lambda view: self.places[view, 0]) for row in _grouped(self.places[:, 1:])]
 
     def angles(self, place: Iterable[float]) -> Angles:
         return Angles(**{axis.name: float(axis.wrap(at)) for axis, at in zip(self.axes, place)})

@@ -10,7 +10,8 @@ import numpy as np
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.eigenspace.pictures import read_reduced
-from cresceptron.eigenspace.segmentation import backdrop, cut_out
+from cresceptron.eigenspace.plain import backdrop
+from cresceptron.eigenspace.segmentation import cut_out
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.examples import Example, cut_example
 from cresceptron.geometry import Outline

@@ -29,10 +29,12 @@ class Manifold:
     """(*shape, dimensions) points."""
 
     @classmethod
-    def through(cls, points: Array, layout: Layout) -> "Manifold":
-        """The manifold through the (views, dimensions) points."""
+    def through(
+        cls, points: Array, layout: Layout, places: Array | None = None, akima: bool = True
+    ) -> "Manifold":
+        """The manifold through (n, dimensions) points at (n, axes) `places`: by default, the layout's."""
         ticks = _ticks(layout.axes)
-        samples = _splines(points, layout.places, layout.axes, ticks)
+        samples = _splines(points, layout.places if places is None else places, layout.axes, ticks, akima)
         return cls(layout, ticks, np.ascontiguousarray(samples, np.float32))
 
     @property
@@ -132,7 +134,9 @@ def _ticks(axes: tuple[Axis, ...]) -> tuple[Array, ...]:
     return tuple(ticks)
 
 
-def _splines(points: Array, places: Array, axes: tuple[Axis, ...], ticks: tuple[Array, ...]) -> Array:
+def _splines(
+    points: Array, places: Array, axes: tuple[Axis, ...], ticks: tuple[Array, ...], akima: bool
+) -> Array:
     """Interpolate one axis after another. Each row of views brings its own knots, so holes are bridged.
 
     `points` is (views, dimensions) and `places` is (views, axes). The result is (*shape, dimensions).
@@ -142,5 +146,5 @@ def _splines(points: Array, places: Array, axes: tuple[Axis, ...], ticks: tuple[
         rows = points[np.argsort(group)]
     else:
         inner = (group == n for n in range(len(knots)))
-        rows = np.stack([_splines(points[at], places[at, :-1], axes[:-1], ticks[:-1]) for at in inner])
-    return np.moveaxis(spline(knots, rows, axes[-1].closed, ticks[-1]), 0, -2)
+        rows = np.stack([_splines(points[at], places[at, :-1], axes[:-1], ticks[:-1], akima) for at in inner])
+    return np.moveaxis(spline(knots, rows, axes[-1].closed, ticks[-1], akima), 0, -2)

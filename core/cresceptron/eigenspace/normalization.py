@@ -15,7 +15,7 @@ SIDE = 32
 REACH = 2.3
 """Chosen: the picture reaches this many radii of gyration from the centroid, to hold most objects whole."""
 
-FINGERPRINT = f"1 {SIDE} {REACH}"
+FINGERPRINT = f"2 {SIDE} {REACH}"
 """Names the way that views are normalized. Raise its first number with any change to that way."""
 
 _OVERSAMPLING = 4

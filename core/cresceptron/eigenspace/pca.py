@@ -1,6 +1,6 @@
 """Step 2 of the paper: an eigenspace, by principal components about the mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,9 @@ class Space:
         explained = np.minimum(np.cumsum(variances) / total, 1)
         wanted = dimensions or int(np.searchsorted(explained, share)) + 1
         return cls(mean, eigenvectors, explained, min(wanted, len(eigenvectors)))
+
+    def cut(self, dimensions: int) -> "Space":
+        return replace(self, dimensions=min(dimensions, len(self.eigenvectors)))
 
     @property
     def basis(self) -> Array:

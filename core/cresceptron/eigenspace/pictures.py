@@ -11,8 +11,10 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
-from cresceptron.eigenspace.segmentation import reduced
+from cresceptron.eigenspace.segmentation import Cutter, cut_with, reduced
+from cresceptron.eigenspace.views import Shot
 from cresceptron.formats.images import read_layers
+from cresceptron.formats.photos import Photo
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,8 +29,20 @@ def read_picture(source: Path | bytes, name: str = "") -> Array:
     return color if alpha is None or alpha.min() == 255 else np.dstack([color, alpha])
 
 
+def read_shot(shot: Shot) -> Array:
+    return read_picture(shot.path) if shot.frame is None else Photo(shot.path, shot.frame).read()
+
+
 def read_reduced(source: Path | bytes, cropped: bool, name: str = "") -> Array:
     return reduced(read_picture(source, name), cropped)
+
+
+def cut_named(cutter: Cutter, picture: Array, name: str) -> Array:
+    """As `cut_with`, but an error names the picture."""
+    try:
+        return cut_with(cutter, picture)
+    except CresceptronError as error:
+        raise CresceptronError(f"cannot cut out {name}: {error}") from error
 
 
 def to_png(picture: Array) -> bytes:

@@ -5,16 +5,29 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from cresceptron._files.folders import walk
 from cresceptron._files.reading import is_folder
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import normalize_label
+from cresceptron._support.progress import Progress, silent
 from cresceptron._support.wording import listed
+from cresceptron.eigenspace.layout import FEWEST_VIEWS
+from cresceptron.eigenspace.normalization import normalize
+from cresceptron.eigenspace.pictures import read_shot
+from cresceptron.eigenspace.segmentation import reduced
+from cresceptron.eigenspace.spins import Spin, frame_shot, list_frames, read_spin
 from cresceptron.eigenspace.tables import TABLE_SUFFIXES, read_table
+from cresceptron.eigenspace.vectors import Vectorizer
 from cresceptron.eigenspace.views import Angles, Shot
+from cresceptron.formats._sequences import is_video
 from cresceptron.formats.images import IMAGE_SUFFIXES
 
 _COIL_NAME = re.compile(r"(.*\S)__(-?\d{1,3}(?:\.\d+)?)")
+
+_JUDGED = 5
+"""Chosen for speed: so many objects' pictures are read to tell whether a folder's numbers go once round."""
 
 
 @dataclass
@@ -22,19 +35,31 @@ class TurntableSet:
     shots: list[Shot]
     notes: list[str] = field(default_factory=list)
     """How the angles were read, where there was a choice."""
+    spin: Spin | None = None
 
 
-def read_set(source: Path, step: float | None = None) -> TurntableSet:
-    """A table, a folder of `name__85.png`, or a folder of one subfolder an object.
+def read_set(
+    source: Path, step: float | None = None, turn: float | None = None, progress: Progress = silent
+) -> TurntableSet:
+    """A table, a video, a folder of `name__85.png`, or a folder of one subfolder an object.
 
-    `step` is the degrees between views that a folder numbers; by default they go once round.
+    `step` is the degrees between a video's views, or a folder's, which by default go once round.
+    `turn` is the seconds that one turn takes in a video, which by default is measured.
     """
+    if step is not None and not 0 < step < 180:
+        raise CresceptronError(f"a step is a number of degrees between 0 and 180, not {step}")
+    if is_video(source) and not is_folder(source):
+        notes: list[str] = []
+        shots, spin = read_spin(source, notes, step, turn, progress)
+        return TurntableSet(shots, [*notes, str(spin)], spin)
+    if turn is not None:
+        raise CresceptronError(f"the time of a turn is for a video, and {source} is none")
     if is_folder(source):
         return _read_folder(source, step)
     if step is not None:
-        raise CresceptronError(f"a step is for a folder; {source} gives its own angles")
+        raise CresceptronError(f"a step is for a folder or a video; {source} gives its own angles")
     if source.suffix.lower() in IMAGE_SUFFIXES:
-        raise CresceptronError(f"{source} is one picture: give a table or a folder of views")
+        raise CresceptronError(f"{source} is one picture: give a table, a video or a folder of views")
     found = TurntableSet(read_table(source))
     if count := _numbered(found.shots):
         found.notes.append(
@@ -44,12 +69,14 @@ def read_set(source: Path, step: float | None = None) -> TurntableSet:
 
 
 def read_queries(path: Path, problems: list[str], notes: list[str]) -> list[Shot]:
-    """The pictures to estimate: a table's, with any truth that it gives, a folder's, or just the one."""
+    """The pictures to estimate: a table's, with any truth that it gives, a folder's, a video's or one."""
     if is_folder(path):
         files = [f for f in walk(path, problems, skip_exports=True) if f.suffix.lower() in IMAGE_SUFFIXES]
         if not files:
             problems.append(f"{path} holds no pictures")
         return [Shot(file, str(file)) for file in files]
+    if is_video(path):
+        return [frame_shot(photo) for photo in list_frames(path, problems)]
     if path.suffix.lower() not in TABLE_SUFFIXES:
         return [Shot(path, str(path))]
     unreadable: list[str] = []
@@ -82,7 +109,12 @@ def _by_names(shots: list[Shot], step: float | None) -> TurntableSet:
         else:
             others.append(shot.file)
     notes = [f"left out, as not named like object__85.png: {listed(others)}"] if others else []
-    if step is None and (count := _numbered(named)):
+    numbers = np.unique(_poses(named))
+    stride = float(np.diff(numbers).min()) if len(numbers) > 1 else 1
+    if step and np.ptp(numbers) * step >= 360 > np.ptp(numbers) * step / stride:
+        notes.append(f"the names count in {stride:g}s, and the step was taken from one picture to the next")
+        step /= stride
+    elif step is None and (count := _numbered(named) or _skipping(named, stride)):
         step = 360 / count
         notes.append(
             f"the names number {count} views, taken as {step:g}° apart; a step of 1 reads them as degrees"
@@ -108,6 +140,29 @@ def _by_subfolders(shots: list[Shot], own_name: str, step: float | None) -> Turn
             for number, shot in enumerate(own)
         ]
     return found
+
+
+def _skipping(shots: list[Shot], stride: float) -> int:
+    """How many views the poses count, if they run like 0, 4, 8... 68 and the last picture leads to the first.
+
+    The same numbers could be degrees along an arc, and only the pictures tell the two apart.
+    """
+    poses = np.unique(_poses(shots))
+    even = len(poses) > FEWEST_VIEWS and stride % 1 == 0 and np.ptp(np.diff(poses)) == 0
+    span = int(np.ptp(poses))
+    # Half a turn in degrees also leads back to the start, if the object has two like sides.
+    if not even or poses[0] not in (0, 1) or span + stride >= 180:
+        return 0
+    closing = []
+    for name in list(dict.fromkeys(shot.object for shot in shots))[:_JUDGED]:
+        own = sorted((shot for shot in shots if shot.object == name), key=lambda shot: shot.angles)
+        views = Vectorizer(False, 360 / len(poses))(np.stack([normalize(reduced(read_shot(s))) for s in own]))
+        steps, away = np.linalg.norm(np.diff(views, axis=0), axis=1), np.linalg.norm(views - views[0], axis=1)
+        closing.append(len(own) > FEWEST_VIEWS and away[-1] < min(1.3 * steps.max(), 0.85 * away.max()))
+    if np.mean(closing) < 0.5:
+        return 0
+    counts = range(span + int(stride), span, -1)
+    return next((count for count in counts if 360 % count == 0), counts[0])
 
 
 def _poses(shots: list[Shot]) -> list[float]:

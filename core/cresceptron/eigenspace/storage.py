@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cresceptron._support.arrays import Array
+from cresceptron.eigenspace.backdrops import Backdrop
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import FINGERPRINT, SIDE, normalize
 from cresceptron.eigenspace.pictures import read_reduced
@@ -18,12 +19,15 @@ def to_arrays(objects: Sequence[Turntable], dimensions: int | None) -> dict[str,
     if not objects and dimensions is None:
         return {}
     views = [view for turntable in objects for view in turntable.views]
+    backdrops = list(dict.fromkeys(turntable.backdrop for turntable in objects if turntable.backdrop))
     records = [
         {
             "id": turntable.id,
             "name": turntable.name,
             "cropped": turntable.cropped,
             "taught": turntable.taught,
+            "rig": turntable.rig,
+            "backdrop": backdrops.index(turntable.backdrop) if turntable.backdrop else None,
             "sources": [view.source for view in turntable.views],
         }
         for turntable in objects
@@ -33,6 +37,7 @@ def to_arrays(objects: Sequence[Turntable], dimensions: int | None) -> dict[str,
         "angles": np.array([view.angles for view in views], float).reshape(-1, len(Angles._fields)),
         "pictures": np.frombuffer(b"".join(view.picture for view in views), np.uint8),
         "lengths": np.array([len(view.picture) for view in views], np.int64),
+        **{f"backdrop_{n}": np.frombuffer(each.picture, np.uint8) for n, each in enumerate(backdrops)},
         "cache_fingerprint": np.frombuffer(FINGERPRINT.encode(), np.uint8),
         "cache_normalized": np.concatenate([_NO_VIEWS, *(turntable.normalized for turntable in objects)]),
     }
@@ -67,14 +72,18 @@ def from_arrays(arrays: Mapping[str, Array]) -> tuple[tuple[Turntable, ...], int
         for start, end, angles, source in zip([0, *ends], ends, arrays["angles"].tolist(), sources)
     ]
     cache, objects, first = _cache(arrays, len(views)), [], 0
+    numbers = {record.get("backdrop") for record in records} - {None}
+    backdrops = {number: Backdrop(arrays[f"backdrop_{number}"].tobytes()) for number in numbers}
     for record in records:
         own = slice(first, first := first + len(record["sources"]))
         name, cropped = record["name"], bool(record["cropped"])
         layout = Layout.of(name, views[own])
         normalized = _normalized(views[own], cropped) if cache is None else cache[own]
+        taught, rig = bool(record["taught"]), str(record.get("rig", ""))
+        backdrop = backdrops.get(record.get("backdrop"))
         objects.append(
             Turntable(
-                record["id"], name, tuple(views[own]), layout, cropped, normalized, bool(record["taught"])
+                record["id"], name, tuple(views[own]), layout, cropped, normalized, taught, rig, backdrop
             )
         )
     return tuple(objects), dimensions

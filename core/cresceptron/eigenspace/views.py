@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from cresceptron.geometry import Outline
+
 
 class Angles(NamedTuple):
     """A place on a manifold, in degrees. None is a parameter that the object does not have."""
@@ -21,13 +23,21 @@ class Angles(NamedTuple):
 
 
 class Shot(NamedTuple):
-    """A picture file, and what a table or a folder says that it shows."""
+    """A picture file or a video's frame, and what a table or a folder says that it shows."""
 
     path: Path
     file: str
     """The path as the user wrote it."""
     object: str = ""
     angles: Angles = Angles()
+    frame: int | None = None
+    outline: Outline | None = None
+    """The object's, if the user has drawn it."""
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return str(self.path) if self.frame is None else self.file
 
 
 class View(NamedTuple):

@@ -4,12 +4,15 @@ import os
 import weakref
 from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
 
 from cresceptron._files.reading import cause, opened
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.images import Stack
+
+if TYPE_CHECKING:
+    from cresceptron.formats._video import Video
 
 VIDEO_SUFFIXES = frozenset(
     {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".wmv", ".ogv"}
@@ -39,6 +42,11 @@ def count_frames(path: Path) -> tuple[int, bool]:
     with opened(path) as file:
         frames = open_frames(path) if is_video(path) else Stack(file, str(path))
         return len(frames), frames.cut_short
+
+
+def frame_seconds(path: Path, number: int) -> float:
+    """When a video's frame is shown, counted from the first."""
+    return cast("Video", open_frames(path)).seconds(number)
 
 
 def open_frames(path: Path) -> Frames:

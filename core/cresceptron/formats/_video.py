@@ -20,6 +20,9 @@ _CONTAINERS = "mov,avi,matroska,mpeg,mpegts,asf,ogg,flv,mpegvideo,h264,hevc,m4v"
 _NEAR = 30
 """Decoding this many frames takes about as long as a seek."""
 
+_USUAL_RATE = 25
+"""FFmpeg's own frames a second, for a stream that tells none."""
+
 _SLACK = 0.25
 """A whole file may end this many seconds before its header says."""
 
@@ -55,10 +58,17 @@ class Video:
         self._number_at = {time: number for number, time in enumerate(self._times)} if timed else {}
         self._rewind()
         self._advance()
+        self._time_base, self._rate = self._stream.time_base, float(self._stream.guessed_rate or _USUAL_RATE)
         self._matrix = _display_matrix(self._frame)
 
     def __len__(self) -> int:
         return len(self._times)
+
+    def seconds(self, number: int) -> float:
+        """When a frame is shown, counted from the first."""
+        if self._number_at:
+            return float((self._times[number] - self._times[0]) * self._time_base)
+        return number / self._rate
 
     def read(self, number: int) -> Image:
         if not 0 <= number < len(self):

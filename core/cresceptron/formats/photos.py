@@ -18,7 +18,7 @@ from cresceptron._results.sheets import Identity
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.wording import counted
-from cresceptron.formats._sequences import count_frames, is_video, may_hold_frames, open_frames
+from cresceptron.formats._sequences import count_frames, frame_seconds, is_video, may_hold_frames, open_frames
 from cresceptron.formats.images import (
     IMAGE_SUFFIXES,
     Stack,
@@ -55,6 +55,13 @@ class Photo:
             cls(Path(path), int(frame))
             if frame.isdecimal() and may_hold_frames(Path(path))
             else cls(Path(key))
+        )
+
+    @property
+    def seconds(self) -> float | None:
+        """For a frame of a video, when it is shown."""
+        return (
+            frame_seconds(self.path, self.frame) if self.frame is not None and is_video(self.path) else None
         )
 
     def read(self) -> Image:

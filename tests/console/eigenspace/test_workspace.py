@@ -191,8 +191,58 @@ def test_a_test_set_gives_a_histogram_and_its_worst_picture(student, files, answ
     assert "Picture 2 of 6" in student.message and page.selection.answer.path != worst
     key(student, page.scoring.parameter, "Down")
     assert "Light error" in page.scoring.summary.text()
-    student.push(page.objects.remove)
-    assert not page.scoring.plot.isVisible()
+
+
+@pytest.fixture
+def examiner(student, files, answers):
+    """With a test set open."""
+    student.page.plots.setCurrentWidget(student.page.scoring)
+    answers.append([files / "test.csv"])
+    student.push(student.page.scoring.open)
+    return student
+
+
+def test_a_test_set_is_scored_again_when_the_search_the_dimensions_or_the_method_change(examiner):
+    page = examiner.page
+    for widget, name in [
+        (page.query.search, "End"),
+        (page.objects.method, "Down"),
+        (page.variance.slider, "Home"),
+    ]:
+        before = page.scoring.scored
+        page.plots.setCurrentWidget(page.variance)
+        key(examiner, widget, name)
+        assert page.scoring.scored.score.known == 6 and page.scoring.scored is not before
+    assert page.selection.answer.estimate.picture.shape == (64, 64, 4)
+    assert "Query" in page.space.scene.marks and "6 of 6" not in page.scoring.summary.text()
+
+
+def test_the_experiments_plot_both_methods_and_compare_the_searches(examiner):
+    panel = examiner.page.experiments
+    examiner.page.plots.setCurrentWidget(panel)
+    examiner.settle()
+    _, error = panel.curves["paper"]
+    assert error.xData[0] == 1 and error.yData[0] > 5 * error.yData[-1]
+    key(examiner, panel.kind, "Down")
+    assert [list(error.xData) for _, error in panel.curves.values()] == [[3, 4, 6, 9, 12, 18]] * 2
+    key(examiner, panel.kind, "Down")
+    assert [cells[1].text() for cells in panel.cells[1:]] == ["100.0%"] * 3
+    assert all(float(cells[3].text()) > 0 and cells[3].isVisible() for cells in panel.cells[1:])
+
+
+def test_pointing_at_a_dot_shows_its_view(student):
+    scene, handle = student.page.space.scene, student.window.windowHandle()
+    x, y, _ = scene.project(scene.shapes[0].views)[5]
+    QTest.mouseMove(handle, scene.mapTo(student.window, QPoint(round(x), round(y))))
+    student.settle()
+    assert scene.card.caption == "pose 40°\nlight 40°" and not scene.card.image.isNull()
+    QTest.mouseMove(handle, scene.mapTo(student.window, QPoint(2, 2)))
+    assert scene.card is None
+
+
+def test_a_project_of_turntables_alone_opens_on_their_tab(launch, files, project_path):
+    assert not launch(files / "toys.cresceptron").window.tabs.shows_cresceptron
+    assert launch(project_path).window.tabs.shows_cresceptron
 
 
 def test_remove_an_object_and_take_it_back(student, files):

@@ -2,15 +2,15 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 
 from cresceptron import counted
 from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.importer import Importer
-from cresceptron_app.console.eigenspace.parts import column, heading, small_button
+from cresceptron_app.console.eigenspace.parts import METHOD_NAMES, column, heading, small_button
 from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import on_ground
-from cresceptron_app.console.widgets import row
+from cresceptron_app.console.widgets import row, with_tip
 
 _ICON, _STRIPE = 32, 6
 
@@ -25,10 +25,17 @@ class ObjectsPanel(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.remove = small_button("Remove this object", "mdi6.trash-can-outline", self._remove)
         self.add_table, self.add_folder = importer.buttons("Table…", "Folder…")
+        self.method = with_tip(
+            QComboBox(), "The published method is Murase and Nayar's, with none of this program's departures"
+        )
+        for name, title in METHOD_NAMES.items():
+            self.method.addItem(title, name)
+        self.method.currentIndexChanged.connect(lambda: selection.use_method(self.method.currentData()))
         layout = column(self)
         layout.addLayout(heading("Objects", self.remove))
         layout.addWidget(self.list, 1)
         layout.addLayout(row(self.add_table, self.add_folder))
+        layout.addWidget(self.method)
         self.list.currentRowChanged.connect(self._chosen)
         selection.fitted.connect(self._fill)
         selection.focused.connect(self._follow)

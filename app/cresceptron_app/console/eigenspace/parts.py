@@ -11,6 +11,8 @@ from cresceptron_app.console.session import Session
 from cresceptron_app.console.widgets import row, tool_button, with_tip
 
 TABLES = "Tables (*.csv *.tsv *.txt)"
+SEARCH_NAMES = {"exact": "Exact search", "binary": "Binary search", "rbf": "RBF network"}
+METHOD_NAMES = {"default": "Default method", "paper": "As published"}
 
 
 def button(text: str, icon: str, tip: str, act: Callable[[], object]) -> QPushButton:

@@ -6,12 +6,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 from cresceptron.eigenspace import SEARCHES, Estimate
 from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import dialogs, theme
-from cresceptron_app.console.eigenspace.parts import button, camera, column, heading
+from cresceptron_app.console.eigenspace.parts import SEARCH_NAMES, button, camera, column, heading
 from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
 from cresceptron_app.console.widgets import ElidedLabel, row, with_tip
-
-_SEARCH_NAMES = {"exact": "Exact search", "binary": "Binary search", "rbf": "RBF network"}
 
 
 class QueryPanel(QWidget):
@@ -23,7 +21,7 @@ class QueryPanel(QWidget):
         )
         self.search = with_tip(QComboBox(), "How the nearest point of a manifold is found")
         for name in SEARCHES:
-            self.search.addItem(_SEARCH_NAMES[name], name)
+            self.search.addItem(SEARCH_NAMES[name], name)
         self.always_name = with_tip(QCheckBox("Always name"), "Never answer unknown")
         self.pair, self.views = TileRow(), TileRow(caption_lines=2)
         self.verdict, self.details = ElidedLabel(), theme.label(wrap=True)

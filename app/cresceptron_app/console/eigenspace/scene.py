@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 from pyqtgraph import arrayToQPath
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from cresceptron import Array
 from cresceptron_app.console import theme
+from cresceptron_app.console.eigenspace.tiles import Tile
 
 _HOME = (0.5, 0.35)
 _DEPTH_BANDS = 4
 _CLICK = 8
+_CARD = 96
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-10, 0),
     Qt.Key.Key_Right: (10, 0),
@@ -36,6 +38,8 @@ class Shape:
 
 class Scene(QWidget):
     picked = Signal(str)
+    hovered = Signal()
+    """`dot` changed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,12 +53,18 @@ class Scene(QWidget):
         self.zoom = 1.0
         self._center, self._radius = np.zeros(3), 1.0
         self._pressed = self._last = QPointF()
+        self.dot: int | None = None
+        """Which of the chosen shape's `views` the mouse is on."""
+        self.card: Tile | None = None
+        """What is shown beside that dot."""
+        self.setMouseTracking(True)
         self.setMinimumSize(200, 140)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def fit(self) -> None:
         """Call this when the shapes or the dimensions change."""
+        self._hover(None)
         if self.shapes:
             points = np.concatenate([self._three(shape.curves) for shape in self.shapes])
             self._center = (np.nanmin(points, 0) + np.nanmax(points, 0)) / 2
@@ -91,6 +101,7 @@ class Scene(QWidget):
                 )
             self._paint_marks(painter)
             self._paint_compass(painter)
+            self._paint_card(painter)
             painter.setPen(theme.colors().line)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
@@ -135,14 +146,55 @@ class Scene(QWidget):
             label = QRectF(-20, -10, 40, 20).translated(origin + QPointF(x, y) * 41)
             painter.drawText(label, Qt.AlignmentFlag.AlignCenter, f"e{dimension + 1}")
 
+    def _paint_card(self, painter: QPainter) -> None:
+        if self.dot is None or self.card is None:
+            return
+        at, metrics = QPointF(*self._dots()[self.dot]), self.fontMetrics()
+        words = metrics.size(0, self.card.caption)
+        box = QRectF(0, 0, max(_CARD, words.width()) + 12, _CARD + words.height() + 16)
+        left = at.x() + 14 if at.x() + 14 + box.width() < self.width() else at.x() - 14 - box.width()
+        box.moveTo(max(left, 0), max(min(at.y() - box.height() / 2, self.height() - box.height()), 0))
+        painter.setPen(QPen(theme.colors().text, 1.5))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(at, 6, 6)
+        painter.setPen(theme.colors().line)
+        painter.setBrush(theme.colors().window)
+        painter.drawRoundedRect(box, 4, 4)
+        painter.drawImage(QRectF(box.center().x() - _CARD / 2, box.top() + 6, _CARD, _CARD), self.card.image)
+        painter.setPen(theme.colors().text)
+        painter.drawText(box.adjusted(0, _CARD + 10, 0, 0), Qt.AlignmentFlag.AlignHCenter, self.card.caption)
+
     # Gestures
+
+    def _dots(self) -> Array:
+        """(n, 2): where the chosen shape's views are on the widget."""
+        views = [self.project(shape.views)[:, :2] for shape in self.shapes if shape.name == self.chosen]
+        return views[0] if views else np.zeros((0, 2))
+
+    def _hover(self, dot: int | None) -> None:
+        if dot != self.dot:
+            self.dot, self.card = dot, None
+            self.hovered.emit()
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def event(self, event: QEvent) -> bool:
+        """The tooltip would cover the card."""
+        return (event.type() == QEvent.Type.ToolTip and self.dot is not None) or super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._last = event.position() - self._last, event.position()
-        self._rotate(moved.x(), moved.y())
+        if event.buttons():
+            self._hover(None)
+            self._rotate(moved.x(), moved.y())
+        else:
+            away = np.hypot(*(self._dots() - (self._last.x(), self._last.y())).T)
+            self._hover(int(away.argmin()) if (away < _CLICK).any() else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         at = event.position()

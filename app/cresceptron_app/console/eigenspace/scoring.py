@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyqtgraph
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from cresceptron import CresceptronError, Progress, counted
@@ -25,13 +26,19 @@ class ScoredSet:
     score: PoseScore
     shots: list[Shot]
     """The worst first."""
+    listed: list[Shot]
+    """In the table's order."""
     problems: list[str]
 
 
 class ScoringPanel(QWidget):
+    changed = Signal()
+    """There is a new `scored`, or none."""
+
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self.selection = selection
+        self.table: Path | None = None
         self.scored: ScoredSet | None = None
         self._at = 0
         self.open = button(
@@ -66,49 +73,66 @@ class ScoringPanel(QWidget):
         layout.addLayout(row(self.open, self.demo, space, *self._tools, stretch=space))
         layout.addWidget(self.pages, 1)
         self.parameter.currentIndexChanged.connect(self._draw)
-        selection.fitted.connect(self._clear)
-        selection.settings_changed.connect(self._clear)
+        selection.fitted.connect(self._run_again)
+        selection.settings_changed.connect(self._run_again)
         theme.follow(self, lambda: self.bars.setOpts(brush=theme.colors().accent, pen=theme.colors().base))
 
     def _open(self) -> None:
         for path in dialogs.open_files(self, "Open a test table", TABLES)[:1]:
             self.run(path)
 
-    def run(self, table: Path) -> None:
+    def run(self, table: Path, show_worst: bool = True) -> None:
         spaces, search, always_name = self.selection.spaces, self.selection.search, self.selection.always_name
+        method, self.table = self.selection.method, table
 
         def work(progress: Progress) -> ScoredSet:
             score, faults, problems = PoseScore(spaces.names), {}, list[str]()
             shots = read_table(table, problems)
-            for shot, found in zip(
-                shots, estimate_all(spaces, [s.path for s in shots], search, always_name, progress)
-            ):
+            for shot, found in zip(shots, estimate_all(spaces, shots, search, always_name, progress, method)):
                 if isinstance(found, CresceptronError):
                     problems.append(str(found))
                 else:
                     score.add(shot, found)
                     faults[shot] = _fault(shot, found, shot.object in score.names)
-            return ScoredSet(score, sorted(faults, key=lambda shot: -faults[shot]), problems)
+            return ScoredSet(score, sorted(faults, key=lambda shot: -faults[shot]), shots, problems)
 
-        self.selection.session.worker.submit(work, self._show, key=self, title="Testing")
+        def fail(problem: str) -> None:
+            self.table = None
+            self.selection.session.complain(problem)
 
-    def _clear(self) -> None:
-        """The figures would no longer be true."""
-        self.selection.session.worker.cancel(self)
         self._show(None)
+        self.selection.session.worker.submit(
+            work, lambda scored: self._show(scored, show_worst), key=self, title="Testing", failed=fail
+        )
 
-    def _show(self, scored: ScoredSet | None) -> None:
-        self.scored, self._at = scored, 0
+    def _run_again(self) -> None:
+        """The table stays, but its figures would no longer be true."""
+        if self.table and self.selection.model:
+            self.run(self.table, show_worst=False)
+        else:
+            self.selection.session.worker.cancel(self)
+            self.table = None
+            self._show(None)
+
+    def _show(self, scored: ScoredSet | None, show_worst: bool = False) -> None:
+        self.scored, self._at = scored, 0 if show_worst else -1
+        self.changed.emit()
         self.pages.setCurrentIndex(scored is not None)
         self.demo.setVisible(scored is None and _DEMO_OBJECT in self.selection.spaces.names)
         for tool in self._tools:
             tool.setVisible(scored is not None)
         if scored is None:
             return
+        chosen = self.parameter.currentText()
         self.parameter.clear()
         self.parameter.addItems([name.capitalize() for name, errors in scored.score.errors.items() if errors])
+        self.parameter.setCurrentText(chosen)
         self.parameter.setVisible(self.parameter.count() > 1)
         self._draw()
+        self.worse.setEnabled(False)
+        self.better.setEnabled(bool(scored.shots))
+        if not show_worst:
+            return
         self._step(0)
         if scored.problems:
             text = f"{counted(len(scored.problems), 'problem')} in the test set: {scored.problems[0]}"
@@ -141,9 +165,6 @@ class ScoringPanel(QWidget):
             place = f"Picture {self._at + 1:,} of {len(shots):,}, the worst first: {shot.file}"
             self.selection.session.say(f"{place} shows {truth}." if truth else place)
             self.selection.ask(shot.path)
-        else:
-            self.worse.setEnabled(False)
-            self.better.setEnabled(False)
 
 
 def _fault(truth: Shot, found: Estimate, taught: bool) -> float:

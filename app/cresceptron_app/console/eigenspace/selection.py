@@ -44,6 +44,8 @@ class Selection(QObject):
         """The place on the chosen object's manifold that is being reconstructed."""
         self.universal = True
         self.search, self.always_name = "exact", False
+        self.method = self._wanted_method = "default"
+        """That of the `model`. The one that is wanted may still be fitting."""
         self.answer: QueryResult | None = None
         self._query: Path | None = None
 
@@ -59,23 +61,27 @@ class Selection(QObject):
 
     def refit(self) -> None:
         """Catch up with the project."""
-        spaces = self.session.state.eigenspaces
-        if spaces is self.spaces or not spaces.objects:
+        spaces, method = self.session.state.eigenspaces, self._wanted_method
+        if (spaces is self.spaces and method == self.method) or not spaces.objects:
             self.session.worker.cancel((self, "fit"))
             if spaces is not self.spaces:
-                self._adopt(spaces, None)
+                self._adopt(spaces, None, method)
             return
         self.session.worker.submit(
-            lambda progress: spaces.model(progress=progress),
-            lambda model: self._adopt(spaces, model),
+            lambda progress: spaces.model(progress=progress, method=method),
+            lambda model: self._adopt(spaces, model, method),
             key=(self, "fit"),
             title="Fitting the eigenspaces",
             cancellable=False,
         )
 
-    def _adopt(self, spaces: Eigenspaces, model: Model | None) -> None:
+    def use_method(self, method: str) -> None:
+        self._wanted_method = method
+        self.refit()
+
+    def _adopt(self, spaces: Eigenspaces, model: Model | None, method: str) -> None:
         self.session.worker.cancel((self, "query"))
-        self.spaces, self.model, self.answer = spaces, model, None
+        self.spaces, self.model, self.method, self.answer = spaces, model, method, None
         if self.name not in spaces.names:
             self.name, self.angles = next(iter(spaces.names), ""), Angles()
         self.fitted.emit()
@@ -105,12 +111,13 @@ class Selection(QObject):
     def ask(self, path: Path, follow: bool = True) -> None:
         """Estimate a picture. With `follow`, its object and angles become the chosen ones."""
         spaces, search, always_name, self._query = self.spaces, self.search, self.always_name, path
+        method = self.method
         if not self.model:
             return
 
         def work(_: Progress) -> QueryResult:
-            found = estimate(spaces, path, search, always_name)
-            model = spaces.model(gray=bool(is_gray(found.picture)))
+            found = estimate(spaces, path, search, always_name, method)
+            model = spaces.model(gray=bool(is_gray(found.picture)), method=method)
             matches = model.retrieve(found.picture, NEAREST_VIEWS)
             return QueryResult(
                 path,

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from cresceptron import Array, Progress
@@ -11,7 +12,7 @@ from cresceptron_app.console import theme
 from cresceptron_app.console.eigenspace.parts import camera, column, heading
 from cresceptron_app.console.eigenspace.scene import Scene, Shape
 from cresceptron_app.console.eigenspace.selection import Selection
-from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
+from cresceptron_app.console.eigenspace.tiles import Tile, TileRow, portrait
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.widgets import with_tip
 
@@ -45,13 +46,16 @@ class SpacePanel(QWidget):
         )
         layout.addWidget(self.eigenimages, 1)
         with_tip(
-            self.scene, "Drag to turn, scroll to zoom, double-click to reset. Click a curve to choose it."
+            self.scene,
+            "Drag to turn, scroll to zoom, double-click to reset. Click a curve to choose it, "
+            "and point at a dot to see its view.",
         )
         for number, box in enumerate(self.axes, 1):
             box.setValue(number)
             box.valueChanged.connect(self._turn_axes)
         self.which.currentIndexChanged.connect(lambda index: selection.show_universal(index == 0))
         self.scene.picked.connect(self._pick)
+        self.scene.hovered.connect(self._describe_dot)
         selection.focused.connect(self._refresh)
         selection.moved.connect(self._mark)
         selection.answered.connect(self._mark)
@@ -59,6 +63,21 @@ class SpacePanel(QWidget):
     def _pick(self, name: str) -> None:
         if name in self.selection.spaces.names:
             self.selection.choose(name)
+
+    def _describe_dot(self) -> None:
+        dot, worker = self.scene.dot, self.selection.session.worker
+        if dot is None or not self._shown:
+            worker.cancel(self.scene)
+            return
+        model, _, chosen = self._shown
+        turntable = model.appearances[chosen].turntable
+        view = turntable.views[_dotted(len(turntable.views))][dot]
+
+        def show(image: QImage) -> None:
+            self.scene.card = Tile(image, str(view.angles).replace(", ", "\n"))
+            self.scene.update()
+
+        worker.submit(lambda _: portrait(view.picture, turntable.cropped), show, key=self.scene)
 
     def _turn_axes(self) -> None:
         self.scene.dimensions = [box.value() - 1 for box in self.axes]
@@ -82,7 +101,7 @@ class SpacePanel(QWidget):
                 progress(done, len(names), "")
                 appearance = model.appearances[name]
                 curves = _curves(appearance.manifold, None if name == chosen else _CURVES // len(names))
-                views = appearance.points[:: 1 + len(appearance.points) // _MOST_DOTS]
+                views = appearance.points[_dotted(len(appearance.points))]
                 shapes.append(Shape(name, *(_into(model, universal, name, p) for p in (curves, views))))
             return shapes, _eigenimages(model, space)
 
@@ -117,6 +136,11 @@ class SpacePanel(QWidget):
             marks["Query"] = space.project(model.vectorize(found.picture[None]))[0][0]
         self.scene.marks = marks
         self.scene.update()
+
+
+def _dotted(views: int) -> slice:
+    """Those of an object's views that get a dot."""
+    return slice(None, None, 1 + views // _MOST_DOTS)
 
 
 def _into(model: Model, universal: bool, name: str, points: Array) -> Array:

@@ -27,9 +27,7 @@ class VariancePanel(QWidget):
         self.slider = with_tip(QSlider(Qt.Orientation.Horizontal), "How many eigenvectors every space uses")
         self.slider.setTracking(False)
         self.slider.setPageStep(4)
-        self.automatic = with_tip(
-            QCheckBox("Automatic"), "Choose the number for each space from its variance"
-        )
+        self.automatic = with_tip(QCheckBox("Automatic"), "Let the method choose the number for each space")
         layout = column(self, 6)
         layout.addLayout(
             row(self.summary, camera(self.plot, selection.session, "variance"), stretch=self.summary)
@@ -70,6 +68,6 @@ class VariancePanel(QWidget):
 
     def _use(self, dimensions: int | None) -> None:
         def edit(state: State) -> State:
-            return replace(state, eigenspaces=replace(state.eigenspaces, dimensions=dimensions))
+            return replace(state, eigenspaces=state.eigenspaces.with_dimensions(dimensions))
 
         self.selection.session.amend("Set the dimensions", edit)

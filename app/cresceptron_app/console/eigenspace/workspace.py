@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from cresceptron_app.console import theme
+from cresceptron_app.console.eigenspace.experiments import ExperimentsPanel
 from cresceptron_app.console.eigenspace.importer import Importer
 from cresceptron_app.console.eigenspace.objects import ObjectsPanel
 from cresceptron_app.console.eigenspace.parts import button, column
@@ -37,6 +38,8 @@ class EigenspaceWorkspace(QStackedWidget):
         self.scoring, self.plots = ScoringPanel(self.selection), QTabWidget()
         self.plots.addTab(self.variance, "Variance")
         self.plots.addTab(self.scoring, "Test set")
+        self.experiments = ExperimentsPanel(self.selection, self.scoring)
+        self.plots.addTab(self.experiments, "Experiments")
         self.invitation, self.panels = self._make_invitation(), QWidget()
         left = _split(Qt.Orientation.Vertical, {self.objects: 50, self.reconstruction: 50})
         right = _split(Qt.Orientation.Vertical, {self.query: 51, self.plots: 49})

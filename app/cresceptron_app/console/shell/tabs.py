@@ -18,6 +18,7 @@ class WorkspaceTabs(QTabBar):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.addTab(theme.icon("mdi6.vector-polygon"), "Cresceptron")
         self.addTab(theme.icon("mdi6.rotate-3d-variant"), "Eigenspace")
+        session.project_replaced.connect(lambda: self._follow_project(session))
 
     @property
     def shows_cresceptron(self) -> bool:
@@ -25,6 +26,12 @@ class WorkspaceTabs(QTabBar):
 
     def show_cresceptron(self) -> None:
         self.setCurrentIndex(0)
+
+    def _follow_project(self, session: Session) -> None:
+        """A project that holds only turntables would look empty in the other workspace."""
+        drawn = any(not example.turntable for example in session.state.examples)
+        if session.state.eigenspaces.objects and not drawn and not session.photo:
+            self.setCurrentIndex(1)
 
     def open_in_eigenspace(self, path: Path) -> None:
         self.setCurrentIndex(1)
