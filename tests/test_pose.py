@@ -177,6 +177,18 @@ def test_an_outline_that_leaves_out_a_limb_still_gives_the_pose():
     assert angles.pose == pytest.approx(290, abs=5)
 
 
+def test_a_false_detection_is_given_no_pose():
+    spaces = Eigenspaces((turntable(1),))
+    photo, outline = scene(4, 50)
+    assert pose_of(spaces, "toy1", photo, outline).pose is None
+    assert pose_of(spaces, "toy1", scenes.clutter(2), outline).pose is None
+
+
+def test_an_object_that_looks_the_same_all_round_is_given_no_pose():
+    toy = replace(turntable(1), normalized=turntable(1).normalized[[0] * 18])
+    assert pose_of(Eigenspaces((toy,)), "toy1", *scene(1, 0)).pose is None
+
+
 def test_removing_an_object_keeps_only_what_the_user_drew(project):
     project.set_switches("toy1", Switches())
     drawn = project.learn(*scene(1, 50), "toy1").example

@@ -12,6 +12,7 @@ from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import to_png
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.views import View
+from formats.made import video_file
 
 SIDE = 128
 CIRCLE = tuple(range(0, 360, 20))
@@ -71,3 +72,16 @@ def table(path, seeds, angles):
         lines.append(",".join([file, f"toy{seed}", *("" if angle is None else str(angle) for angle in each)]))
     path.write_text("\n".join(lines) + "\n")
     return path
+
+
+def before(ground, seed, pose, **looks):
+    """The object in the middle of a larger picture."""
+    picture, toy = ground.copy(), render(seed, pose, backdrop=None, **looks)
+    top, left = (np.array(ground.shape[:2]) - SIDE) // 2
+    np.copyto(picture[top : top + SIDE, left : left + SIDE], toy[..., :3], where=toy[..., 3:] > 0)
+    return picture
+
+
+def spin(path, ground, poses, **looks):
+    """A video of `toy1` at those poses, 25 frames a second."""
+    return video_file(path, [before(ground, 1, pose, **looks) for pose in poses])

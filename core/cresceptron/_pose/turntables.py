@@ -48,7 +48,7 @@ def switches_of(state: State, label: str) -> Switches:
 
 
 def with_poses(state: State, image: Image, detections: list[Detection]) -> list[Detection]:
-    """Give each turntable object its angles. A mirror image is on no manifold, so it gets none."""
+    """Give each turntable object the angles that its manifold supports. A mirror image is on no manifold."""
     spaces = state.eigenspaces
     return [
         replace(found, **pose_of(spaces, found.label, image, found.outline, found.angle)._asdict())

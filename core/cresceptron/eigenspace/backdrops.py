@@ -67,10 +67,10 @@ class Backdrop:
                 shown = ~grab(view, hidden, unlike & ~hidden)
                 uncovered.append(np.ma.array(view[hidden], mask=np.dstack([~shown] * 3)[hidden]))
         samples = np.ma.stack(uncovered).astype(np.float32)  # (views, hidden pixels, 3)
-        usual = np.ma.median(samples, axis=0)
+        usual = np.ma.median(samples, axis=0)  # type: ignore[no-untyped-call]
         agreeing = (np.abs(samples - usual).max(2) <= _ALIKE).filled(False).sum(0)
         layers = np.dstack([first, np.full(hidden.shape, 255, np.uint8)])
-        known = agreeing >= np.maximum(0.6 * samples[..., 0].count(0), 2)
+        known = agreeing >= np.maximum(0.6 * np.ma.count(samples[..., 0], 0), 2)
         layers[hidden] = np.column_stack([usual.filled(0), 255 * known])
         return cls.of(layers)
 
@@ -159,7 +159,10 @@ def grab(picture: Image, likely: Array, certain: Array | None = None) -> Array:
     cv2.setRNGSeed(0)
     cv2.grabCut(small, labels, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 3, cv2.GC_INIT_WITH_MASK)
     found = np.zeros(seeds.shape, bool)
-    found[near] = cv2.resize((labels & 1) * np.uint8(255), seeds[near].shape[::-1]) > 127
+    found[near] = (
+        cv2.resize(np.isin(labels, (cv2.GC_FGD, cv2.GC_PR_FGD)) * np.uint8(255), seeds[near].shape[::-1])
+        > 127
+    )
     return found if found.any() else likely
 
 

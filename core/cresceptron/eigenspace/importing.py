@@ -21,7 +21,8 @@ from cresceptron.eigenspace.backdrops import Backdrop, grab
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import cut_named, each, read_picture, read_reduced, read_shot, to_png
-from cresceptron.eigenspace.segmentation import Cutter, cut_out, reduced
+from cresceptron.eigenspace.plain import is_plain
+from cresceptron.eigenspace.segmentation import Cutter, reduced
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.views import Shot, View
 from cresceptron.formats.images import read_image
@@ -184,8 +185,6 @@ def _is_ragged(turntable: Turntable) -> bool:
 
 
 def _lacks_backdrop(turntable: Turntable) -> bool:
-    """Whether what was taken for the object, in a middle view, covers most of the picture's edge."""
-    if turntable.cropped:
-        return False
-    mask = cut_out(read_reduced(turntable.views[len(turntable.views) // 2].picture, False))[..., 3]
-    return bool((np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]) > 0).mean() > 0.6)
+    """Whether a middle view, which was taken to have a plain backdrop, has none."""
+    picture = read_reduced(turntable.views[len(turntable.views) // 2].picture, False)
+    return not turntable.cropped and picture.shape[2] == 3 and not is_plain(picture)

@@ -33,11 +33,18 @@ _UPRIGHT = 5
 _MARGIN = 0.3
 """Chosen: the crop has this share of the outline's size round it, so that the frame has room to move."""
 
+_NEAR = 0.75
+"""Chosen: a fit lies within this share of the distance for unknown. It is under 1 as the frame was nudged."""
+
+_DISTINCT = 0.75
+"""Chosen: and within this share of the distance to a typical view, or any pose would fit about as well."""
+
 
 class _Fit(NamedTuple):
     squared: float
     frame: Affine
     angles: Angles
+    supported: bool
 
 
 @single_threaded_blas()
@@ -46,6 +53,7 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
 
     An outline found in clutter is a little wrong, or holds only a part, so it yields only guesses.
     Each is checked within the region that is object on both sides of it, while its frame is nudged.
+    There are no angles if the best fit is far from the manifold, or hardly nearer to one side than the rest.
     """
     crop, mask = _around(photo, outline)
     cropped = spaces[name].cropped
@@ -59,9 +67,15 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
 
     def best(appearance: Appearance, frames: list[Affine], source: Array, weights: Array | float) -> _Fit:
         pictures = np.stack([resample(source, frame)[..., :3] for frame in frames]) * weights
-        positions, squared = appearance.locate(model.vectorize(pictures))
+        positions, squared = appearance.locate(vectors := model.vectorize(pictures))
         n = squared.argmin()
-        return _Fit(squared[n], frames[n], appearance.manifold.angles(positions[[n]])[0])
+        limit = min(
+            _NEAR * appearance.threshold(positions[[n]])[0],
+            _DISTINCT * np.median(appearance.view_distances(vectors[n])),
+        )
+        return _Fit(
+            squared[n], frames[n], appearance.manifold.angles(positions[[n]])[0], squared[n] <= limit**2
+        )
 
     def checked(frame: Affine, angles: Angles) -> _Fit:
         core = _core(appearance, angles)
@@ -81,7 +95,8 @@ def pose_of(spaces: Eigenspaces, name: str, photo: Image, outline: Outline, angl
     frame, angles = likest_view(turntable, crop, [f @ _about_center(zoom=z) for f in frames for z in _SIZES])
     if abs(turn(angles.pose or 0, fits[0].angles.pose or 0)) > 0.75 * turntable.layout.gap:
         fits.append(checked(frame, angles))
-    return min(fits, key=lambda fit: fit.squared).angles
+    fit = min(fits, key=lambda fit: fit.squared)
+    return fit.angles if fit.supported else Angles()
 
 
 def _around(photo: Image, outline: Outline) -> tuple[Image, Array]:

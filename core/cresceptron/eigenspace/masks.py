@@ -14,6 +14,9 @@ _CRACK = 0.02
 _SEE_THROUGH = 0.004
 """Chosen: a hole that the backdrop shows through has at least this share of the object's area."""
 
+_SHARP = 6
+"""Chosen: within three pixels of it, the object stands out by this many times the noise."""
+
 
 def difference(picture: Array, backdrop: Array) -> Array:
     """The largest difference among the three channels."""
@@ -40,7 +43,8 @@ def without_specks(mask: Array) -> Array:
 def mended(mask: Array, differences: Array, noise: float) -> Array:
     """The mask without the cracks and holes where the object's paint happens to be like the backdrop.
 
-    A hole stays if it is large and differs from the backdrop by no more than `noise`, as a mug's handle does.
+    A hole stays, as in a mug's handle, if it is large, differs from the backdrop by no more than `noise`,
+    and has a sharp rim. Paint fades into the backdrop's color instead.
     """
     size = 2 * max(round(_CRACK * max(cv2.boundingRect(mask)[2:]) / 2), 1) + 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
@@ -50,6 +54,8 @@ def mended(mask: Array, differences: Array, noise: float) -> Array:
     count, holes, stats, _ = cv2.connectedComponentsWithStats(solid - closed, connectivity=4)
     least = _SEE_THROUGH * np.count_nonzero(solid)
     for hole in (hole for hole in range(1, count) if stats[hole, cv2.CC_STAT_AREA] >= least):
-        if np.quantile(differences[holes == hole], 0.7) <= noise:
-            solid[holes == hole] = 0
+        inside = holes == hole
+        rim = cv2.dilate(inside.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & ~inside
+        if np.quantile(differences[inside], 0.7) <= noise and np.median(differences[rim]) > _SHARP * noise:
+            solid[inside] = 0
     return without_specks(cv2.max(mask, cv2.erode(solid * np.uint8(255), np.ones((3, 3), np.uint8))))

@@ -24,6 +24,9 @@ _DARK = 48
 _STRAYING = 40
 """Chosen: a pixel of the frame that is this many levels from the backdrop is the object touching it."""
 
+_SHOWING = 0.5
+"""Chosen: a backdrop shows along this share of the frame, even behind an object that fills the picture."""
+
 _EDGE_SAMPLES = 12
 """Chosen for speed: the backdrop's color is judged from this many pixels along each side."""
 
@@ -57,7 +60,7 @@ def plain_mask(picture: Image) -> Array:
     lit, showing = _lit_backdrop(picture)
     smooth = masks.difference(cv2.blur(picture, (3, 3)), lit)
     sharp = masks.difference(picture, lit)
-    noise, grain = (max(float(np.median(each[showing])), 0.7) for each in (smooth, sharp))
+    noise, grain = (float(np.median(each[showing]).clip(0.7, FAINTEST)) for each in (smooth, sharp))
     standing_out = smooth[smooth > 4 * noise]
     if not len(standing_out):
         return np.zeros_like(sharp)
@@ -66,6 +69,13 @@ def plain_mask(picture: Image) -> Array:
     differences, noise = (sharp, grain) if faint >= max(FAINTEST, 3 * grain) else (smooth, noise)
     mask = masks.ramp(differences, max(3 * noise, min(faint, FAINTEST)), np.clip(faint, 2, _RAMP))
     return masks.mended(masks.without_specks(mask), differences, 2 * noise)
+
+
+def is_plain(picture: Image) -> bool:
+    """Whether a plain backdrop, however it is lit, shows along much of the picture's edge."""
+    height, width = picture.shape[:2]
+    differences = masks.difference(picture, _lit_backdrop(picture)[0]).ravel()[_frame(height, width)]
+    return bool(np.quantile(differences, _SHOWING) <= FAINTEST)
 
 
 @lru_cache

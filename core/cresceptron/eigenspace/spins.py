@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from cresceptron._support.arrays import Array
+from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import normalize_label
 from cresceptron._support.progress import Progress, silent
 from cresceptron.eigenspace.layout import FEWEST_VIEWS
 from cresceptron.eigenspace.searches import squared_distances
 from cresceptron.eigenspace.views import Angles, Shot
+from cresceptron.formats.images import shrunk
 from cresceptron.formats.photos import Photo, list_photos
 
 STEP = 10
@@ -23,8 +25,14 @@ _MOST_FRAMES = 1500
 _SKETCH, _PIXELS = 96, 3000
 """Chosen: frames are compared at this size, by this many of the values that change the most."""
 
-_STILL = 0.15
+_STEADIED, _FEWEST_CORNERS = 320, 15
+"""Chosen: the camera's shake is measured at this size, if the backdrop has this many corners to go by."""
+
+_LEFT = 0.25
 """Chosen: the object has left its first pose once a frame differs by this share of the most that any does."""
+
+_SHORTEST_REST = 3
+"""Chosen: fewer frames cannot tell a rest from the first steps of a turn."""
 
 _RETURNED, _NEARLY = 8, 25
 """Chosen: the object is back if it differs from its start as little as a turn of this many degrees makes it.
@@ -103,30 +111,57 @@ def read_spin(
 
 
 def _sketches(photos: list[Photo], progress: Progress) -> Array:
-    """(frames, values): the part of each frame that changes, with the camera's exposure taken out."""
-    rows = []
+    """(frames, values): the part of each frame that changes, without the camera's shake and exposure."""
+    first, rows = photos[0].thumbnail(_STEADIED), []
+    steady = _Steadier(first)
     for done, photo in enumerate(photos):
         progress(done, len(photos), "Looking for one turn")
-        rows.append(photo.thumbnail(_SKETCH).ravel())
-    if len({len(row) for row in rows}) > 1:
-        raise CresceptronError(f"the frames of {photos[0].path} are not all of one size")
+        if (picture := photo.thumbnail(_STEADIED)).shape != first.shape:
+            raise CresceptronError(f"the frames of {photo.path} are not all of one size")
+        rows.append(shrunk(steady(picture), _SKETCH).ravel())
     values = np.array(rows, np.float32) + 8
     values /= np.median(values[:, ::7] / values[0, ::7], axis=1)[:, None]
     changing = values[:, values.var(0).argsort()[-_PIXELS:]]
     return np.asarray(changing - changing.mean(0))
 
 
+class _Steadier:
+    """Lays a frame over the first one, by corners near the frame's edge, where the object is not."""
+
+    def __init__(self, first: Image) -> None:
+        self._first, (height, width) = cv2.cvtColor(first, cv2.COLOR_RGB2GRAY), first.shape[:2]
+        edge = np.ones_like(self._first)
+        edge[height // 6 : -height // 6, width // 6 : -width // 6] = 0
+        self._corners = cv2.goodFeaturesToTrack(self._first, 4 * _FEWEST_CORNERS, 0.02, 8, mask=edge)
+
+    def __call__(self, picture: Image) -> Image:
+        if self._corners is None or len(self._corners) < _FEWEST_CORNERS:
+            return picture
+        gray = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(self._first, gray, self._corners, self._corners.copy())
+        back, agreeing = cv2.estimateAffinePartial2D(moved, self._corners, ransacReprojThreshold=0.7)
+        if back is None or agreeing.sum() < max(_FEWEST_CORNERS, len(moved) / 2):
+            return picture
+        return cv2.warpAffine(picture, back, gray.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
 def _last_at_rest(sketches: Array) -> int | None:
     """The last frame before the object begins to turn, or None if it never does."""
-    steps = np.linalg.norm(np.diff(sketches, axis=0), axis=1)
-    away = np.linalg.norm(sketches - sketches[0], axis=1)
-    if away.max() < 2 * np.sqrt(sketches.shape[1]):  # Two gray levels are noise.
+    away = np.linalg.norm(sketches - sketches[0], axis=1)[1:]
+    if not len(away) or away.max() < 2 * np.sqrt(sketches.shape[1]):  # Two gray levels are noise.
         return None
-    leaving = int((away > _STILL * away.max()).argmax())
-    usual = np.median(steps[leaving - 1 : leaving + 4])
-    still = np.flatnonzero(steps[:leaving] < 2 * _STILL * usual)
-    # A lone still step is a frame that the camera repeated.
-    return int(still[-1]) + 1 if len(still) > max(0.6 * (still[-1:].sum() + 1), 1) else 0
+    opening = away[: int((away > _LEFT * away.max()).argmax()) + 1]
+    frames = np.arange(1, len(opening) + 1)
+
+    def misfit(rest: int) -> float:
+        """If the frames differ from the first by noise alone until then, and evenly more and more after."""
+        noise = np.mean(opening[:rest] ** 2) if rest else 0
+        growth = (np.maximum(frames - rest, 0) / (frames[-1] - rest)) ** 2
+        return float(np.sum((np.sqrt(noise + growth * (opening[-1] ** 2 - noise)) - opening) ** 2))
+
+    rest = min([0, *range(_SHORTEST_REST, len(opening))], key=misfit)
+    # An object may change slowly from its first side, so a rest must explain the frames far better.
+    return rest if misfit(rest) < misfit(0) / 4 else 0
 
 
 def _period(sketches: Array, times: Array) -> float | None:

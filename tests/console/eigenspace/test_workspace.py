@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QToolButton
 
 from console.user import LEFT, PLAIN, pixels
 from cresceptron import Project
+from cresceptron.eigenspace import ViewReader
 from cresceptron_app.console import theme
-from cresceptron_app.console.eigenspace import importer
 from turntable_scenes import CIRCLE, grid, render, save, table
 
 
@@ -54,8 +54,9 @@ def test_preview_a_table_then_build_it_and_undo(newcomer, files, answers):
     answers.append([files / "train.csv"])
     newcomer.push(page.add_table)
     assert "36 views each; pose 0° to 340° every 20°, full circle; light" in page.importer.summary.text()
-    newcomer.pick_row(page.importer.names, 1)
-    assert page.importer.views.count() == 36 and page.importer.views.item(1).text() == "20° / -40°"
+    newcomer.pick_row(page.importer.gallery.names, 1)
+    views = page.importer.gallery.views
+    assert views.count() == 36 and views.item(1).text() == "20° / -40°"
     assert not newcomer.session.state.eigenspaces.names
     newcomer.push(page.importer.build)
     assert page.panels.isVisible() and page.objects.list.count() == 2
@@ -88,11 +89,11 @@ def test_a_bad_table_is_explained_and_cannot_be_built(student, tmp_path):
 
 
 def test_cancel_while_the_views_are_read(newcomer, monkeypatch):
-    def endless(shots, cropped, progress):
+    def endless(reader, shots, progress):
         while True:
             progress(0, 1, "Reading the views")
 
-    monkeypatch.setattr(importer, "read_turntables", endless)
+    monkeypatch.setattr(ViewReader, "turntables", endless)
     QTest.mouseClick(newcomer.page.demo, LEFT)
     assert newcomer.session.worker.title == "Reading the views"
     newcomer.press("Esc")

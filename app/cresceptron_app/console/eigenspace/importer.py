@@ -1,38 +1,27 @@
-"""The page that shows what a table or folder was understood to hold, before it is built."""
+"""The page that shows what a table, a folder or a video was understood to hold, before it is built."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPalette, QPixmap
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDoubleSpinBox,
-    QListView,
-    QListWidget,
-    QListWidgetItem,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage, QPalette
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSpinBox, QWidget
 
-from cresceptron import Progress, Project, counted, listed
-from cresceptron.eigenspace import (
-    TABLE_SUFFIXES,
-    Turntable,
-    View,
-    describe,
-    doubts,
-    read_set,
-    read_turntables,
-)
+from cresceptron import VIDEO_SUFFIXES, Outline, Progress, Project, counted, listed
+from cresceptron.eigenspace import TABLE_SUFFIXES, Angles, Edits, describe, read_shot
+from cresceptron.formats.images import shrunk
 from cresceptron_app.console import dialogs, theme
-from cresceptron_app.console.eigenspace.parts import TABLES, button, column
-from cresceptron_app.console.eigenspace.tiles import portrait
+from cresceptron_app.console.eigenspace.gallery import Gallery
+from cresceptron_app.console.eigenspace.parts import PICTURES, button, column, patterns
+from cresceptron_app.console.eigenspace.preview import Choices, Preview, Previewer
+from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
+from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.widgets import ElidedLabel, row, with_tip
 
-_ICON = 96
-_MOST_SHOWN = 500
 _MOST_LINES = 3
+_END = 160
 
 
 class Importer(QWidget):
@@ -41,50 +30,57 @@ class Importer(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
-        self.source: Path | None = None
-        self.turntables: list[Turntable] = []
-        self.title, self.summary = ElidedLabel(), theme.label(wrap=True)
+        self.session, self.gallery = session, Gallery(session)
+        self.choices: Choices | None = None
+        self.preview: Preview | None = None
+        self._previewer = Previewer()
+        self.title, self.summary, self.ends = ElidedLabel(), theme.label(wrap=True), TileRow()
         font = self.title.font()
         font.setBold(True)
         self.title.setFont(font)
         self.summary.setMinimumWidth(100)
-        self.names, self.views = QListWidget(), QListWidget()
-        self.names.setFixedWidth(220)
-        self.views.setViewMode(QListView.ViewMode.IconMode)
-        self.views.setResizeMode(QListView.ResizeMode.Adjust)
-        self.views.setMovement(QListView.Movement.Static)
-        self.views.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.views.setIconSize(QSize(_ICON, _ICON))
-        self.views.setGridSize(QSize(_ICON + 16, _ICON + 2 * self.fontMetrics().height()))
+        self.ends.setFixedSize(2 * _END, 110)
+        self.step = _number("Step ", "°", 179, "The turn from one view to the next")
+        self.turn = _number("Turn ", " s", 86_400, "How long one turn takes in the video")
+        self.every = with_tip(QSpinBox(minimum=1, maximum=999, prefix="Take 1 in "), "Take every Nth view")
+        self.every.setSpecialValueText("Take all views")
+        self.every.setKeyboardTracking(False)
+        self.axis = with_tip(QComboBox(), "What changes from one view to the next")
+        for name in Angles._fields:
+            self.axis.addItem(f"Poses are {name}s" if name != "pose" else "Angles as given", name)
+        self.backdrop = with_tip(QPushButton(), "How the object is told from what is behind it")
+        menu = QMenu(self.backdrop)
+        menu.addAction("It is plain", lambda: self._choose(backdrop=None))
+        menu.addAction("Open a picture of it empty…", self._open_backdrop)
+        menu.addAction("Draw a box or an outline once…", self._draw_backdrop)
+        self.backdrop.setMenu(menu)
         self.cropped = with_tip(
             QCheckBox("Already cropped"), "Take the pictures as they are: they have no backdrop"
         )
-        self.step = with_tip(
-            QDoubleSpinBox(maximum=179, suffix="°"), "The turn between a folder's numbered views"
-        )
-        self.step.setSpecialValueText("Automatic")
-        self.step.setKeyboardTracking(False)
-        self._step_name = theme.label("Step between views")
+        self.reset = button("Start again", "mdi6.restore", "Take back every correction", self._start_again)
         self.build = button("Build", "mdi6.check", "Add these objects to the project", self._build)
         self.cancel = button("Cancel", "mdi6.close", "Add nothing", self._close)
         layout, space = column(self, 8), QWidget()
         layout.setSpacing(8)
         layout.addWidget(self.title)
-        layout.addWidget(self.summary)
-        layout.addLayout(row(self.names, self.views, stretch=self.views), 1)
-        controls = self.cropped, self._step_name, self.step, space, self.build, self.cancel
-        layout.addLayout(row(*controls, stretch=space))
-        self.names.currentRowChanged.connect(self._show_views)
-        self.cropped.clicked.connect(self._read)
-        self.step.valueChanged.connect(self._read)
+        layout.addLayout(row(self.summary, self.ends, stretch=self.summary))
+        layout.addWidget(self.gallery, 1)
+        choices = self.backdrop, self.cropped, self.step, self.turn, self.every, self.axis
+        layout.addLayout(row(*choices, space, self.reset, self.build, self.cancel, stretch=space))
+        self.cropped.clicked.connect(lambda cropped: self._choose(cropped=cropped, backdrop=None))
+        self.step.valueChanged.connect(lambda step: self._choose(step=step or None))
+        self.turn.valueChanged.connect(lambda turn: self._choose(turn=turn or None))
+        self.every.valueChanged.connect(lambda every: self._edit(every=every))
+        self.axis.activated.connect(lambda: self._edit(axis=self.axis.currentData(), angles=self._dropped()))
+        self.gallery.edited.connect(lambda edits: self._choose(edits=edits))
         session.worker.stopped.connect(self._stopped)
 
-    def buttons(self, table: str, folder: str) -> tuple[QPushButton, QPushButton]:
+    def buttons(self, file: str, folder: str) -> tuple[QPushButton, QPushButton]:
         """A pair of buttons that ask for a source."""
 
-        def open_table() -> None:
-            for path in dialogs.open_files(self, "Add objects from a table", TABLES)[:1]:
+        def open_file() -> None:
+            kinds = f"Videos and tables ({patterns(VIDEO_SUFFIXES | TABLE_SUFFIXES)})"
+            for path in dialogs.open_files(self, "Add objects from a video or a table", kinds)[:1]:
                 self.open(path)
 
         def open_folder() -> None:
@@ -92,86 +88,99 @@ class Importer(QWidget):
                 self.open(path)
 
         return (
-            button(
-                table, "mdi6.table-plus", "Add objects from a table of file, object, pose, light", open_table
-            ),
+            button(file, "mdi6.file-plus-outline", "Add objects from a video or a table of views", open_file),
             button(
                 folder, "mdi6.folder-plus-outline", "Add objects from a folder of their views", open_folder
             ),
         )
 
     def open(self, source: Path) -> None:
-        self.source = source
+        self.choices, self._previewer = Choices(source), Previewer()
         self.title.set_text(f"Add objects from {source}")
-        self.step.blockSignals(True)
-        self.step.setValue(0)
-        self.step.blockSignals(False)
-        self.cropped.setChecked(False)
-        for widget in (self._step_name, self.step):
-            widget.setVisible(source.suffix.lower() not in TABLE_SUFFIXES)
+        self.step.setVisible(source.suffix.lower() not in TABLE_SUFFIXES)
+        self.turn.setVisible(source.suffix.lower() in VIDEO_SUFFIXES)
         self.changed.emit()
-        self._read()
+        self._show(None, "Reading…")
+        self._choose()
 
-    def _read(self) -> None:
-        source, cropped, step = self.source, self.cropped.isChecked(), self.step.value() or None
-        if source is None:
+    def _start_again(self) -> None:
+        if self.choices:
+            self.open(self.choices.source)
+
+    def _dropped(self) -> dict[str, None]:
+        """Angles that were corrected for one axis would be wrong for another."""
+        return {file: None for file, angles in self.gallery.edits.angles.items() if angles is None}
+
+    def _edit(self, **changes: Any) -> None:
+        self._choose(edits=replace(self.gallery.edits, **changes))
+
+    def _choose(self, **changes: Any) -> None:
+        if self.choices is None:
             return
+        choices = self.choices = replace(self.choices, **changes)
+        self.gallery.edits, previewer = choices.edits, self._previewer
+        self._show_choices(choices)
 
-        def work(progress: Progress) -> tuple[list[Turntable], list[str]]:
-            found = read_set(source, step)
-            turntables = read_turntables(found.shots, cropped, progress)
-            notes = [f"Note: {note}" for note in found.notes + doubts(turntables)]
-            return turntables, [
-                listed(lines, "\n", _MOST_LINES) for lines in (describe(turntables), notes) if lines
-            ]
+        def work(progress: Progress) -> tuple[Preview, list[QImage]]:
+            preview = previewer(choices, progress)
+            ends = preview.found.spin.ends if preview.found.spin else ()
+            return preview, [to_qimage(shrunk(read_shot(end), _END)) for end in ends]
 
-        self._show([], ["Reading…"])
+        self.build.setEnabled(False)
         self.session.worker.submit(
             work,
-            lambda result: self._show(*result),
+            lambda result: self._show(result[0], result[0].problem, result[1]),
             key=self,
             title="Reading the views",
-            failed=lambda problem: self._show([], [problem], error=True),
+            failed=lambda problem: self._show(None, problem),
         )
 
-    def _show(self, turntables: list[Turntable], lines: list[str], error: bool = False) -> None:
-        self.turntables = turntables
+    def _show_choices(self, choices: Choices) -> None:
+        for box, value in (
+            (self.step, choices.step),
+            (self.turn, choices.turn),
+            (self.every, choices.edits.every),
+        ):
+            box.blockSignals(True)
+            box.setValue(value or 0)  # type: ignore[arg-type]
+            box.blockSignals(False)
+        self.axis.setCurrentIndex(self.axis.findData(choices.edits.axis))
+        self.cropped.setChecked(choices.cropped)
+        drawn = isinstance(choices.backdrop, Outline)
+        self.backdrop.setText(
+            f"Backdrop: {'outlined' if drawn else 'pictured' if choices.backdrop else 'plain'}"
+        )
+        self.backdrop.setEnabled(not choices.cropped)
+
+    def _show(self, preview: Preview | None, text: str = "", ends: list[QImage] | None = None) -> None:
+        """`text` is a problem, unless the source is still being read."""
+        self.preview, turntables = preview, preview.turntables if preview else []
+        notes = [f"Note: {note}" for note in preview.notes] if preview else []
+        lines = [text, *(listed(part, "\n", _MOST_LINES) for part in (describe(turntables), notes) if part)]
         if known := [new.name for new in turntables if new.name in self.session.state.eigenspaces.names]:
-            lines = [*lines, f"Building replaces the project's views of {listed(known)}"]
-        self.summary.setText("\n".join(lines))
+            lines.append(f"Building replaces the project's views of {listed(known)}")
+        self.summary.setText("\n".join(filter(None, lines)))
         ink = QPalette()
-        if error:
+        if text not in ("", "Reading…"):
             ink.setColor(QPalette.ColorRole.WindowText, theme.colors().bad)
         self.summary.setPalette(ink)
+        self.ends.setVisible(bool(ends))
+        self.ends.set_tiles([Tile(*each) for each in zip(ends or (), ("First frame", "One turn later"))])
         self.build.setEnabled(bool(turntables))
-        self.names.clear()
-        self.names.addItems([turntable.name for turntable in turntables])
-        self.names.setCurrentRow(0)
+        self.gallery.show_preview(preview, self.choices.edits if self.choices else Edits())
 
-    def _show_views(self, number: int) -> None:
-        self.views.clear()
-        self.session.worker.cancel(self.views)
-        if not 0 <= number < len(self.turntables):
-            return
-        turntable = self.turntables[number]
+    def _open_backdrop(self) -> None:
+        for path in dialogs.open_files(self, "Open a picture of the backdrop alone", PICTURES)[:1]:
+            self._choose(backdrop=path)
 
-        def work(progress: Progress) -> list[tuple[View, QImage]]:
-            order, shown = sorted(turntable.views, key=lambda view: view.angles[::-1]), []
-            for view in order[:: 1 + (len(order) - 1) // _MOST_SHOWN]:
-                progress(0, 1, "")
-                shown.append((view, portrait(view.picture, turntable.cropped)))
-            return shown
-
-        def show(shown: list[tuple[View, QImage]]) -> None:
-            for view, image in shown:
-                item = QListWidgetItem(QPixmap.fromImage(image), view.angles.brief, self.views)
-                item.setToolTip(theme.tip(f"{view.source}\n{view.angles}"))
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-
-        self.session.worker.submit(work, show, key=self.views)
+    def _draw_backdrop(self) -> None:
+        if self.preview:
+            first = self.preview.found.shots[0]
+            self.gallery.ask_outline(first, "Mark the object", lambda outline: self._choose(backdrop=outline))
 
     def _build(self) -> None:
-        turntables = self.turntables
+        assert self.preview
+        turntables = self.preview.turntables
         count = counted(len(turntables), "object")
 
         def add(project: Project, progress: Progress) -> None:
@@ -188,12 +197,21 @@ class Importer(QWidget):
         self.session.change(f"Build {count}", add, done)
 
     def _stopped(self) -> None:
-        self.build.setEnabled(bool(self.turntables))
-        if self.source and not self.turntables:
+        """Go back to the choices that the preview shows."""
+        if self.choices and not self.preview:
             self._close()
+        elif self.preview and not self.build.isEnabled() and self.preview.turntables:
+            self._choose(**vars(self.preview.choices))
 
     def _close(self) -> None:
         self.session.worker.cancel(self)
-        self.source = None
-        self._show([], [])
+        self.choices, self._previewer = None, Previewer()
+        self._show(None)
         self.changed.emit()
+
+
+def _number(name: str, unit: str, most: float, tip: str) -> QDoubleSpinBox:
+    box = with_tip(QDoubleSpinBox(maximum=most, prefix=name, suffix=unit), tip)
+    box.setKeyboardTracking(False)
+    box.setSpecialValueText(f"{name}automatic")
+    return box

@@ -24,7 +24,7 @@ class ObjectsPanel(QWidget):
         self.list.setSpacing(1)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.remove = small_button("Remove this object", "mdi6.trash-can-outline", self._remove)
-        self.add_table, self.add_folder = importer.buttons("Table…", "Folder…")
+        self.add_table, self.add_folder = importer.buttons("File…", "Folder…")
         self.method = with_tip(
             QComboBox(), "The published method is Murase and Nayar's, with none of this program's departures"
         )

@@ -1,16 +1,23 @@
 """Widgets that several of the workspace's panels use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pyqtgraph
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
+from cresceptron.eigenspace import TABLE_SUFFIXES
+from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.widgets import row, tool_button, with_tip
 
-TABLES = "Tables (*.csv *.tsv *.txt)"
+
+def patterns(suffixes: Iterable[str]) -> str:
+    return " ".join(f"*{suffix}" for suffix in sorted(suffixes))
+
+
+TABLES, PICTURES = f"Tables ({patterns(TABLE_SUFFIXES)})", f"Pictures ({patterns(IMAGE_SUFFIXES)})"
 SEARCH_NAMES = {"exact": "Exact search", "binary": "Binary search", "rbf": "RBF network"}
 METHOD_NAMES = {"default": "Default method", "paper": "As published"}
 

@@ -4,9 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 
 from cresceptron.eigenspace import SEARCHES, Estimate
-from cresceptron.formats.images import IMAGE_SUFFIXES
 from cresceptron_app.console import dialogs, theme
-from cresceptron_app.console.eigenspace.parts import SEARCH_NAMES, button, camera, column, heading
+from cresceptron_app.console.eigenspace.parts import PICTURES, SEARCH_NAMES, button, camera, column, heading
 from cresceptron_app.console.eigenspace.selection import Selection
 from cresceptron_app.console.eigenspace.tiles import Tile, TileRow
 from cresceptron_app.console.widgets import ElidedLabel, row, with_tip
@@ -44,9 +43,7 @@ class QueryPanel(QWidget):
         body.addWidget(self.views, 1)
         self.pages = QStackedWidget()
         self.pages.addWidget(
-            theme.hint(
-                "Open or drop a picture of one object on a plain backdrop, to get its name, pose and light."
-            )
+            theme.hint("Open or drop a picture of one object alone, to get its name, pose and light.")
         )
         self.pages.addWidget(self.body)
         layout = column(self)
@@ -59,8 +56,7 @@ class QueryPanel(QWidget):
         selection.answered.connect(self._show)
 
     def _open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in sorted(IMAGE_SUFFIXES))
-        for path in dialogs.open_files(self, "Open a picture of one object", f"Pictures ({patterns})")[:1]:
+        for path in dialogs.open_files(self, "Open a picture of one object", PICTURES)[:1]:
             self.selection.ask(path)
 
     def _configure(self) -> None:

@@ -7,7 +7,17 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QImage
 
 from cresceptron import Progress, class_color
-from cresceptron.eigenspace import Angles, Eigenspaces, Estimate, Match, Model, Space, estimate, is_gray
+from cresceptron.eigenspace import (
+    Angles,
+    Eigenspaces,
+    Estimate,
+    Match,
+    Model,
+    Space,
+    estimate,
+    is_gray,
+    separated,
+)
 from cresceptron_app.console.eigenspace.tiles import portrait
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.session import Session
@@ -122,7 +132,7 @@ class Selection(QObject):
             return QueryResult(
                 path,
                 found,
-                portrait(path, spaces[found.nearest].cropped),
+                portrait(separated(spaces, path)[1], spaces[found.nearest].cropped),
                 to_qimage(model.reconstruct(found.nearest, found.angles)),
                 [(match, portrait(match.view.picture, spaces[match.object].cropped)) for match in matches],
             )

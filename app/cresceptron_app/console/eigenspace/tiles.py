@@ -1,7 +1,6 @@
 """Small pictures of objects, and a row of them with captions."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
@@ -9,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from cresceptron import Array
-from cresceptron.eigenspace import normalize, read_reduced
+from cresceptron.eigenspace import normalize, read_reduced, reduced
 from cresceptron_app.console import theme
 
 GROUND = "#5b6675"
@@ -29,9 +28,10 @@ def on_ground(normalized: Array) -> QImage:
     return image
 
 
-def portrait(source: Path | bytes, cropped: bool) -> QImage:
+def portrait(source: bytes | Array, cropped: bool) -> QImage:
     """A picture cut out and framed as the engine does it, but with more pixels. For the worker."""
-    return on_ground(normalize(read_reduced(source, cropped), cropped, _PORTRAIT))
+    picture = read_reduced(source, cropped) if isinstance(source, bytes) else reduced(source, cropped)
+    return on_ground(normalize(picture, cropped, _PORTRAIT))
 
 
 class Tile(NamedTuple):
@@ -77,7 +77,11 @@ class TileRow(QWidget):
             metrics, places = self.fontMetrics(), self.places()
             room = (self.width() + _GAP) // max(len(places), 1) - 2
             for tile, place in zip(self.tiles, places):
-                painter.drawImage(place, tile.image)
+                fitted = QRect(
+                    QPoint(), tile.image.size().scaled(place.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                )
+                fitted.moveCenter(place.center())
+                painter.drawImage(fitted, tile.image)
                 lines = tile.caption.split("\n")
                 text = "\n".join(
                     metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines

@@ -21,7 +21,7 @@ from cresceptron_app.console.session import Session
 from cresceptron_app.console.widgets import row
 from cresceptron_resources import DEMO
 
-_INVITATION = """Photograph an object on a turntable, before a plain backdrop, every 20° or so.
+_INVITATION = """Film an object going round once, or photograph it on a turntable every 20° or so.
 Its views become a manifold, which tells the pose and light of any other picture of it.
 
 A table has the columns file, object, and any of pose, light and tilt, in degrees.
@@ -53,7 +53,7 @@ class EigenspaceWorkspace(QStackedWidget):
         session.state_changed.connect(self._catch_up)
 
     def open_source(self, path: Path) -> None:
-        """Preview a table or a folder of turntable views."""
+        """Preview a table, a video or a folder of turntable views."""
         self.importer.open(path)
 
     def open_query(self, path: Path) -> None:
@@ -61,7 +61,7 @@ class EigenspaceWorkspace(QStackedWidget):
             self.selection.ask(path)
         else:
             self.session.say(
-                "There is no manifold to compare it with yet. Add a table or a folder of views first."
+                "There is no manifold to compare it with yet. Add a video, table or folder first."
             )
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -76,11 +76,11 @@ class EigenspaceWorkspace(QStackedWidget):
         built = bool(self.session.state.eigenspaces.objects)
         self.panels.setEnabled(self.selection.model is not None)
         self.setCurrentWidget(
-            self.importer if self.importer.source else self.panels if built else self.invitation
+            self.importer if self.importer.choices else self.panels if built else self.invitation
         )
 
     def _make_invitation(self) -> QWidget:
-        self.add_table, self.add_folder = self.importer.buttons("Add a table…", "Add a folder…")
+        self.add_table, self.add_folder = self.importer.buttons("Add a video or a table…", "Add a folder…")
         demo = DEMO / "turntable/train.csv"
         self.demo = button(
             "Try the demo set", "mdi6.duck", "Three rendered toys", lambda: self.open_source(demo)
