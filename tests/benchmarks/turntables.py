@@ -2,8 +2,8 @@
 
     python tests/benchmarks/turntables.py SHARED [PART ...] [--seed N] [--cache DIR]
 
-SHARED holds `turntables/`, `design/natural/` and `bench/`. The parts are accuracy, unknown, searches,
-speed and clutter; by default all run. The baseline's columns need scikit-learn, and are empty without it.
+SHARED holds `turntables/`, `design/natural/` and `bench/`. The parts are accuracy, gray, unknown,
+searches, speed and clutter; by default all run. The baseline's columns need scikit-learn, and are empty without it.
 """
 
 import argparse
@@ -15,11 +15,12 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 
-from cresceptron.eigenspace import Eigenspaces
+from cresceptron.eigenspace import Eigenspaces, in_between
 from cresceptron.eigenspace.appearance import turn
 from cresceptron.eigenspace.estimation import PoseScore, estimate_all
 from cresceptron.eigenspace.importing import read_turntables
@@ -67,11 +68,33 @@ class Bench:
             ("coil-20-raw, 18 views", raw, "train-18", "test-18"),
             ("yale-lights", yale, "train", "test"),
         ]
-        header("Set", "Accuracy", "Pose error", "Light error", "Baseline: accuracy", "pose", "light")
+        header("Set", "Default", "`--method paper`", "Baseline")
         for name, folder, train, test in sets:
             tables = folder / f"{train}.csv", folder / f"{test}.csv"
             ours, *_ = self.run(*tables, *["--cropped"] * (folder == yale))
-            row(name, *figures(ours), *figures(self.script("peer_pose.py", *tables, **ONE_THREAD)))
+            timed(
+                "pose", self.project, tables[1], "--csv", self.estimates, "--always-name", "--method", "paper"
+            )
+            paper = self.script("score_pose.py", tables[1], self.estimates)
+            row(name, *map(figures, (ours, paper, self.script("peer_pose.py", *tables, **ONE_THREAD))))
+
+    def gray(self):
+        header("COIL-100 in gray", "Default", "Without made-up views")
+        for views in (18, 8, 4):
+            objects = read_turntables(read_table(self.coil / f"train-{views}.csv"))
+            shots, cells = read_table(self.coil / f"test-{views}.csv"), []
+            pictures = [cv2.cvtColor(read_image(shot.path), cv2.COLOR_RGB2GRAY) for shot in shots]
+            grays = [o.normalized.copy() for o in objects]
+            for each in grays:
+                each[..., :3] = np.rint(each[..., :3] @ (0.299, 0.587, 0.114))[..., None]
+            for wide in (in_between.WIDE_GAP, 360):
+                with patch.object(in_between, "WIDE_GAP", wide):
+                    spaces = Eigenspaces(tuple(replace(o, normalized=g) for o, g in zip(objects, grays)))
+                    score = PoseScore(spaces.names)
+                    for shot, found in zip(shots, estimate_all(spaces, pictures, always_name=True)):
+                        score.add(shot, found)
+                cells.append(f"{score.right / score.known:.3f}, {np.abs(score.errors['pose']).mean():.2f}°")
+            row(f"{views} views", *cells)
 
     def unknown(self):
         train, test = (read_table(self.coil / f"{name}-18.csv") for name in ("train", "test"))
@@ -170,17 +193,21 @@ class Bench:
         project.state = replace(project.state, eigenspaces=Eigenspaces(tuple(objects)))
         scenes = list(self.scenes(names, 100))
         teaching = milliseconds(project.recognize, scenes[0][0]) / 1000
-        errors, others, start = [], 0, time.perf_counter()
+        errors, named, others, posed, start = [], 0, 0, 0, time.perf_counter()
         for photo, shot, box in scenes:
             found = project.recognize(photo)
             right = [d for d in found if d.label == shot.object and box_iou(d.box, box) >= 0.5][:1]
-            errors += [abs(turn(d.pose, shot.angles.pose)) for d in right]
+            errors += [abs(turn(d.pose, shot.angles.pose)) for d in right if d.pose is not None]
+            named += len(right)
+            posed += sum(d.pose is not None for d in found if d not in right)
             others += len(found) - len(right)
         each = (time.perf_counter() - start) * 1000 / len(scenes)
         header("Ten COIL objects in clutter", "Figure")
-        row("Found and named", f"{len(errors)} of {len(scenes)}")
+        row("Found and named", f"{named} of {len(scenes)}")
+        row("Given a pose", f"{len(errors)}")
         row("Pose error: median, mean", f"{np.median(errors):.1f}°, {np.mean(errors):.1f}°")
         row("Other detections a photo", f"{others / len(scenes):.2f}")
+        row("Of those, given a pose", f"{posed} of {others}")
         row(
             "Views taught to the network",
             f"{len(project.search_state().examples)} of 180, in {teaching:.1f} s",
@@ -212,8 +239,8 @@ def scored(spaces, shots):
 
 def figures(score):
     score = score or {}
-    formats = {"accuracy": "{:.3f}", "pose_mean": "{:.2f}°", "light_mean": "{:.2f}°"}
-    return [text.format(score[name]) if name in score else "" for name, text in formats.items()]
+    formats = {"accuracy": "{:.3f}", "pose_mean": "{:.2f}°", "light_mean": "light {:.2f}°"}
+    return ", ".join(text.format(score[name]) for name, text in formats.items() if name in score)
 
 
 def header(*cells):
@@ -231,7 +258,9 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("shared", type=Path)
-    parser.add_argument("parts", nargs="*", default=["accuracy", "unknown", "searches", "speed", "clutter"])
+    parser.add_argument(
+        "parts", nargs="*", default=["accuracy", "gray", "unknown", "searches", "speed", "clutter"]
+    )
     parser.add_argument("--seed", type=int, default=0, help="of the rendered set, and of the objects chosen")
     parser.add_argument("--cache", type=Path, help="keep the rendered set here, to save a minute next time")
     arguments = parser.parse_args()

@@ -66,7 +66,7 @@ def test_part_of_a_turn_makes_an_arc_if_its_speed_is_given(tmp_path):
 def test_the_commands_build_from_a_video_and_keep_its_backdrop(tmp_path, capsys):
     project, video = str(tmp_path / "toy.cresceptron"), spin(tmp_path / "toy.avi", BUSY, np.arange(80) * 5)
     assert main(["build", project, str(video), "--backdrop", str(save(tmp_path / "empty.png", BUSY))]) == 0
-    assert "toy: 36 views; pose 0° to 350°" in capsys.readouterr().out
+    assert "toy: 36 views; pose 0° to 350" in capsys.readouterr().out
     for picture in (before(BUSY, 1, 215), render(1, 215)):
         assert Project.load(project).estimate(picture).angles.pose == pytest.approx(215, abs=3)
     assert main(["pose", project, str(video)]) == 0

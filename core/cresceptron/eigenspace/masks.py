@@ -48,7 +48,7 @@ def mended(mask: Array, differences: Array, noise: float) -> Array:
     """
     size = 2 * max(round(_CRACK * max(cv2.boundingRect(mask)[2:]) / 2), 1) + 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
-    closed = cv2.morphologyEx((mask > 127).view(np.uint8), cv2.MORPH_CLOSE, disc, borderValue=(0,))
+    closed = cv2.morphologyEx((mask > 0).view(np.uint8), cv2.MORPH_CLOSE, disc, borderValue=(0,))
     blobs, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     solid = cv2.drawContours(closed.copy(), blobs, -1, (1,), cv2.FILLED)
     count, holes, stats, _ = cv2.connectedComponentsWithStats(solid - closed, connectivity=4)
