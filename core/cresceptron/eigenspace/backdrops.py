@@ -14,7 +14,7 @@ from cresceptron.eigenspace import masks
 from cresceptron.eigenspace.pictures import read_picture, to_png
 from cresceptron.eigenspace.segmentation import LARGEST, WORKING
 from cresceptron.formats.images import shrunk
-from cresceptron.geometry import Outline, scaling, transform
+from cresceptron.geometry import Outline, ring_area, scaling, transform
 
 _MATCHES = 15
 """Chosen: this many corners that agree on a shift, zoom and turn are no accident."""
@@ -55,17 +55,17 @@ class Backdrop:
         hidden = cv2.dilate(drawn.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
         if not drawn.any() or hidden.mean() > 0.95:
             raise CresceptronError("the outline must lie on the first view, and leave some backdrop round it")
-        outside, uncovered = cls.of(np.dstack([first, np.uint8(255) * ~hidden])), []
-        for done, picture in enumerate(shrunk(picture, WORKING) for picture in pictures):
-            progress(done, len(pictures), "Finding the backdrop")
-            placing = outside._placing(picture)
-            if placing is not None:
-                view = cv2.warpAffine(
-                    picture, placing[:2], first.shape[1::-1], None, cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-                )
-                unlike = outside._compared(view, np.eye(3))[0] > 2 * _ALIKE
-                shown = ~grab(view, hidden, unlike & ~hidden)
-                uncovered.append(np.ma.array(view[hidden], mask=np.dstack([~shown] * 3)[hidden]))
+        outside, views, uncovered = cls.of(np.dstack([first, np.uint8(255) * ~hidden])), [first], []
+        for picture in (shrunk(picture, WORKING) for picture in pictures[1:]):
+            if (placing := outside._placing(picture)) is not None:
+                flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+                views.append(cv2.warpAffine(picture, placing[:2], first.shape[1::-1], flags=flags))
+        doubtful = hidden & ~_swept(views, hidden) if is_box(outline) else None
+        for done, view in enumerate(views):
+            progress(done, len(views), "Finding the backdrop")
+            unlike = outside._compared(view, np.eye(3))[0] > 2 * _ALIKE
+            shown = ~grab(view, hidden, unlike & ~hidden, doubtful)
+            uncovered.append(np.ma.array(view[hidden], mask=np.dstack([~shown] * 3)[hidden]))
         samples = np.ma.stack(uncovered).astype(np.float32)  # (views, hidden pixels, 3)
         usual = np.ma.median(samples, axis=0)  # type: ignore[no-untyped-call]
         agreeing = (np.abs(samples - usual).max(2) <= _ALIKE).filled(False).sum(0)
@@ -144,9 +144,27 @@ class Backdrop:
         return masks.difference(picture, nearest) * known, masks.difference(picture, empty), known, covered
 
 
-def grab(picture: Image, likely: Array, certain: Array | None = None) -> Array:
+def is_box(outline: Outline) -> bool:
+    return len(outline.parts[0]) == 4 and ring_area(outline.parts[0]) > 0.99 * outline.box[2] * outline.box[3]
+
+
+def _swept(views: Sequence[Image], within: Array) -> Array:
+    """The convex hull of what changes from view to view. The rest of a box is more likely to be backdrop."""
+    usual = np.median(views, axis=0).astype(np.uint8)
+    changes = np.sum(
+        [masks.difference(cv2.blur(v, (5, 5)), cv2.blur(usual, (5, 5))) > _ALIKE for v in views], 0
+    )
+    changing = cv2.morphologyEx(((changes > 1) & within).view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
+    if not changing.any():
+        return within
+    return cv2.fillConvexPoly(changing, cv2.convexHull(cv2.findNonZero(changing)), (1,)).view(bool)
+
+
+def grab(picture: Image, likely: Array, certain: Array | None = None, doubtful: Array | None = None) -> Array:
     """The object within the `likely` pixels, as booleans, by GrabCut (Rother, Kolmogorov and Blake 2004)."""
     seeds = np.where(likely, cv2.GC_PR_FGD, cv2.GC_BGD).astype(np.uint8)
+    if doubtful is not None:
+        seeds[doubtful] = cv2.GC_PR_BGD
     if certain is not None:
         seeds[cv2.morphologyEx(certain.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5))) > 0] = cv2.GC_FGD
     left, top, width, height = cv2.boundingRect(seeds)
@@ -154,7 +172,7 @@ def grab(picture: Image, likely: Array, certain: Array | None = None) -> Array:
     near = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
     small = shrunk(np.ascontiguousarray(picture[near]), LARGEST)
     labels = cv2.resize(seeds[near], small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    if min(np.count_nonzero(labels), np.count_nonzero(labels == cv2.GC_BGD)) < 2 * _MATCHES:
+    if min(np.count_nonzero(labels == cv2.GC_PR_FGD), np.count_nonzero(labels == cv2.GC_BGD)) < 2 * _MATCHES:
         return likely  # Too few pixels to learn colors from.
     cv2.setRNGSeed(0)
     cv2.grabCut(small, labels, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 3, cv2.GC_INIT_WITH_MASK)

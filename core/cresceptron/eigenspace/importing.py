@@ -17,7 +17,7 @@ from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.wording import counted, listed
-from cresceptron.eigenspace.backdrops import Backdrop, grab
+from cresceptron.eigenspace.backdrops import Backdrop, grab, is_box
 from cresceptron.eigenspace.layout import Layout
 from cresceptron.eigenspace.normalization import normalize
 from cresceptron.eigenspace.pictures import cut_named, each, read_picture, read_reduced, read_shot, to_png
@@ -26,7 +26,7 @@ from cresceptron.eigenspace.segmentation import Cutter, reduced
 from cresceptron.eigenspace.turntable import Turntable
 from cresceptron.eigenspace.views import Shot, View
 from cresceptron.formats.images import read_image
-from cresceptron.geometry import Outline, ring_area, scaling
+from cresceptron.geometry import Outline, scaling
 
 Backdrops = str | PathLike[str] | Array | Outline | Cutter | None
 """A picture of the backdrop alone, an outline or a box round the object in the first view, or a `Cutter`."""
@@ -138,10 +138,7 @@ def outline_through(points: Sequence[tuple[float, float]]) -> Outline:
 def _drawn(outline: Outline, height: int, picture: Image) -> Array:
     """The mask of an outline that was drawn on the picture at that height. In a box, the object is found."""
     mask = outline.transformed(scaling(len(picture) / height)).mask(*picture.shape[:2])
-    boxed = (
-        len(outline.parts[0]) == 4 and ring_area(outline.parts[0]) > 0.99 * outline.box[2] * outline.box[3]
-    )
-    return grab(picture, mask) if boxed else mask
+    return grab(picture, mask) if is_box(outline) else mask
 
 
 def describe(turntables: Sequence[Turntable]) -> list[str]:
