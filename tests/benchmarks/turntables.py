@@ -3,12 +3,13 @@
     python tests/benchmarks/turntables.py SHARED [PART ...] [--seed N] [--cache DIR]
 
 SHARED holds `turntables/`, `design/natural/` and `bench/`. The parts are accuracy, gray, unknown,
-searches, speed and clutter; by default all run. The baseline's columns need scikit-learn, and are empty without it.
+searches, speed and clutter; by default all run. The baseline's columns are empty without scikit-learn.
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -79,20 +80,19 @@ class Bench:
             row(name, *map(figures, (ours, paper, self.script("peer_pose.py", *tables, **ONE_THREAD))))
 
     def gray(self):
+        folder = self.cache / "gray"
+        (folder / "images").mkdir(parents=True, exist_ok=True)
+        for file in (self.coil / "images").iterdir():
+            cv2.imwrite(folder / "images" / file.name, cv2.imread(file, cv2.IMREAD_GRAYSCALE))
+        for table in self.coil.glob("*.csv"):
+            shutil.copyfile(table, folder / table.name)
         header("COIL-100 in gray", "Default", "Without made-up views")
         for views in (18, 8, 4):
-            objects = read_turntables(read_table(self.coil / f"train-{views}.csv"))
-            shots, cells = read_table(self.coil / f"test-{views}.csv"), []
-            pictures = [cv2.cvtColor(read_image(shot.path), cv2.COLOR_RGB2GRAY) for shot in shots]
-            grays = [o.normalized.copy() for o in objects]
-            for each in grays:
-                each[..., :3] = np.rint(each[..., :3] @ (0.299, 0.587, 0.114))[..., None]
+            train, test = (read_table(folder / f"{name}-{views}.csv") for name in ("train", "test"))
+            cells = []
             for wide in (in_between.WIDE_GAP, 360):
                 with patch.object(in_between, "WIDE_GAP", wide):
-                    spaces = Eigenspaces(tuple(replace(o, normalized=g) for o, g in zip(objects, grays)))
-                    score = PoseScore(spaces.names)
-                    for shot, found in zip(shots, estimate_all(spaces, pictures, always_name=True)):
-                        score.add(shot, found)
+                    score = scored(Eigenspaces(tuple(read_turntables(train))), test, always_name=True)
                 cells.append(f"{score.right / score.known:.3f}, {np.abs(score.errors['pose']).mean():.2f}°")
             row(f"{views} views", *cells)
 
@@ -230,9 +230,9 @@ def milliseconds(function, *arguments):
     return 1000 * (time.perf_counter() - start)
 
 
-def scored(spaces, shots):
+def scored(spaces, shots, always_name=False):
     score = PoseScore(spaces.names)
-    for shot, found in zip(shots, estimate_all(spaces, [shot.path for shot in shots])):
+    for shot, found in zip(shots, estimate_all(spaces, shots, always_name=always_name)):
         score.add(shot, found)
     return score
 
