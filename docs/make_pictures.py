@@ -11,6 +11,7 @@ from make_limits import save_limits
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 
+from cresceptron import Outline, Scale
 from cresceptron_app.console import start
 from cresceptron_app.console.shell.window import MainWindow
 from cresceptron_resources import DEMO
@@ -61,7 +62,16 @@ def main() -> None:
     do(window, "planes", "next", "next", "recognize")
     save(window, "console-counting")
 
-    do(window, "dark", "next", "next", "draw_tool")
+    tasks.bounding.set_scale(Scale(0.25, 0.25, "mm"))
+    do(window, "recognize_all", "done", "count")
+    tasks.bounding.for_all = False
+    photo = tasks.session.photo
+    assert photo
+    corners = [(0.04, 0.05), (0.75, 0.05), (0.75, 0.95), (0.04, 0.95)]
+    tasks.bounding.set_region(Outline.of([(x * photo.width, y * photo.height) for x, y in corners]))
+    save(window, "console-measuring")
+
+    do(window, "count", "dark", "next", "next", "draw_tool")
     photo = tasks.session.photo
     assert photo
     tasks.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))

@@ -25,7 +25,7 @@ def main() -> None:
     QTest.mouseClick(window.workspace.welcome.buttons["demo"], Qt.MouseButton.LeftButton)
     settle()
     found = [finding.label for finding in window.tasks.results.findings]
-    window.workspace.toggle_planes()
+    window.workspace.toggle("Look inside")
     settle()
     planes = window.workspace.planes.panel
     planes.setCurrentWidget(planes.growth)

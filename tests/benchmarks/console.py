@@ -112,9 +112,8 @@ class Bench:
         return [lambda n=n: place(photo.width * n / 40, photo.height / 2, size) for n in range(5, 35)]
 
     def recognize_all(self):
-        from cresceptron.formats.export import Outputs
 
-        self.tasks.batch.start(Outputs())
+        self.tasks.batch.recognize_all()
 
     def centers(self):
         return [finding.outline.center for finding in self.tasks.results.findings]

@@ -120,7 +120,7 @@ def main(lessons):
     user.window.resize(1920, 1050)
     user.window.opening.open([DEMO / "photos/1-collage.jpg"])
     user.settle()
-    user.workspace.toggle_planes()
+    user.workspace.toggle("Look inside")
     user.settle()
     table = []
     for name, (project, enough) in networks.items():

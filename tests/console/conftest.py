@@ -79,7 +79,7 @@ class Answers(list):
 @pytest.fixture(autouse=True)
 def answers(monkeypatch):
     answers = Answers()
-    for name in ("open_files", "open_folder", "save_file", "ask"):
+    for name in ("open_files", "open_folder", "save_file", "ask", "ask_text", "choose_color"):
         monkeypatch.setattr(dialogs, name, answers)
     return answers
 
@@ -152,3 +152,17 @@ def teacher(launch, album, project_path):
     user = launch(project_path, album.folder)
     user.press("D")
     return user
+
+
+@pytest.fixture
+def slow_engine(monkeypatch):
+    """Recognition that goes on, reporting progress, until the event is set or it is cancelled."""
+    release, recognize = threading.Event(), Project.recognize
+
+    def slowly(project, *arguments, progress, **keywords):
+        while not release.wait(0.002):
+            progress(1, 2, "Searching")
+        return recognize(project, *arguments, progress=progress, **keywords)
+
+    monkeypatch.setattr(Project, "recognize", slowly)
+    return release

@@ -12,14 +12,17 @@ from PySide6.QtWidgets import QApplication
 
 from cresceptron import Project
 from cresceptron.formats.photos import Photo
-from cresceptron_app.console.panels.batch import BatchDialog
+from cresceptron_app.console.panels.export import ExportDialog
 
 
-def recognize_all(user, folder=None, *exports, wait=True):
-    user.press("Ctrl+R")
-    dialog = next(dialog for dialog in user.window.findChildren(BatchDialog) if dialog.isVisible())
-    for name in exports:
-        user.tick(dialog.exports[name])
+def export(user, folder=None, *exports, wait=True, only_done=False):
+    user.press("Ctrl+E")
+    dialog = next(dialog for dialog in user.window.findChildren(ExportDialog) if dialog.isVisible())
+    for name, box in dialog.exports.items():
+        if exports and box.isChecked() != (name in exports):
+            user.tick(box)
+    if only_done:
+        user.tick(dialog.reviewed)
     if folder:
         dialog.folder.setText(str(folder))
     user.press("Return", wait=wait)
@@ -78,14 +81,14 @@ def test_an_unreadable_photo_is_named_and_the_console_carries_on(launch, album, 
     assert user.session.message.error and "1-zz.png" in user.message and user.session.photo is None
     user.press("D")
     assert user.session.photo.name == "2-both.png" and not user.session.message.error
-    recognize_all(user, tmp_path / "out", "csv")
+    export(user, tmp_path / "out", "csv")
     assert "1-zz.png" in user.message and len(rows(tmp_path / "out/results.csv")) == 6
 
 
-def test_recognize_all_writes_every_export_and_keeps_the_results(teacher, tmp_path):
+def test_an_export_writes_every_format_and_keeps_the_results(teacher, tmp_path):
     out = tmp_path / "out"
-    recognize_all(teacher, out, "csv", "coco", "labelme", "masks", "overlays")
-    assert "6 objects in 4 photos. The exports are in “out”." in teacher.message
+    export(teacher, out, "csv", "coco", "labelme", "masks", "overlays")
+    assert f"6 objects in 4 photos. The files are in {out}." in teacher.message
     assert len(json.loads((out / "coco.json").read_text())["annotations"]) == 6
     for pattern in ("labelme/[0-9]*.json", "masks/*.png", "overlays/*.jpg"):
         assert len(list(out.glob(pattern))) == 4
@@ -94,18 +97,18 @@ def test_recognize_all_writes_every_export_and_keeps_the_results(teacher, tmp_pa
 
 
 def test_a_rerun_writes_the_same_exports_until_other_photos_are_opened(teacher, album, tmp_path):
-    recognize_all(teacher, tmp_path, "csv")
+    export(teacher, tmp_path, "csv")
     teacher.press("Shift+Y")
-    recognize_all(teacher)
+    export(teacher)
     assert [row["review"] for row in rows(tmp_path / "results.csv")].count("accepted") == 2
     teacher.drop(album.folder)
-    recognize_all(teacher)
-    assert "6 objects" in teacher.message and "exports" not in teacher.message
+    teacher.press("Ctrl+E")
+    assert teacher.window.findChildren(ExportDialog)[-1].folder.text() == f"{album.folder} results"
 
 
 def test_an_export_keeps_a_table_that_is_not_ours(teacher, tmp_path):
     (tmp_path / "results.csv").write_text("mine")
-    recognize_all(teacher, tmp_path, "csv")
+    export(teacher, tmp_path, "csv")
     assert "results.csv" in teacher.message and (tmp_path / "results.csv").read_text() == "mine"
 
 
@@ -121,7 +124,7 @@ def test_stopping_recognize_all_keeps_what_is_finished(teacher, tmp_path, monkey
         return recognize(project, *arguments, progress=progress, **keywords)
 
     monkeypatch.setattr(Project, "recognize", sticking)
-    recognize_all(teacher, tmp_path / "out", "csv", wait=False)
+    export(teacher, tmp_path / "out", "csv", wait=False)
     qtbot.waitUntil(
         lambda: stuck.is_set() and teacher.window.status.cancel_button.isVisible(), timeout=20_000
     )
@@ -130,6 +133,7 @@ def test_stopping_recognize_all_keeps_what_is_finished(teacher, tmp_path, monkey
         assert "2 of 4 photos" in teacher.message and len(teacher.labels) == 2
     else:
         teacher.window.close()
+        teacher.settle()
     assert {row["photo"] for row in rows(tmp_path / "out/results.csv")} == {"1-lesson.png", "2-both.png"}
 
 
@@ -151,7 +155,7 @@ def test_reviews_are_made_by_key_saved_and_left_alone_by_a_rerun(
     assert sorted(teacher.labels) == ["fox", "✓ owl"] and len(teacher.session.state.examples) == 2
 
     later = launch(project_path, album.folder)
-    recognize_all(later, tmp_path / "out", "csv")
+    export(later, tmp_path / "out", "csv")
     found = {(row["photo"][0], row["label"], row["review"]) for row in rows(tmp_path / "out/results.csv")}
     assert found - {("1", "fox", ""), ("1", "owl", "")} == {
         ("2", "fox", "accepted"),
@@ -163,7 +167,7 @@ def test_reviews_are_made_by_key_saved_and_left_alone_by_a_rerun(
 def test_one_key_goes_to_the_least_certain_photo_not_yet_reviewed(teacher, album):
     teacher.press("U")
     assert "Recognize all" in teacher.message
-    recognize_all(teacher)
+    teacher.press("Ctrl+R")
     results = teacher.tasks.results
     keys = [Photo(path).key for path in album.photos[:3]]
     expected = sorted(keys, key=lambda key: results.findings_in(key)[-1].confidence)
@@ -188,7 +192,7 @@ def test_review_visits_a_near_miss_but_not_a_far_one(
 
     monkeypatch.setattr(Project, "recognize", weakly)
     user = launch(project_path, album.photos[1])
-    recognize_all(user)
+    user.press("Ctrl+R")
     user.press("U")
     assert words in user.message
 

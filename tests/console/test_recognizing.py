@@ -1,27 +1,11 @@
-import threading
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
 
-from cresceptron import Project
 from cresceptron._pose import turntables as pose
 from cresceptron.geometry import box_iou
 from cresceptron_app.console.tasks.results import Style
-
-
-@pytest.fixture
-def slow_engine(monkeypatch):
-    """Recognition that goes on, reporting progress, until the event is set or it is cancelled."""
-    release, recognize = threading.Event(), Project.recognize
-
-    def slowly(project, *arguments, progress, **keywords):
-        while not release.wait(0.002):
-            progress(1, 2, "Searching")
-        return recognize(project, *arguments, progress=progress, **keywords)
-
-    monkeypatch.setattr(Project, "recognize", slowly)
-    return release
 
 
 def test_click_an_object_to_recognize_it(teacher, album):
@@ -173,6 +157,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(teacher, slow_engine, qtb
 
 def test_closing_in_the_middle_of_work(teacher, slow_engine):
     teacher.press("R", "Ctrl+Q", wait=False)
+    teacher.settle()
     assert not teacher.window.isVisible() and teacher.session.worker.idle
 
 

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import pytest
 from PIL import Image
 
 import scenes
@@ -50,10 +51,10 @@ def test_learn_offers_class_for_an_object_that_is_already_recognized(teacher, al
     assert [example.label for example in teacher.session.state.examples] == ["fox", "owl", "fox"]
 
 
-def test_pressing_learn_again_makes_a_new_class_all_the_same(teacher, album):
+def test_enter_makes_a_new_class_all_the_same(teacher, album):
     teacher.press("Ctrl+N")
     teacher.draw(album.outlines[1][0].parts[0])
-    teacher.press("L", "L")
+    teacher.press("L", "Return")
     assert list(teacher.session.state.classes) == ["fox", "owl", "object 1"]
 
 
@@ -149,3 +150,29 @@ def test_import_labelme_and_coco_files_and_hear_of_a_bad_one(user, album, answer
     assert user.session.message.error and "bad.json" in user.message
     user.drop(tmp_path / "coco.json")
     assert list(user.session.state.classes) == ["fox", "owl"]
+
+
+@pytest.mark.parametrize("known", [False, True])
+def test_a_name_typed_straight_after_learn_runs_no_shortcuts(teacher, album, known):
+    teacher.press(*[] if known else ["D", "D"], "Ctrl+N")
+    photo = teacher.session.photo
+    teacher.draw(album.outlines[1 if known else 3][0].parts[0])
+    teacher.press("L", *"CAD", "Return", wait=False)
+    teacher.settle()
+    assert [example.label.lower() for example in teacher.session.state.examples] == ["fox", "owl", "cad"]
+    assert teacher.session.photo is photo and teacher.canvas.hasFocus()
+
+
+def test_learn_pressed_while_an_outline_is_proposed_takes_that_outline(user):
+    user.tasks.drawing.propose((30, 50, 120, 120))
+    user.press("L", *"AX", "Return", wait=False)
+    user.settle()
+    assert [label.lower() for label in user.session.state.classes] == ["ax"]
+
+
+def test_draw_takes_a_drag_that_starts_on_the_attention_window(teacher, album):
+    teacher.click(album.outlines[1][0].center)
+    teacher.press("Ctrl+N")
+    left, top, side, _ = teacher.session.window.box
+    teacher.drag((left, top), (left + side, top + side))
+    assert teacher.outline.contains(*album.outlines[1][0].center)

@@ -58,6 +58,7 @@ def test_the_layout_is_remembered_and_can_be_reset(launch):
     assert not user.workspace.classes.isVisible()
     user.choose("View", "Reset")
     assert user.workspace.classes.isVisible() and not user.workspace.planes.isVisible()
+    assert user.window.height() == 700
 
 
 def test_dark_colors_reach_the_canvas_and_are_remembered(user, launch):

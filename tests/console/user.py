@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -54,6 +54,12 @@ class User:
         """The classes in the table of results, from the top."""
         model = self.workspace.results.table.model()
         return [model.index(row, 0).data() for row in range(model.rowCount())]
+
+    @property
+    def counts(self):
+        """The rows of the table of counts."""
+        table = self.workspace.count.table.model()
+        return [[table.cell(n, k) for k in range(table.columnCount())] for n in range(table.rowCount())]
 
     def settle(self):
         wait_for_rest(self.session)
@@ -120,17 +126,24 @@ class User:
         if wait:
             self.settle()
 
+    def right_click(self, point, words):
+        """Pick an item from the menu of a place on the photo."""
+        place = self.canvas.place_of(*point).toPoint()
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, self.canvas.mapToGlobal(place))
+        QApplication.sendEvent(self.canvas, event)
+        self.pick(self.workspace.review_menu, words)
+
     def double_click(self, point):
         QTest.mouseDClick(self._handle, LEFT, PLAIN, self._place(point))
         self.settle()
 
-    def drag(self, start, end, button=LEFT, on=None):
+    def drag(self, start, end, button=LEFT, on=None, held=PLAIN):
         start, end = self._place(start, on), self._place(end, on)
         QTest.mouseMove(self._handle, start)
-        QTest.mousePress(self._handle, button, PLAIN, start)
+        QTest.mousePress(self._handle, button, held, start)
         for step in range(1, 5):
             QTest.mouseMove(self._handle, start + (end - start) * (step / 4))
-        QTest.mouseRelease(self._handle, button, PLAIN, end)
+        QTest.mouseRelease(self._handle, button, held, end)
         self.settle()
 
     def wheel(self, point, notches, held=PLAIN):

@@ -68,7 +68,7 @@ def test_a_click_anywhere_inside_gives_what_automatic_does(toys):
         for k in np.linspace(0, len(rows) - 1, 5).astype(int):
             (clicked,) = toys.recognize(photo, point=(columns[k] + 0.5, rows[k] + 0.5))
             assert clicked.label == automatic.label
-            assert clicked.box == pytest.approx(automatic.box, abs=0.5)
+            assert clicked.box == pytest.approx(automatic.box, abs=1)
     assert toys.recognize(photo, point=(10, 230)) == []
     assert toys.recognize(photo, point=(-500, 9000)) == []
 

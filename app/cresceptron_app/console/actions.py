@@ -8,6 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from cresceptron_app.console import theme
 
+DIGITS = "1234567890"
+"""The keys of the first ten classes."""
+
 
 @dataclass(frozen=True)
 class Command:
@@ -20,6 +23,8 @@ class Command:
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], bool] | None = None
     tip: str = ""
+    live_text: Callable[[], str] | None = None
+    """What the text is now, if it changes. While that is empty, the command is hidden."""
 
 
 class Actions(QObject):
@@ -37,6 +42,9 @@ class Actions(QObject):
     def refresh(self) -> None:
         for command in self._commands:
             self[command.name].setEnabled(bool(command.enabled()))
+            if command.live_text:
+                self[command.name].setText(text := command.live_text())
+                self[command.name].setVisible(bool(text))
             if command.checked:
                 self[command.name].setChecked(command.checked())
 

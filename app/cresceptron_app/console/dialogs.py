@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from cresceptron_app.console import theme
 
@@ -36,6 +37,16 @@ def save_file(parent: QWidget, title: str, name: str, filter: str) -> Path | Non
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
     return _remember(chosen)
+
+
+def ask_text(parent: QWidget, question: str, text: str = "") -> str | None:
+    answer, given = QInputDialog.getText(parent, "Cresceptron", question, text=text)
+    return answer if given else None
+
+
+def choose_color(parent: QWidget, title: str, color: QColor) -> str | None:
+    chosen = QColorDialog.getColor(color, parent, title)
+    return chosen.name() if chosen.isValid() else None
 
 
 def ask(parent: QWidget, text: str, *choices: str) -> str | None:

@@ -50,19 +50,24 @@ class History(QObject):
         with self.step(title) as step:
             step.swaps.append((put, before, after))
 
-    def undo(self) -> None:
-        if self.past:
-            self.future.append(step := self.past.pop())
-            for put, before, _ in reversed(step.swaps):
-                put(before)
-            self.changed.emit()
+    def undo(self) -> str:
+        """Gives the step's title, or none if there was no step. So does `redo`."""
+        if not self.past:
+            return ""
+        self.future.append(step := self.past.pop())
+        for put, before, _ in reversed(step.swaps):
+            put(before)
+        self.changed.emit()
+        return step.title
 
-    def redo(self) -> None:
-        if self.future:
-            self.past.append(step := self.future.pop())
-            for put, _, after in step.swaps:
-                put(after)
-            self.changed.emit()
+    def redo(self) -> str:
+        if not self.future:
+            return ""
+        self.past.append(step := self.future.pop())
+        for put, _, after in step.swaps:
+            put(after)
+        self.changed.emit()
+        return step.title
 
     def clear(self) -> None:
         self.past.clear()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 
 from cresceptron import Identity, Image, Retina
 from cresceptron.formats.photos import Photo
+from cresceptron_app.console.levels import Span, span_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,15 +19,16 @@ class OpenPhoto:
     retina: Retina
     levels: tuple[QImage, ...]
     """The photo at full size, then halved again and again, so that any zoom paints few pixels."""
+    span: Span
 
     @classmethod
     def of(cls, image: Image, name: str, source: Photo | None = None) -> "OpenPhoto":
         retina, identity = Retina(image), source.identify(image) if source else Identity(name)
-        levels = [_for_painting(image)]
+        levels, span = [_for_painting(image)], span_of(image)
         while max(image.shape) > 512 and min(image.shape[:2]) > 1:
             image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
             levels.append(_for_painting(image))
-        return cls(name, source, identity, retina, tuple(levels))
+        return cls(name, source, identity, retina, tuple(levels), span)
 
     @property
     def key(self) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from cresceptron import Affine, Detection, Progress, Project, State
 from cresceptron.geometry import Window
 from cresceptron_app.console.history import History
+from cresceptron_app.console.levels import Levels
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.worker import Worker
@@ -49,6 +50,7 @@ class Session(QObject):
     detection_changed = Signal()
     gaze_changed = Signal()
     marks_changed = Signal()
+    levels_changed = Signal()
     said = Signal(Message)
 
     def __init__(self) -> None:
@@ -62,6 +64,7 @@ class Session(QObject):
         self.window: Window | None = None
         self.detection: Detection | None = None
         self.marks: dict[str, tuple[Mark, ...]] = {}
+        self.levels = Levels()
         self.message = Message()
         self.history = History(self)
         self.worker = Worker(self)
@@ -128,21 +131,31 @@ class Session(QObject):
 
         self.worker.submit(work, adopt, title=title, writes=True)
 
-    def amend(self, title: str, edit: Callable[[State], State]) -> None:
+    def amend(
+        self, title: str, edit: Callable[[State], State], done: Callable[[], object] | None = None
+    ) -> None:
         """Make a change that needs no computing, and so need not wait for the worker."""
 
         def act() -> None:
             before, after = self.state, edit(self.state)
-            self.history.record(title, self.set_state, before, after)
-            self.set_state(after)
+            if after is not before:
+                with self.history.step(title):
+                    self.history.record(title, self.set_state, before, after)
+                    self.set_state(after)
+                    if done:
+                        done()
 
         self.worker.after_writes(act)
 
     def undo(self) -> None:
-        self.worker.after_writes(self.history.undo)
+        self.worker.after_writes(lambda: self._travel("Undid", self.history.undo))
 
     def redo(self) -> None:
-        self.worker.after_writes(self.history.redo)
+        self.worker.after_writes(lambda: self._travel("Redid", self.history.redo))
+
+    def _travel(self, verb: str, go: Callable[[], str]) -> None:
+        if title := go():
+            self.say(f"{verb} “{title}”.")
 
     # Attention
 
@@ -181,6 +194,10 @@ class Session(QObject):
         if not self.marks[key]:
             del self.marks[key]
         self.marks_changed.emit()
+
+    def set_levels(self, levels: Levels) -> None:
+        self.levels = levels
+        self.levels_changed.emit()
 
     # Messages
 

@@ -7,7 +7,7 @@ from functools import cache
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette, qGray
 from PySide6.QtWidgets import QApplication, QDockWidget, QLabel, QWidget
 
 from cresceptron import State
@@ -112,6 +112,11 @@ def faded(color: QColor | str, opacity: float) -> QColor:
 
 def class_color(state: State, label: str) -> QColor:
     return QColor(state.colors.get(label) or state.palette.get(label, "#b8bec7"))
+
+
+def ink_on(color: QColor) -> QColor:
+    """Black or white, whichever can be read on the color."""
+    return QColor("#101214" if qGray(color.rgb()) > 125 else "white")
 
 
 def icon(name: str, color: QColor | str | None = None) -> QIcon:

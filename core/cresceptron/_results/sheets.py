@@ -66,9 +66,9 @@ class Sheets:
             return replace(sheet, photo=photo) if photo.pixels else sheet
         return self._by_pixels.get(photo.pixels) or Sheet(photo)
 
-    def put(self, sheet: Sheet) -> "Sheets":
-        """These sheets, with a changed one that `of` gave."""
-        return Sheets([*(old for old in self if old.photo.key != sheet.photo.key), sheet])
+    def put(self, *changed: Sheet) -> "Sheets":
+        """These sheets, with changed ones that `of` gave."""
+        return Sheets((self.by_key | {sheet.photo.key: sheet for sheet in changed}).values())
 
     def renamed(self, old: str, new: str) -> "Sheets":
         return Sheets(

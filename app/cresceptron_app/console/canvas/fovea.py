@@ -39,7 +39,8 @@ class Fovea(Surface):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(14, 0, -14, 0), flags, text)
                 return
-            painter.drawImage(self.rect(), to_qimage(photo.retina.fovea(gaze)))
+            seen = self.session.levels.applied(photo.retina.fovea(gaze), photo.span)
+            painter.drawImage(self.rect(), to_qimage(seen))
             overlay = Overlay(painter, self)
             overlay.selected_outline()
             overlay.marks()

@@ -2,56 +2,25 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from PySide6.QtCore import Qt
-
-from cresceptron.geometry import Box, Window, scaling
+from cresceptron.geometry import Window, scaling
+from cresceptron_app.console.canvas.prospect import Cursor, Drag, Pointer, Prospect
+from cresceptron_app.console.canvas.review_gestures import ReviewGestures
 from cresceptron_app.console.tasks.draft import Draft, Point, Vertex
-from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.drawing import REVIEW_TOOLS, Tool
 from cresceptron_app.console.tasks.wiring import Tasks
-
-Cursor = Qt.CursorShape
-
-
-@dataclass(frozen=True)
-class Pointer:
-    point: Point
-    reach: float
-    """How near counts as touching."""
-    shift: bool = False
-    alt: bool = False
-
-
-@dataclass(frozen=True)
-class Drag:
-    move: Callable[[Pointer], object]
-    finish: Callable[[Pointer], object] = lambda _: None
-
-
-@dataclass(frozen=True)
-class Prospect:
-    """What the mouse would do where it is now. The status bar shows `hint`, so it cannot go stale."""
-
-    hint: str
-    cursor: Cursor = Cursor.ArrowCursor
-    click: Callable[[], object] | None = None
-    drag: Drag | None = None
-    pans: bool = False
-    vertex: Point | None = None
-    """A vertex to highlight."""
 
 
 class Gestures:
     def __init__(self, tasks: Tasks, in_fovea: bool) -> None:
         self.tasks, self.drawing, self.in_fovea = tasks, tasks.drawing, in_fovea
-        self.box: Box | None = None
-        """The box that is being dragged around an object."""
+        self.review = ReviewGestures(tasks)
 
     @property
     def tool(self) -> Tool:
         """The fovea is for drawing alone, whichever tool is in hand."""
-        if self.in_fovea and self.drawing.tool in (Tool.CLICK, Tool.WINDOW):
+        if self.in_fovea and self.drawing.tool not in (Tool.DRAW, Tool.EDIT, Tool.HOLE):
             return Tool.EDIT if self.drawing.draft.outline else Tool.DRAW
         return self.drawing.tool
 
@@ -61,6 +30,8 @@ class Gestures:
             return self._continuing(pointer, draft)
         if tool is Tool.EDIT and (editing := self._on_outline(pointer, draft)):
             return editing
+        if reviewing := self.review.at(tool, pointer):
+            return reviewing
         plain = {
             Tool.CLICK: self._recognizing,
             Tool.DRAW: self._starting,
@@ -68,7 +39,8 @@ class Gestures:
             Tool.EDIT: self._beside_outline,
             Tool.WINDOW: self._placing,
         }[tool](pointer)
-        framed = self._on_frame(pointer)
+        # A box is dragged from its corner, and that is just where the window's frame often lies.
+        framed = tool is not Tool.DRAW and self._on_frame(pointer)
         return replace(framed, click=plain.click) if framed else plain
 
     def remove_vertex(self, pointer: Pointer | None) -> None:
@@ -80,7 +52,9 @@ class Gestures:
             self.drawing.commit("Remove vertex", draft.removed(vertex))
 
     def wheel_sizes_window(self, pointer: Pointer) -> bool:
-        if self.in_fovea or pointer.shift or self.tool is Tool.WINDOW or self._on_frame(pointer):
+        if self.in_fovea or pointer.shift or self.tool is Tool.WINDOW:
+            return True
+        if self.tool not in REVIEW_TOOLS and self._on_frame(pointer):
             return True
         window = self.tasks.session.window
         return self.tool is Tool.CLICK and window is not None and _from_frame(window, pointer.point) < 0
@@ -88,25 +62,15 @@ class Gestures:
     # Drawing
 
     def _recognizing(self, pointer: Pointer) -> Prospect:
-        hint = "Click an object to recognize it. Drag to pan."
+        hint = "Click an object to recognize or select it. Shift selects several. Drag to pan."
         return Prospect(
             hint, Cursor.PointingHandCursor, lambda: self.tasks.recognizing.click(pointer.point), pans=True
         )
 
     def _starting(self, pointer: Pointer) -> Prospect:
-        def move(to: Pointer) -> None:
-            (x0, x1), (y0, y1) = map(sorted, zip(self._on_photo(pointer), self._on_photo(to)))
-            self.box = x0, y0, x1 - x0, y1 - y0
-
-        def finish(to: Pointer) -> None:
-            box, self.box = self.box, None
-            if box and min(box[2:]) > pointer.reach:
-                self.drawing.propose(box)
-            else:
-                self._add_point(pointer)
-
+        drag = self.review.boxing(pointer, self.drawing.propose, lambda: self._add_point(pointer))
         hint = "Click to start a polygon, or drag a box around the object to have one proposed."
-        return Prospect(hint, Cursor.CrossCursor, lambda: self._add_point(pointer), Drag(move, finish))
+        return Prospect(hint, Cursor.CrossCursor, lambda: self._add_point(pointer), drag)
 
     def _cutting(self, pointer: Pointer) -> Prospect:
         outline = self.drawing.draft.outline
@@ -125,11 +89,7 @@ class Gestures:
     def _add_point(self, pointer: Pointer) -> None:
         if self.in_fovea and not self.tasks.session.detection:
             self.drawing.pinned = True
-        self.drawing.add_point(self._on_photo(pointer))
-
-    def _on_photo(self, pointer: Pointer) -> Point:
-        photo, (x, y) = self.tasks.session.photo, pointer.point
-        return (min(max(x, 0), photo.width), min(max(y, 0), photo.height)) if photo else (x, y)
+        self.drawing.add_point(self.review.on_photo(pointer))
 
     # Editing
 
@@ -173,7 +133,7 @@ class Gestures:
         return Prospect(hint, Cursor.OpenHandCursor, drag=self._editing("Move outline", shifted))
 
     def _moving(self, title: str, draft: Draft, vertex: Vertex) -> Drag:
-        return self._editing(title, lambda to: draft.moved(vertex, self._on_photo(to)))
+        return self._editing(title, lambda to: draft.moved(vertex, self.review.on_photo(to)))
 
     def _editing(self, title: str, edit: Callable[[Pointer], Draft]) -> Drag:
         return Drag(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from cresceptron import Array, Detection, Finding, Points
 from cresceptron.geometry import Box, transform
@@ -12,17 +12,18 @@ from cresceptron_app.console import theme, wording
 from cresceptron_app.console.canvas.shapes import Shapes
 from cresceptron_app.console.canvas.surface import Surface
 from cresceptron_app.console.marks import Mark
-from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.drawing import BRUSHES, REVIEW_TOOLS, Tool
 from cresceptron_app.console.tasks.results import Style
 
 WHITE, BLACK, SHADOW = QColor("white"), QColor("#101214"), QColor(0, 0, 0, 130)
 DRAFT, WINDOW, FAILED = QColor("#3dff8b"), QColor("#ffd84a"), QColor("#ff3b30")
+REGION, LEFT_OUT = QColor("#7fd4ff"), QColor("#b8bec7")
 
 MOST_BOLD_VERTICES = 4000
 """Past this many in all, outlines are hairlines, which hide less and are far quicker to draw."""
 
 MOST_NAMED = 12
-"""Past this many results, captions give the confidence alone, and the color tells the class."""
+"""Past this many results, captions are small, and give the class alone."""
 
 FAILED_LEVEL = 3
 """A near miss shows its failed parts at this level, where each is about a sixth of the object."""
@@ -59,18 +60,47 @@ class Overlay:
         # The result that is being corrected makes way for its new outline.
         shown = [f for f in results.findings if not (draft.corrects and f.outline is draft.corrects.outline)]
         colors = {label: theme.class_color(self.session.state, label) for label in {f.label for f in shown}}
-        if shown:
+        if shown or results.outside:
             self._shapes(shown, colors)
-        if results.miss and not draft:
+        if results.miss and not draft and self.tasks.drawing.tool not in REVIEW_TOOLS:
             self._miss(results.miss)
-        for finding in sorted(shown, key=lambda finding: finding is not results.selected):
-            named = len(shown) <= MOST_NAMED or finding is results.selected
-            if not (named and self._caption(_words(finding), finding.outline.box, colors[finding.label])):
-                self._caption(
-                    "✓ " * bool(finding.verdict) + f"{finding.confidence:.2f}",
-                    finding.outline.box,
-                    colors[finding.label],
-                )
+        if selected := results.selected in shown and results.selected:
+            self._caption(_words(selected), selected.outline.box, colors[selected.label])
+        self.painter.save()
+        if crowded := len(shown) > MOST_NAMED:
+            font = self.painter.font()
+            font.setPointSizeF(0.8 * font.pointSizeF())
+            self.painter.setFont(font)
+        for finding in (finding for finding in shown if finding is not selected):
+            box, color = finding.outline.box, colors[finding.label]
+            if crowded or not self._caption(_words(finding), box, color):
+                self._caption("✓ " * bool(finding.verdict) + wording.short(finding.label, 12), box, color)
+        self.painter.restore()
+
+    def region(self) -> None:
+        """What lies outside the region is dimmed."""
+        if (photo := self.session.photo) and (region := self.tasks.bounding.region):
+            border, around = (
+                self._path(region.rings),
+                self._path(region.clipped(photo.width, photo.height).rings),
+            )
+            around.addRect(self._rect((0, 0, photo.width, photo.height)))
+            self.painter.fillPath(around, theme.faded(BLACK, 0.35))
+            self._stroke(border, REGION, 1.6, dashed=True)
+
+    def trail(self) -> None:
+        """The stroke or the line that is being drawn, and the size of a brush that is in hand."""
+        drawing, pointer, trail = self.tasks.drawing, self.surface.pointer, self.surface.gestures.review.trail
+        path = self._path([np.array(trail)] if trail else [], closed=False)
+        if drawing.tool not in BRUSHES:
+            self._stroke(path, DRAFT, 1.6)
+        elif pointer:
+            color = theme.faded(FAILED if (drawing.tool is Tool.ERASER) != pointer.shift else DRAFT, 0.4)
+            round_ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+            self.painter.strokePath(path, QPen(color, 2 * drawing.brush, Qt.PenStyle.SolidLine, *round_ends))
+            tip = QPainterPath()
+            tip.addEllipse(self.surface.place_of(*pointer.point), drawing.brush, drawing.brush)
+            self._stroke(tip, WHITE, 1)
 
     def selected_outline(self) -> None:
         if (detection := self.session.detection) and not self.tasks.drawing.draft:
@@ -91,10 +121,8 @@ class Overlay:
         if draft.path:
             tip = [surface.prospect.vertex or surface.pointer.point] if surface.pointer else []
             self._stroke(self._path([np.array([*draft.path, *tip])], closed=False), DRAFT, 1.6)
-        if box := surface.gestures.box:
-            path = QPainterPath()
-            path.addRect(self._rect(box))
-            self._stroke(path, DRAFT, 1.6, dashed=True)
+        if (ring := surface.gestures.review.ring) is not None:
+            self._stroke(self._path([ring]), DRAFT, 1.6, dashed=True)
         radius = 2.2 if surface.gestures.in_fovea else 3.4
         for ring in draft.rings if surface.gestures.tool is Tool.EDIT else ():
             self._dots(ring, radius, WHITE)
@@ -110,10 +138,13 @@ class Overlay:
         opacity = 0.08 if self.session.marks else 0.25
         for finding in findings if results.style is Style.MASK else ():
             shapes.fill(finding.outline.rings, theme.faded(colors[finding.label], opacity))
+        for finding in results.outside:
+            shapes.stroke(finding.outline.rings, LEFT_OUT, 1)
+        selection = set(results.selection)
         lines = {finding: self._lines(finding) for finding in findings}
         crowded = sum(len(ring) for rings in lines.values() for ring in rings) > MOST_BOLD_VERTICES
         for finding, rings in lines.items():
-            bold, color = finding is results.selected, colors[finding.label]
+            bold, color = finding in selection, colors[finding.label]
             if crowded and not bold:
                 shapes.stroke(rings, color, 1)
             elif results.style is Style.EDGES:
@@ -137,9 +168,8 @@ class Overlay:
         parts = miss.trace.parts(FAILED_LEVEL)
         self._mark(Mark(parts.corners[parts.failed], FAILED, 1.2, fill=0.25))
         self._stroke(self._path(miss.outline.rings), WHITE, 1.6, dashed=True)
-        self._caption(
-            f"unknown (nearest: {wording.short(miss.label, 24)} {miss.confidence:.2f})", miss.box, WHITE
-        )
+        confidence = wording.below(miss.confidence, self.tasks.results.threshold)
+        self._caption(f"unknown (nearest: {wording.short(miss.label, 24)} {confidence})", miss.box, WHITE)
 
     def _mark(self, mark: Mark) -> None:
         if not len(mark.lines):
@@ -159,7 +189,7 @@ class Overlay:
         frame, view, metrics = self._rect(box), QRectF(self.surface.rect()), self.painter.fontMetrics()
         if not frame.intersects(view):
             return True
-        width, height = metrics.horizontalAdvance(text) + 12, metrics.height() + 2
+        width, height = metrics.horizontalAdvance(text) + 0.6 * metrics.height(), metrics.height()
         left = max(min(frame.center().x() - width / 2, view.right() - width), 0)
         for top in (max(frame.top() - height - 3, 0), min(frame.bottom() + 3, view.bottom() - height)):
             place = QRectF(left, top, width, height)
@@ -168,7 +198,7 @@ class Overlay:
                 self.painter.setPen(Qt.PenStyle.NoPen)
                 self.painter.setBrush(color)
                 self.painter.drawRoundedRect(place, 4, 4)
-                self.painter.setPen(BLACK if qGray(color.rgb()) > 125 else WHITE)
+                self.painter.setPen(theme.ink_on(color))
                 self.painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
                 return True
         return False

@@ -2,16 +2,18 @@
 
 import math
 
+import cv2
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 
-from cresceptron import Affine
+from cresceptron import Affine, Array
 from cresceptron.geometry import scaling
 from cresceptron_app.console import theme
 from cresceptron_app.console.canvas.painting import Overlay
 from cresceptron_app.console.canvas.surface import Surface
 from cresceptron_app.console.photos import OpenPhoto
-from cresceptron_app.console.tasks.drawing import Tool
+from cresceptron_app.console.tasks.drawing import REVIEW_TOOLS, Tool
 from cresceptron_app.console.tasks.wiring import Tasks
 
 MARGIN = 10
@@ -31,6 +33,7 @@ class Canvas(Surface):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.session.photo_changed.connect(self.fit)
         tasks.results.changed.connect(self.update)
+        tasks.teaching.changed.connect(self._look_ahead)
         tasks.results.selection_changed.connect(self._show_selection)
 
     @property
@@ -53,6 +56,20 @@ class Canvas(Surface):
     def pan(self, by: QPointF) -> None:
         self._look(self.scale, self._corner + by, centering=False)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Up: -1,
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Down: 1,
+        }
+        if event.key() in steps:
+            self.tasks.results.step(steps[event.key()])
+        elif event.key() == Qt.Key.Key_Backspace and not self.tasks.drawing.draft:  # A Mac's delete key.
+            self.tasks.reviewing.reject()
+        else:
+            super().keyPressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._fitted:
             self.fit()
@@ -70,10 +87,13 @@ class Canvas(Surface):
             self._paint_photo(painter, photo)
             overlay, drawing = Overlay(painter, self), self.tasks.drawing
             attending = drawing.tool is Tool.WINDOW or drawing.pinned or self.tasks.recognizing.in_window
-            overlay.window(strong=attending or drawing.draft.outline is not None)
+            if drawing.tool not in REVIEW_TOOLS:
+                overlay.window(strong=attending or drawing.draft.outline is not None)
+            overlay.region()
             overlay.results()
             overlay.marks()
             overlay.draft()
+            overlay.trail()
 
     def _paint_photo(self, painter: QPainter, photo: OpenPhoto) -> None:
         on_screen = self.scale * self.devicePixelRatioF()
@@ -87,6 +107,9 @@ class Canvas(Surface):
         across, down = level.width() / whole.width(), level.height() / whole.height()
         start = seen.topLeft() - whole.topLeft()
         source = QRectF(start.x() * across, start.y() * down, seen.width() * across, seen.height() * down)
+        if (table := self.session.levels.table(photo.span)) is not None and not seen.isEmpty():
+            part = source.toAlignedRect().intersected(level.rect())
+            level, source = _looked_up(level.copy(part), table), source.translated(-QPointF(part.topLeft()))
         painter.drawImage(seen, level, source)
 
     def _fitting_scale(self) -> float:
@@ -115,3 +138,10 @@ class Canvas(Surface):
             if not box.intersects(QRectF(self.rect())):
                 self.pan(QRectF(self.rect()).center() - box.center())
         self.update()
+
+
+def _looked_up(picture: QImage, table: Array) -> QImage:
+    """The picture, changed in place. Its fourth byte stays opaque."""
+    pixels = np.frombuffer(picture.bits(), np.uint8).reshape(picture.height(), picture.width(), 4)
+    cv2.LUT(pixels, np.dstack([table, table, table, np.full(256, 255, np.uint8)]), pixels)
+    return picture

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from cresceptron import Affine
 from cresceptron.geometry import magnification, transform
-from cresceptron_app.console.canvas.gestures import Gestures, Pointer, Prospect
+from cresceptron_app.console.canvas.gestures import Gestures
+from cresceptron_app.console.canvas.prospect import REACH, Pointer, Prospect
+from cresceptron_app.console.tasks.draft import Point
 from cresceptron_app.console.tasks.wiring import Tasks
-
-REACH = 8
-"""How many of the screen's pixels away the mouse still touches a vertex."""
 
 SLOP = 4
 """A press that moves less than this is a click."""
@@ -39,6 +38,7 @@ class Surface(QWidget):
         self.session.photo_changed.connect(self._let_go)
         self.session.gaze_changed.connect(self.update)
         self.session.marks_changed.connect(self.update)
+        self.session.levels_changed.connect(self.update)
         tasks.drawing.changed.connect(self._look_ahead)
 
     @property
@@ -55,6 +55,11 @@ class Surface(QWidget):
     def place_of(self, x: float, y: float) -> QPointF:
         """Where a point of the photo is on the widget."""
         return QPointF(*transform(self.to_view, np.array([x, y], float)))
+
+    def point_at(self, place: QPointF) -> Point:
+        """Where a place on the widget is in the photo."""
+        x, y = transform(np.linalg.inv(self.to_view), np.array([place.x(), place.y()])).tolist()
+        return x, y
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.session.photo and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
@@ -101,7 +106,7 @@ class Surface(QWidget):
             self._turned += turn
             if steps := int(self._turned / NOTCH):
                 self._turned -= steps * NOTCH
-                self.tasks.drawing.step_window(steps)
+                self.tasks.drawing.step_size(steps)
         elif zooms or event.phase() == Qt.ScrollPhase.NoScrollPhase:
             self.zoom(1.25 ** (turn / NOTCH), event.position())
         else:  # Two fingers on a touchpad.
@@ -120,10 +125,10 @@ class Surface(QWidget):
         self.update()
 
     def _track(self, event: QSinglePointEvent) -> Pointer:
-        to_photo, held = np.linalg.inv(self.to_view), event.modifiers()
-        x, y = transform(to_photo, np.array([event.position().x(), event.position().y()])).tolist()
+        point, held = self.point_at(event.position()), event.modifiers()
         shift, alt = held & Qt.KeyboardModifier.ShiftModifier, held & Qt.KeyboardModifier.AltModifier
-        self.pointer = Pointer((x, y), REACH * magnification(to_photo), bool(shift), bool(alt))
+        control = bool(held & Qt.KeyboardModifier.ControlModifier)
+        self.pointer = Pointer(point, REACH / magnification(self.to_view), bool(shift), bool(alt), control)
         self._look_ahead()
         return self.pointer
 
@@ -136,5 +141,6 @@ class Surface(QWidget):
         self.update()
 
     def _let_go(self) -> None:
-        self._pressed, self.gestures.box, self.pointer = None, None, None
+        self._pressed, self.pointer = None, None
+        self.gestures.review.let_go()
         self._look_ahead()

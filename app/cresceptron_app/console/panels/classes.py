@@ -20,9 +20,11 @@ from PySide6.QtWidgets import (
 
 from cresceptron import counted
 from cresceptron.examples import Example
-from cresceptron_app.console import theme, wording
+from cresceptron_app.console import dialogs, theme, wording
+from cresceptron_app.console.actions import DIGITS
 from cresceptron_app.console.panels.examples import ExampleRow
 from cresceptron_app.console.panels.miniatures import Miniatures
+from cresceptron_app.console.panels.name_box import NameBox
 from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import row, tool_button, with_tip
 
@@ -53,18 +55,28 @@ class ClassesPanel(QWidget):
         self.any_angle.clicked.connect(lambda on: self._switch(any_angle=on))
         self.rename = _button("form-textbox", "Rename the class (F2)")
         self.rename.clicked.connect(self.edit_name)
+        self.color = _button("palette-outline", "Choose the class's color")
+        self.color.clicked.connect(self._choose_color)
         self.merge = _button("merge", "Merge the class into another", menu=True)
         self.merge.menu().aboutToShow.connect(self._list_merges)
         self.forget = _button("delete-outline", "Forget the class, or one of its examples", menu=True)
         self.forget.menu().aboutToShow.connect(self._list_forgettable)
         self.controls = QWidget()
         controls = row(
-            self.mirror, self.any_angle, self.rename, self.merge, self.forget, stretch=self.any_angle
+            self.mirror,
+            self.any_angle,
+            self.rename,
+            self.color,
+            self.merge,
+            self.forget,
+            stretch=self.any_angle,
         )
         controls.setContentsMargins(2, 0, 0, 0)
         controls.setSpacing(3)
         self.controls.setLayout(controls)
 
+        self.name_box = NameBox()
+        self.name_box.closed.connect(self.named)
         self.example_row = ExampleRow(self.miniatures)
         self.empty = theme.hint("No classes yet. Draw a polygon around an object, then press Learn.")
         self._pages = QStackedLayout()
@@ -73,13 +85,14 @@ class ClassesPanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 0)
         layout.setSpacing(4)
+        layout.addWidget(self.name_box)
         layout.addLayout(self._pages, 1)
         layout.addWidget(self.example_row)
         layout.addWidget(self.controls)
 
         tasks.session.state_changed.connect(self._list_classes)
         self.teaching.changed.connect(self._show_selected)
-        self.teaching.class_made.connect(self.edit_name)
+        self.teaching.asked_name.connect(self.name_box.ask)
         self.miniatures.changed.connect(self.list.viewport().update)
         self._list_classes()
 
@@ -121,6 +134,12 @@ class ClassesPanel(QWidget):
     def _choose(self) -> None:
         self.teaching.select(next((item.text() for item in self.list.selectedItems()), None))
 
+    def _choose_color(self) -> None:
+        if label := self.teaching.selected:
+            now = theme.class_color(self.tasks.session.state, label)
+            if color := dialogs.choose_color(self, "The class's color", now):
+                self.teaching.set_color(label, color)
+
     def _switch(self, **switch: bool) -> None:
         if self.teaching.selected:
             self.teaching.set_switch(self.teaching.selected, **switch)
@@ -146,7 +165,7 @@ class ClassesPanel(QWidget):
 
 
 class ClassRow(QStyledItemDelegate):
-    """A bar of the class's color, its name, and its latest examples."""
+    """A bar of the class's color with its digit, its name, and its latest examples."""
 
     def __init__(self, panel: ClassesPanel) -> None:
         super().__init__(panel)
@@ -162,7 +181,9 @@ class ClassRow(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, theme.faded(colors.accent, 0.25))
         color = theme.class_color(self.panel.tasks.session.state, label)
-        painter.fillRect(area.left() + 3, area.top() + 4, 6, area.height() - 8, color)
+        painter.fillRect(bar := QRect(area.left() + 3, area.top() + 4, 14, area.height() - 8), color)
+        painter.setPen(theme.ink_on(color))
+        painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, DIGITS[index.row() : index.row() + 1])
         side = area.height() - 6
         shown = examples[-max(min((area.width() - 140) // (side + 2), 8), 1) :]
         left = area.right() - len(shown) * (side + 2)
@@ -170,7 +191,7 @@ class ClassRow(QStyledItemDelegate):
             self.panel.miniatures.paint(
                 painter, QRect(left + place * (side + 2), area.top() + 3, side, side), example
             )
-        words = QRect(area.left() + 16, area.top() + 3, left - area.left() - 20, side)
+        words = QRect(area.left() + 23, area.top() + 3, left - area.left() - 27, side)
         counters = sum(example.counter for example in examples)
         amount = counted(len(examples) - counters, "example") + f", {counters} counter" * bool(counters)
         if label in (spaces := self.panel.tasks.session.state.eigenspaces).names and not spaces[label].taught:
@@ -186,7 +207,7 @@ class ClassRow(QStyledItemDelegate):
         painter.restore()
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(12, 3, -option.rect.height(), -3))
+        editor.setGeometry(option.rect.adjusted(20, 3, -option.rect.height(), -3))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         """Ask for the new name. The row shows it once the project has it."""

@@ -16,6 +16,9 @@ GESTURES = {
     "Have one proposed": "Drag a box around the object",
     "Insert a vertex": "Drag an edge, or Alt+click it",
     "Remove a vertex": "Shift+click it, or Backspace",
+    "Select several results": "Shift+click each, or Shift+drag a box",
+    "Step through the results": "The arrow keys",
+    "Judge, relabel or add an object": "Right-click it",
     "Move the attention window": "Drag its frame",
     "Size it": "Drag a corner, or Shift+wheel",
     "Zoom at the cursor": "Ctrl+wheel",
@@ -35,6 +38,7 @@ def show_keys(parent: QWidget, actions: Actions) -> None:
     sections = {"Mouse": GESTURES}
     for title, commands in actions.menus.items():
         named = [actions[command.name] for command in commands if command and command.keys]
+        named = [action for action in named if action.isVisible()]
         sections[title.replace("&", "")] = {
             action.text().replace("&", ""): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             for action in named

@@ -1,13 +1,17 @@
-"""Small pictures of the examples, decoded on the worker as they come into view."""
+"""Small pictures of examples and results, made on the worker as they come into view."""
+
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 
+from cresceptron import Image, Retina
 from cresceptron.examples import Example
-from cresceptron.geometry import scaling, warp
+from cresceptron.geometry import Outline, scaling, warp
 from cresceptron_app.console import theme
+from cresceptron_app.console.levels import Levels, span_of
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.session import Session
 
@@ -18,9 +22,25 @@ def miniature(example: Example) -> QImage:
     """The object, with what lies outside its outline dimmed."""
     (x, y), size = example.outline.center, 1.08 * example.outline.size
     to_crop = scaling(size / (2 * SIDE), x - size / 2, y - size / 2)
-    picture = warp(example.image, to_crop, 2 * SIDE, 2 * SIDE)
+    picture = warp(Levels().applied(example.image), to_crop, 2 * SIDE, 2 * SIDE)
     picture[~example.outline.transformed(np.linalg.inv(to_crop)).mask(2 * SIDE, 2 * SIDE)] //= 3
     return to_qimage(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA))
+
+
+def in_context(image: Image, outlines: Sequence[Outline], side: int) -> list[QImage]:
+    """Each object in a photo, outlined, with a little of its surroundings."""
+    retina, span, pictures = Retina(image), span_of(image), []
+    for outline in outlines:
+        (x, y), size = outline.center, 1.35 * max(outline.size, 1)
+        to_photo = scaling(size / side, x - size / 2, y - size / 2)
+        picture = Levels().applied(retina.view(to_photo, side, side), span)
+        rings = [
+            np.rint(ring).astype(np.int32) for ring in outline.transformed(np.linalg.inv(to_photo)).rings
+        ]
+        for color, width in (((0, 0, 0), 2), ((255, 255, 255), 1)):
+            cv2.polylines(picture, rings, True, color, width, cv2.LINE_AA)
+        pictures.append(to_qimage(picture))
+    return pictures
 
 
 class Miniatures(QObject):

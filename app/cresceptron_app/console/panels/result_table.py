@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from cresceptron import Finding
@@ -94,7 +102,7 @@ class ResultTable(QTableView):
         self.setModel(self.table)
         self.setIconSize(QSize(10, 10))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
@@ -104,7 +112,7 @@ class ResultTable(QTableView):
         header.setSortIndicator(1, Qt.SortOrder.DescendingOrder)
         self.setSortingEnabled(True)
         self._shown: list[Finding] | None = None
-        self._syncing = False
+        self._syncing = self._choosing = False
         self.results.changed.connect(self._reload)
         self.results.selection_changed.connect(self._show_selected)
         self.table.modelReset.connect(self._show_selected)
@@ -122,14 +130,22 @@ class ResultTable(QTableView):
             self.setColumnHidden(HEADINGS.index("Size"), posed)
 
     def _show_selected(self) -> None:
+        if self._choosing:
+            return
         self._syncing = True
-        if self.results.selected in self.table.rows:
-            self.selectRow(self.table.rows.index(self.results.selected))
-        else:
-            self.clearSelection()
+        chosen, selection = set(self.results.selection), QItemSelection()
+        for place, finding in enumerate(self.table.rows):
+            if finding in chosen:
+                selection.select(self.table.index(place, 0), self.table.index(place, len(COLUMNS) - 1))
+            if finding is self.results.selected and self.currentIndex().row() != place:
+                self.setCurrentIndex(self.table.index(place, 0))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._syncing = False
 
     def _choose(self) -> None:
         if not self._syncing:
-            rows = self.selectionModel().selectedRows()
-            self.results.select(self.table.rows[rows[0].row()] if rows else None)
+            self._choosing = True
+            self.results.select(
+                *(self.table.rows[index.row()] for index in self.selectionModel().selectedRows())
+            )
+            self._choosing = False

@@ -32,6 +32,9 @@ class ResultsPanel(QWidget):
         self.summary = theme.label(bold=True)
         self.counts = theme.label(muted=True, wrap=True)
         self.table = ResultTable(tasks)
+        self.measures = theme.label(muted=True, wrap=True)
+        self.measures.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.measures.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.empty = theme.hint("")
         self._pages = QStackedLayout()
         self._pages.addWidget(self.empty)
@@ -76,11 +79,16 @@ class ResultsPanel(QWidget):
         layout.addWidget(self.summary)
         layout.addWidget(self.counts)
         layout.addLayout(self._pages, 1)
-        for names in (("accept", "reject", "correct"), ("not_this", "least_certain")):
+        layout.addWidget(self.measures)
+        for names in (("accept", "reject", "correct"), ("not_this", "least_certain"), ("done", "done_next")):
             layout.addLayout(row(*(action_button(actions[name]) for name in names)))
         layout.addLayout(controls)
 
         self.results.changed.connect(self._show)
+        tasks.drawing.changed.connect(self._show)
+        self.results.selection_changed.connect(self._measure)
+        tasks.measuring.rescaled.connect(self._measure)
+        tasks.measuring.changed.connect(self._show_measures)
         for signal in (
             tasks.session.photo_changed,
             tasks.session.search_state_changed,
@@ -98,18 +106,29 @@ class ResultsPanel(QWidget):
         ]
         self.counts.setText(",  ".join(listed) + ", …" * (len(counts) > MOST_COUNTED))
         self.counts.setVisible(bool(counts))
-        self.summary.setText(counted(len(results.findings), "object") if counts else "Unknown")
-        self.summary.setVisible(bool(counts) or results.unknown)
+        facts = [
+            counted(len(results.findings), "object") if counts or not results.unknown else "Unknown",
+            f"{len(results.outside):,} left out" * bool(results.outside),
+            "done" * results.done,
+        ]
+        self.summary.setText(", ".join(filter(None, facts)))
+        self.summary.setVisible(bool(counts or results.outside) or results.unknown or results.done)
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(100 * results.threshold))
+        self.slider.blockSignals(False)
         self.threshold.setText(f"{results.threshold:.2f}")
         self.styles.setCurrentText(results.style.value)
         self._pages.setCurrentWidget(self.table if counts else self.empty)
-        if results.miss:
+        if results.miss and self.tasks.reviewing.subject:
             self.empty.setText(
                 f"Nothing passes {results.threshold:.2f}. The nearest miss is "
-                f"“{wording.short(results.miss.label, 24)}” at {results.miss.confidence:.2f}, "
+                f"“{wording.short(results.miss.label, 24)}” at "
+                f"{wording.below(results.miss.confidence, results.threshold)}, "
                 "with the parts that failed to match in red.\n\n"
                 "If it is right, press E and then C to teach it."
             )
+        elif results.done or results.outside:
+            self.empty.setText("Nothing counts in this photo.")
         elif results.current.queries:
             self.empty.setText("Nothing was found. To teach what is here, draw a polygon around it.")
         elif not self.tasks.recognizing.possible:
@@ -118,6 +137,21 @@ class ResultsPanel(QWidget):
             self.empty.setText(
                 "Click an object, or press Recognize." if session.photo else "Open a photo to search."
             )
+
+    def _measure(self) -> None:
+        photo, finding, measuring = self.tasks.session.photo, self.results.selected, self.tasks.measuring
+        if photo and photo.source and finding and finding.outline not in measuring.known:
+            measuring.request("measure", [(photo.source, [finding])])
+        self._show_measures()
+
+    def _show_measures(self) -> None:
+        finding, text = self.results.selected, ""
+        if len(self.results.selection) > 1:
+            text = f"{len(self.results.selection):,} selected. J joins them."
+        elif finding and (found := self.tasks.measuring.known.get(finding.outline)):
+            amounts = (wording.amount(name, getattr(found, name), found.unit) for name in wording.MEASURES)
+            text = ", ".join(f"{name}\u00a0{amount}" for name, amount in zip(wording.MEASURES, amounts))
+        self.measures.setText(text[:1].upper() + text[1:])
 
     def _show_range(self) -> None:
         photo, recognizing = self.tasks.session.photo, self.tasks.recognizing

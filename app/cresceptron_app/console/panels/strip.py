@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 from cresceptron import counted
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import theme
+from cresceptron_app.console.levels import Levels
 from cresceptron_app.console.pictures import to_qimage
 from cresceptron_app.console.tasks.wiring import Tasks
 
@@ -48,10 +49,11 @@ class Strip(QListView):
         facts = [photo.name]
         if photo.key in self.taught:
             facts.append("Taught from")
-        if self.tasks.results.of(photo.key).queries:
+        sheet = self.tasks.results.sheet_of(photo.key)
+        if self.tasks.results.of(photo.key).queries or sheet.done:
             facts.append(counted(len(self.tasks.results.findings_in(photo.key)), "object"))
-        if self.tasks.results.sheet_of(photo.key).reviews:
-            facts.append("Has reviews")
+        if sheet.done or sheet.reviews:
+            facts.append("Done" if sheet.done else "Has reviews")
         return "\n".join(facts)
 
     def fetch(self) -> None:
@@ -71,7 +73,7 @@ class Strip(QListView):
             self.fetch()
 
         self.tasks.session.worker.submit(
-            lambda _: to_qimage(photo.thumbnail(side)),
+            lambda _: to_qimage(Levels().applied(photo.thumbnail(side))),
             keep,
             key="thumbnail",
             failed=lambda _: keep(QImage()),
@@ -109,12 +111,14 @@ class Strip(QListView):
 
 
 class Thumbnail(QStyledItemDelegate):
-    """A photo with its badges: a cap if it was taught from, a tick if reviewed, and its count of objects."""
+    """A photo with its badges: taught from, done or partly reviewed, and its count of objects."""
 
     def __init__(self, strip: Strip) -> None:
         super().__init__(strip)
         self.strip = strip
-        self._icons = {name: theme.icon(f"mdi6.{name}", "white") for name in ("school", "check-bold")}
+        self._icons = {
+            name: theme.icon(f"mdi6.{name}", "white") for name in ("school", "check-bold", "pencil")
+        }
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(WIDTH, HEIGHT)
@@ -141,9 +145,11 @@ class Thumbnail(QStyledItemDelegate):
         left, right, top, bottom = area.left() + 2, area.right() - 19, area.top() + 2, area.bottom() - 19
         if photo.key in strip.taught:
             self._badge(painter, QRect(left, top, 18, 18), QColor("#1f6fd6"), "school")
-        if results.sheet_of(photo.key).reviews:
+        if (sheet := results.sheet_of(photo.key)).done:
             self._badge(painter, QRect(right, top, 18, 18), QColor("#1a7f45"), "check-bold")
-        if results.of(photo.key).queries:
+        elif sheet.reviews:
+            self._badge(painter, QRect(right, top, 18, 18), QColor("#9a6700"), "pencil")
+        if results.of(photo.key).queries or sheet.done:
             text = str(len(results.findings_in(photo.key)))
             width = max(option.fontMetrics.horizontalAdvance(text) + 8, 18)
             self._badge(painter, place := QRect(right + 18 - width, bottom, width, 18), QColor(0, 0, 0, 190))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from cresceptron_app.console import pictures
-from cresceptron_app.console.actions import Actions, Command
+from cresceptron_app.console import pictures, theme, wording
+from cresceptron_app.console.actions import DIGITS, Actions, Command
 from cresceptron_app.console.canvas.photo import Canvas
-from cresceptron_app.console.panels.batch import BatchDialog
+from cresceptron_app.console.panels.export import ExportDialog
 from cresceptron_app.console.panels.help import show_about, show_keys
 from cresceptron_app.console.panels.settings import SettingsDialog
 from cresceptron_app.console.shell.opening import Opening
@@ -36,6 +36,7 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
     tasks, session, opening, parent = window.tasks, window.tasks.session, window.opening, window.tabs.window()
     saving, album, drawing, recognizing = tasks.saving, tasks.album, tasks.drawing, tasks.recognizing
     teaching, reviewing, results = tasks.teaching, tasks.reviewing, tasks.results
+    bounding = tasks.bounding
 
     def here() -> bool:
         """Whether the Cresceptron's workspace is the one in front."""
@@ -65,6 +66,28 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
             name, text, "", "", lambda: window.set_scheme(name), checked=lambda: window.scheme == name
         )
 
+    def panel(title: str, name: str, text: str, icon: str, keys: str, tip: str) -> Command:
+        def toggle() -> None:
+            window.workspace.toggle(title)
+
+        return Command(name, text, icon, keys, toggle, here, lambda: window.workspace.in_front(title), tip)
+
+    def digit(number: int) -> Command:
+        def label() -> str:
+            return "".join(session.state.labels[number : number + 1])
+
+        def choose() -> None:
+            teaching.select(label())
+            reviewing.relabel(label())
+
+        def text() -> str:
+            return label() and theme.literal(f"Choose “{wording.short(label())}”")
+
+        return Command(f"class_{number}", "Choose a class", "", DIGITS[number], choose, here, live_text=text)
+
+    def idle() -> bool:
+        return bool(here() and album.photos and not tasks.batch.run)
+
     def canvas() -> Canvas:
         return window.workspace.canvas
 
@@ -80,8 +103,16 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               tip="Open photos or a video. You can also drop or paste them."),
             C("open_folder", "Open &folder…", "folder-image", "Ctrl+U", opening.choose_folder,
               tip="Open every photo in a folder and its subfolders."),
+            C("take_out", "&Take this photo out of the strip", "", "Ctrl+W",
+              lambda: album.take_out([album.photos[album.index]]), lambda: here() and album.photos),
+            C("take_out_all", "Take all photos out", "", "", lambda: album.take_out(album.photos),
+              lambda: here() and album.photos),
+            None,
             C("import", "&Import annotations…", "import", "Ctrl+I", opening.choose_lessons),
-            C("import_folder", "Import a folder of &LabelMe files…", "", "", opening.choose_lesson_folder),
+            C("import_folder", "Import a fo&lder of annotations…", "", "", opening.choose_lesson_folder),
+            C("export", "&Export…", "export", "Ctrl+E", lambda: ExportDialog(tasks, parent).open(),
+              lambda: idle() and recognizing.possible,
+              tip="Write counts, measures, annotations or overlays, for all photos or those that are done."),
             None,
             C("new", "&New project", "file-outline", "Ctrl+Shift+N", saving.new),
             C("open_project", "&Open project…", "folder-open-outline", "Ctrl+Shift+O",
@@ -99,6 +130,8 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               lambda: session.history.past or session.worker.writing),
             C("redo", "&Redo", "redo", "Ctrl+Shift+Z Ctrl+Y", session.redo, lambda: session.history.future),
             C("paste", "&Paste a photo", "content-paste", "Ctrl+V", opening.paste, here),
+            C("select_all", "Select &all results", "", "Ctrl+A", lambda: results.select(*results.findings),
+              lambda: photo() and results.findings),
             C("cancel", "&Cancel", "", "Esc", window.cancel),
             None,
             tool(Tool.CLICK, "Click to recognize", "cursor-default-click-outline", "Q", taught,
@@ -111,6 +144,14 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
                  "Cut a hole in the outline, as for a washer or a cup's handle."),
             tool(Tool.WINDOW, "Window", "crop-free", "W", photo,
                  "Move the attention window: the square that is scaled to the fovea."),
+            None,
+            tool(Tool.ADD, "Add", "plus-circle-outline", "V", taught,
+                 "Click an object that was missed, to add it to the chosen class with its outline."),
+            tool(Tool.BRUSH, "Brush", "brush", "B", photo, "Paint more onto an outline."),
+            tool(Tool.ERASER, "Eraser", "eraser", "Shift+B", photo, "Erase from an outline."),
+            tool(Tool.SPLIT, "Split", "content-cut", "K", photo, "Drag a line across an object to make two."),
+            C("join", "&Join", "set-merge", "J", tasks.repairing.join,
+              lambda: photo() and len(results.selection) > 1, tip="Make one object of the selected results."),
         ],
         "&Teach": [
             C("learn", "&Learn", "school-outline", "L", teaching.learn, photo,
@@ -122,8 +163,8 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               lambda: photo() and session.detection,
               tip="Teach the selected result as a counter-example, to suppress its like from now on."),
             None,
-            C("larger", "Larger window", "", "]", lambda: drawing.step_window(1), photo),
-            C("smaller", "Smaller window", "", "[", lambda: drawing.step_window(-1), photo),
+            C("larger", "Larger window or brush", "", "]", lambda: drawing.step_size(1), photo),
+            C("smaller", "Smaller window or brush", "", "[", lambda: drawing.step_size(-1), photo),
             C("fit_window", "&Fit the window", "fit-to-screen-outline", "F", drawing.fit_window, drawn,
               tip="Fit the attention window to the outline."),
             None,
@@ -135,25 +176,48 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               tip="Find every taught object, in the whole photo or in the attention window."),
             C("recognize_window", "Recognize in the &window", "", "Shift+R",
               lambda: recognizing.recognize(in_window=True), taught),
-            C("recognize_all", "Recognize &all…", "image-multiple-outline", "Ctrl+R",
-              lambda: BatchDialog(tasks, parent).open(),
-              lambda: here() and recognizing.possible and album.photos and not tasks.batch.run,
-              tip="Recognize every photo in the strip, and export the results."),
-            None,
+            C("recognize_all", "Recognize &all", "image-multiple-outline", "Ctrl+R",
+              tasks.batch.recognize_all, lambda: idle() and recognizing.possible,
+              tip="Recognize every photo in the strip."),
+        ],
+        "Revie&w": [
             C("accept", "Acce&pt", "check", "Y", lambda: reviewing.accept(teaching.selected),
               lambda: chosen() or (drawn() and recognizing.possible),
               tip="Mark the selected result as right, or keep the polygon as one of the selected class."),
-            C("accept_all", "Accept all in this p&hoto", "check-all", "Shift+Y", reviewing.accept_all,
-              lambda: photo() and results.findings),
-            C("reject", "Re&ject", "close", "X", reviewing.reject, chosen,
+            C("reject", "Re&ject", "close", "X Del", reviewing.reject, lambda: chosen() and not drawing.draft,
               tip="Mark the selected result as wrong, and leave it out of exports."),
             C("correct", "&Correct", "pencil-outline", "E", correct, chosen,
               tip="Turn the selected result into a polygon, to be corrected and taught."),
             C("least_certain", "&Least certain", "help-circle-outline", "U",
-              reviewing.go_to_least_certain, lambda: here() and recognizing.possible and album.photos,
+              tasks.doubts.go_to_least_certain, lambda: here() and recognizing.possible and album.photos,
               tip="Go to the least certain photo that is not yet reviewed."),
+            C("done", "&Done", "check-all", "Shift+Y", reviewing.toggle_done, photo, lambda: results.done,
+              "Accept every result, as all that this photo holds. No search or threshold then changes it."),
+            C("done_next", "&Next", "page-next-outline", "Shift+D", reviewing.finish_and_go_on, photo,
+              tip="Mark this photo done, then open and search the next one that is not."),
             C("clear_reviews", "Clear this photo's reviews", "", "", reviewing.clear,
-              lambda: photo() and session.photo and results.sheet_of(session.photo.key).reviews),
+              lambda: photo() and session.photo and results.sheet_of(session.photo.key)),
+            panel("Gallery", "gallery", "&Gallery", "view-grid-outline", "G",
+                  "Show one class's results from every photo, to judge many at once."),
+            None,
+            *map(digit, range(len(DIGITS))),
+        ],
+        "&Count": [
+            panel("Count", "count", "&Table of counts", "table", "T",
+                  "Show every photo's counts, and a histogram."),
+            None,
+            tool(Tool.SCALE, "Set the scale by a line", "ruler", "", photo, "Drag along a known length."),
+            C("file_scale", "Take the scale from this TIFF", "file-image-outline", "",
+              bounding.take_scale_from_file, photo),
+            C("clear_scale", "Clear the scale", "close", "", lambda: bounding.set_scale(None),
+              lambda: session.state.counting.scale),
+            None,
+            tool(Tool.REGION, "Draw a region", "selection-drag", "", photo,
+                 "Drag a box to count in or, with Shift, an ellipse."),
+            C("polygon_region", "Make the polygon the region", "vector-polygon", "", bounding.take_polygon,
+              drawn, tip="Draw any shape with Draw first."),
+            C("clear_region", "Clear the region", "close", "", bounding.clear_region,
+              lambda: photo() and bounding.region),
         ],
         "&View": [
             C("previous", "&Previous photo", "chevron-left", "A", lambda: album.go(album.index - 1),
@@ -170,9 +234,8 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               lambda: canvas().actual_size(), photo),
             C("next_style", "Next result &style", "", "M", results.next_style, photo),
             None,
-            C("planes", "&Look inside", "layers-search-outline", "I",
-              lambda: window.workspace.toggle_planes(), here, lambda: window.workspace.shows_planes,
-              "Show the network's planes as they respond."),
+            panel("Look inside", "planes", "&Look inside", "layers-search-outline", "I",
+                  "Show the network's planes as they respond."),
             C("detach", "Look inside in its own &window", "", "",
               lambda: window.workspace.detach_planes(), here),
             C("reset_layout", "&Reset the layout", "", "", lambda: window.workspace.reset_layout()),

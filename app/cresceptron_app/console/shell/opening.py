@@ -34,10 +34,10 @@ class Opening:
         tables = [path for path in paths if path.suffix.lower() == ".csv"]
         photos = [path for path in paths if path not in {*projects, *lessons, *tables}]
         if projects:
-            self.tasks.saving.open(projects[0])
+            self.tasks.saving.open(projects[0], photos)
         if lessons:
             self.tasks.teaching.import_files(lessons)
-        if photos:
+        if photos and not projects:
             self._open_photos(photos)
         if tables:
             self.tabs.open_in_eigenspace(tables[0])
@@ -83,7 +83,7 @@ class Opening:
             self.tasks.teaching.import_files(paths)
 
     def choose_lesson_folder(self) -> None:
-        if folder := dialogs.open_folder(self.window, "Import a folder of LabelMe files"):
+        if folder := dialogs.open_folder(self.window, "Import a folder of annotations"):
             self.tasks.teaching.import_files([folder])
 
     def _open_photos(self, paths: Sequence[Path]) -> None:

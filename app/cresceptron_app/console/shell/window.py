@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from cresceptron_app.console import theme
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
+from cresceptron_app.console.panels.levels import LevelsButton
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.shell.bars import MessageBar, StatusBar
 from cresceptron_app.console.shell.commands import menus
@@ -26,9 +27,12 @@ from cresceptron_app.console.tasks.drawing import Tool
 from cresceptron_app.console.tasks.saving import recent_projects
 from cresceptron_app.console.tasks.wiring import Tasks
 
-TOOLBAR = "open_photos open_folder save | undo redo | click_tool draw_tool edit_tool hole_tool window_tool | "
-TOOLBAR += "previous next fit actual_size | recognize_all planes | settings"
-WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "hole_tool", "window_tool", "recognize_all", "planes")
+TOOLBAR = (
+    "open_photos open_folder save export | undo redo | click_tool draw_tool edit_tool hole_tool window_tool "
+    "| add_tool brush_tool eraser_tool split_tool | previous next fit levels "
+    "| recognize_all planes | settings"
+)
+WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "add_tool", "recognize_all", "planes")
 
 TOOLBAR_STYLE = """
     QToolBar { border: none; padding: 2px; }
@@ -50,6 +54,7 @@ class MainWindow(QMainWindow):
         self.eigenspace = self.tabs.eigenspace
         self.messages = MessageBar(session)
         self.status = StatusBar(tasks, self.workspace)
+        self.levels = LevelsButton(session)
         self._closing = False
         self._build_center()
         self._build_menus()
@@ -64,6 +69,8 @@ class MainWindow(QMainWindow):
             session.worker.changed,
             tasks.saving.changed,
             tasks.drawing.changed,
+            tasks.teaching.changed,
+            tasks.album.listed,
             tasks.results.changed,
             tasks.results.selection_changed,
             self.workspace.rearranged,
@@ -76,17 +83,21 @@ class MainWindow(QMainWindow):
 
     def use_tool(self, tool: Tool) -> None:
         self.tasks.drawing.use(tool)
+        if tool in (Tool.ADD, Tool.DRAW):  # A digit then chooses the class, and relabels nothing.
+            self.tasks.results.select()
         self.canvas.setFocus()
 
     def cancel(self) -> None:
-        """Esc: drop the polygon that is being drawn, or else stop the work, or else the selection."""
+        """Esc: drop the polygon that is being drawn, or else the work, the selection or the tool."""
         tasks = self.tasks
         if tasks.session.worker.title and not tasks.drawing.draft.path and not tasks.batch.run:
             self.status.cancel()
         elif self.tabs.shows_cresceptron and tasks.drawing.draft:
             tasks.drawing.cancel()
-        elif self.tabs.shows_cresceptron:
-            tasks.results.select(None)
+        elif self.tabs.shows_cresceptron and (tasks.session.detection or tasks.results.selection):
+            tasks.results.select()
+        elif self.tabs.shows_cresceptron and tasks.drawing.tool is not Tool.DRAW:
+            tasks.drawing.put_down()
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -158,6 +169,9 @@ class MainWindow(QMainWindow):
         for name in TOOLBAR.split():
             if name == "|":
                 toolbar.addSeparator()
+                continue
+            if name == "levels":
+                toolbar.addWidget(self.levels)
                 continue
             toolbar.addAction(self.commands[name])
             button = toolbar.widgetForAction(self.commands[name])

@@ -1,5 +1,7 @@
 """The Cresceptron's workspace: the canvas, with its panels docked around it."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, QRect, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -17,17 +19,20 @@ from cresceptron_app.console import pictures
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.classes import ClassesPanel
+from cresceptron_app.console.panels.count import CountPanel
+from cresceptron_app.console.panels.gallery import GalleryPanel
 from cresceptron_app.console.panels.results import ResultsPanel
 from cresceptron_app.console.panels.strip import Strip
 from cresceptron_app.console.panels.teach import TeachPanel
 from cresceptron_app.console.panels.welcome import Welcome
+from cresceptron_app.console.shell.context import ReviewMenu
 from cresceptron_app.console.shell.lazy import LazyPanel
 from cresceptron_app.console.tasks.wiring import Tasks
 
 LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
-LAYOUT_VERSION = 1
-RESULTS_WIDTH = 310
+LAYOUT_VERSION = 2
+RESULTS_WIDTH = 330
 
 
 class Workspace(QMainWindow):
@@ -43,6 +48,8 @@ class Workspace(QMainWindow):
         self.teach = TeachPanel(tasks, actions)
         self.classes = ClassesPanel(tasks)
         self.results = ResultsPanel(tasks, actions)
+        self.count = CountPanel(tasks, actions)
+        self.gallery = GalleryPanel(tasks)
         self.planes = LazyPanel(tasks.session, "cresceptron_app.console.planes", "PlaneBrowser")
         self.shows_planes = False
         self._settling = QTimer(self, singleShot=True, interval=0)
@@ -54,7 +61,9 @@ class Workspace(QMainWindow):
                 ("Fovea", self.teach),
                 ("Classes", self.classes),
                 ("Results", self.results),
-                ("Look inside", self.planes),
+                ("Count", self.count),
+                ("Gallery", self.gallery),
+                ("Look inside", _holder(self.planes)),
             ]
         }
         self.planes.hide()
@@ -72,6 +81,13 @@ class Workspace(QMainWindow):
         self._widened = False
         self.reset_layout()
         pictures.offer_saving(self.canvas, tasks.session, "view")
+        self.review_menu = ReviewMenu(tasks, actions, self.canvas, self.results.table)
+        self.strip.addActions([actions["take_out"], actions["take_out_all"]])
+        self.strip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for title in ("Count", "Gallery"):
+            self.docks[title].visibilityChanged.connect(
+                partial(self._follow_viewer, self.docks[title].widget())
+            )
         tasks.album.listed.connect(self._show_photos)
         tasks.session.photo_changed.connect(self._show_photos)
         self.classes.named.connect(self.canvas.setFocus)
@@ -82,15 +98,25 @@ class Workspace(QMainWindow):
         menu.addActions([dock.toggleViewAction() for dock in self.docks.values()])
         return menu
 
-    def toggle_planes(self) -> None:
-        planes, results = self.docks["Look inside"], self.docks["Results"]
-        if not self.shows_planes:
-            planes.show()
-            planes.raise_()
-        elif results in self.tabifiedDockWidgets(planes):
+    def toggle(self, title: str) -> None:
+        """Bring one of the panels that share the right side to the front, or else the results back."""
+        dock, results = self.docks[title], self.docks["Results"]
+        if not self.in_front(title):
+            dock.show()
+            dock.raise_()
+            if title == "Gallery":
+                self.gallery.view.setFocus()
+        elif results in self.tabifiedDockWidgets(dock):
             results.raise_()
         else:
-            planes.hide()
+            dock.hide()
+
+    def in_front(self, title: str) -> bool:
+        return (
+            self.shows_planes
+            if title == "Look inside"
+            else self.docks[title].widget() in self.tasks.survey.viewers
+        )
 
     def detach_planes(self) -> None:
         """Give the planes a window of their own, as for a projector or a second screen."""
@@ -103,12 +129,15 @@ class Workspace(QMainWindow):
         planes.setGeometry(place)
 
     def reset_layout(self) -> None:
-        fovea, classes, results, planes = self.docks.values()
-        for dock, area in ((fovea, LEFT), (classes, LEFT), (results, RIGHT), (planes, RIGHT)):
+        fovea, classes, results, *behind = self.docks.values()
+        for dock in self.docks.values():
+            dock.hide()  # Side by side for a moment, they would stretch the window.
             dock.setFloating(False)
-            self.addDockWidget(area, dock)
+            self.addDockWidget(LEFT if dock in (fovea, classes) else RIGHT, dock)
+            if dock in behind:
+                self.tabifyDockWidget(results, dock)
+        for dock in self.docks.values():
             dock.show()
-        self.tabifyDockWidget(results, planes)
         results.raise_()
         left = self.teach.minimumSizeHint()
         self.resizeDocks(
@@ -142,10 +171,12 @@ class Workspace(QMainWindow):
         for dock in self.docks.values():
             tabbed = not dock.isFloating() and any(not o.isHidden() for o in self.tabifiedDockWidgets(dock))
             if tabbed != bool(dock.titleBarWidget()):
-                dock.setTitleBarWidget(_no_title() if tabbed else None)  # type: ignore[arg-type]
+                dock.setTitleBarWidget(_holder() if tabbed else None)  # type: ignore[arg-type]
 
     def _show_photos(self) -> None:
-        if self._pages.currentWidget() is self.welcome:
+        if not self.tasks.album.photos and not self.tasks.session.photo:
+            self._pages.setCurrentWidget(self.welcome)
+        elif self._pages.currentWidget() is self.welcome:
             self._pages.setCurrentWidget(self._photos)
             self.canvas.setFocus()
 
@@ -156,17 +187,31 @@ class Workspace(QMainWindow):
             self.planes.setVisible(visible)
             self.rearranged.emit()
 
+    def _follow_viewer(self, panel: QWidget, visible: bool) -> None:
+        self.tasks.survey.watch(panel, visible)
+        if not visible and panel is self.gallery and self.gallery.view.hasFocus():
+            self.canvas.setFocus()
+        self.rearranged.emit()
+
     def _make_room(self) -> None:
-        """The planes need more room than the results that share their place."""
-        planes, results = self.docks["Look inside"], self.docks["Results"]
-        if self._widened != self.shows_planes and results in self.tabifiedDockWidgets(planes):
-            wide = max(planes.width(), int(0.4 * self.width()))
-            front, width = (planes, wide) if self.shows_planes else (results, RESULTS_WIDTH)
+        """The planes and the gallery need more room than the results that share their place."""
+        results = self.docks["Results"]
+        tabbed = self.tabifiedDockWidgets(results)
+        wide = next(
+            (t for t in ("Look inside", "Gallery") if self.in_front(t) and self.docks[t] in tabbed), None
+        )
+        if self._widened != bool(wide):
+            front = self.docks[wide or ("Count" if self.in_front("Count") else "Results")]
+            width = max(front.width(), int(0.4 * self.width())) if wide else RESULTS_WIDTH
             self.resizeDocks([front], [width], Qt.Orientation.Horizontal)
-        self._widened = self.shows_planes
+        self._widened = bool(wide)
 
 
-def _no_title() -> QWidget:
+def _holder(*contents: QWidget) -> QWidget:
+    """A dock whose own widget is hidden has no width, and pins those that are tabbed with it."""
     widget = QWidget()
-    QVBoxLayout(widget).setContentsMargins(0, 0, 0, 0)
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for content in contents:
+        layout.addWidget(content)
     return widget

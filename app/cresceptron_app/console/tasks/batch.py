@@ -1,7 +1,8 @@
-"""Recognize all: one background job a photo, so that the user can browse and review meanwhile."""
+"""Recognize all and Export: one background job a photo, so that the user can browse and review meanwhile."""
 
 import copy
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from cresceptron import (
 )
 from cresceptron.formats.batch import export_all
 from cresceptron.formats.export import Outputs
+from cresceptron.formats.photos import Photo
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -27,9 +29,11 @@ from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Result
 class Run:
     """The engine's loop over the photos. Each job on the worker takes it one photo further."""
 
-    def __init__(self, recognizing: Recognizing, outputs: Outputs, folder: Path | None) -> None:
+    def __init__(
+        self, recognizing: Recognizing, photos: Sequence[Photo], outputs: Outputs, folder: Path | None
+    ) -> None:
         self.recognizing, self.threshold = recognizing, recognizing.results.threshold
-        self.photos = list(recognizing.album.photos)
+        self.photos = list(photos)
         self.folder = folder
         """Where the exports go, if there are any."""
         self.done = 0
@@ -64,7 +68,8 @@ class Run:
         earlier = results.of(photo.path) if results.identities.get(photo.path) == photo else Result()
         base, queries = (earlier, []) if WHOLE_PHOTO in earlier.queries else (Result(), [WHOLE_PHOTO])
         self._result = self.recognizing.compute(Retina(image), base, queries, progress)
-        return [found for found in self._result.detections if passes(found.confidence, self.threshold)]
+        live = [found for found in self._result.detections if isinstance(found, Detection)]
+        return [found for found in live if passes(found.confidence, self.threshold)]
 
     def _report(self, done: int, total: int, _doing: str) -> None:
         self._progress(done, total, f"{done + 1:,} of {total:,}: {self.photos[done].name}")
@@ -74,15 +79,19 @@ class Batch:
     def __init__(self, session: Session, recognizing: Recognizing) -> None:
         self.session, self.recognizing = session, recognizing
         self.run: Run | None = None
-        self.outputs = Outputs()
-        """What was last written for these photos, so that a run after reviewing writes it again."""
-        recognizing.album.listed.connect(self._forget_outputs)
+        self.folder: Path | None = None
+        """Where these photos were last exported to."""
+        recognizing.album.listed.connect(self._forget_folder)
         session.worker.stopped.connect(self._finish)
         session.project_replaced.connect(self._finish)
 
-    def start(self, outputs: Outputs, folder: Path | None = None) -> None:
-        self.outputs = outputs
-        self.run = Run(self.recognizing, outputs, folder)
+    def recognize_all(self) -> None:
+        self.export(self.recognizing.album.photos, Outputs(), None)
+
+    def export(self, photos: Sequence[Photo], outputs: Outputs, folder: Path | None) -> None:
+        """Photos whose results are missing or out of date are searched on the way."""
+        self.folder = folder or self.folder
+        self.run = Run(self.recognizing, photos, outputs, folder)
         self._next(self.run)
 
     def close(self) -> None:
@@ -90,14 +99,15 @@ class Batch:
         if self.run:
             self.run.close()
 
-    def _forget_outputs(self) -> None:
-        self.outputs = Outputs()
+    def _forget_folder(self) -> None:
+        self.folder = None
 
     def _next(self, run: Run) -> None:
         if run.done == len(run.photos):
             self._finish()
             return
-        submit = partial(self.session.worker.submit, key="batch", title="Recognize all", failed=self._fail)
+        title = "Exporting" if run.folder else "Recognize all"
+        submit = partial(self.session.worker.submit, key="batch", title=title, failed=self._fail)
         if self.session.project.ready_state is None:  # A lesson must not wait for turntable views.
             project = copy.copy(self.session.project)
             submit(project.prepare, lambda _: self._next(run), background=True, yields=True)
@@ -131,11 +141,13 @@ class Batch:
 
     def _report(self, run: Run, *problems: str) -> None:
         self.run = None
+        self.recognizing.results.changed.emit()
         photos = counted(len(run.photos), "photo")
         where = photos if run.done == len(run.photos) else f"{run.done:,} of {photos}, then stopped"
-        text = f"Found {counted(run.counts.total(), 'object')} in {where}."
+        text = f"{'Exported' if run.folder else 'Found'} {counted(run.counts.total(), 'object')} in {where}."
         if everything := [*problems, *run.problems]:
             self.session.complain(f"{text} {wording.first_of(everything)}", details=everything)
+        elif run.folder:
+            self.session.say(f"{text} The files are in {run.folder}." if run.done else text)
         else:
-            written = f" The exports are in “{run.folder.name}”." if run.folder and run.done else ""
-            self.session.say(f"{text}{written} Press U to review the least certain photo.")
+            self.session.say(f"{text} Press U to review the least certain photo, or T for the counts.")

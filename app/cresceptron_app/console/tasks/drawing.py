@@ -21,6 +21,17 @@ class Tool(Enum):
     EDIT = auto()
     HOLE = auto()
     WINDOW = auto()
+    ADD = auto()
+    BRUSH = auto()
+    ERASER = auto()
+    SPLIT = auto()
+    REGION = auto()
+    SCALE = auto()
+
+
+BRUSHES = (Tool.BRUSH, Tool.ERASER)
+REVIEW_TOOLS = (Tool.ADD, *BRUSHES, Tool.SPLIT)
+"""These stay in hand from photo to photo."""
 
 
 class Drawing(QObject):
@@ -32,10 +43,12 @@ class Drawing(QObject):
         self.tool = Tool.DRAW
         self.pinned = False
         """True once the user has placed the window, which then stops fitting itself to the outline."""
+        self.brush = 12.0
+        """The radius of the brush and the eraser, in the screen's pixels."""
         self._drafts: dict[str, Draft] = {}
         self._dragged: Draft | None = None
         session.photo_changed.connect(self._resume)
-        session.project_replaced.connect(self._resume)
+        session.project_replaced.connect(self._start_afresh)
         session.detection_changed.connect(self._attend_to_selection)
 
     @property
@@ -50,6 +63,19 @@ class Drawing(QObject):
         if self.draft.path and self.tool is not (Tool.HOLE if self.draft.outline else Tool.DRAW):
             self.commit("Cancel drawing", replace(self.draft, path=()), self.tool)
         self.changed.emit()
+
+    def put_down(self) -> None:
+        """Go back to the tool that a photo opens with."""
+        taught = self.session.state.labels
+        self.use(Tool.CLICK if taught and not self.draft else self._tool_for(self.draft))
+
+    def step_size(self, steps: int) -> None:
+        """Size the brush if it is in hand, and otherwise the attention window."""
+        if self.tool in BRUSHES:
+            self.brush = min(max(self.brush * 1.25**steps, 2), 150)
+            self.changed.emit()
+        else:
+            self.step_window(steps)
 
     # The outline
 
@@ -93,7 +119,7 @@ class Drawing(QObject):
         )
 
     def _restore(self, entry: tuple[str, Draft]) -> None:
-        self._put(*entry)
+        self._put(*entry, self.tool if self.tool in BRUSHES else None)
         if not self.session.photo or self.session.photo.key != entry[0]:
             self.album.go_to(entry[0])
 
@@ -106,10 +132,14 @@ class Drawing(QObject):
                 self.fit_window()
         self.changed.emit()
 
+    def _start_afresh(self) -> None:
+        self.tool = Tool.DRAW
+        self._resume()
+
     def _resume(self) -> None:
         self._dragged, self.pinned = None, False
-        taught = self.session.state.classes or self.session.state.eigenspaces.names
-        self.tool = Tool.CLICK if taught and not self.draft else self._tool_for(self.draft)
+        if self.draft or self.tool not in REVIEW_TOOLS:
+            self.put_down()
         self.fit_window()
         self.changed.emit()
 

@@ -10,25 +10,33 @@ from PySide6.QtCore import QObject, Signal
 from cresceptron import (
     SAME_OBJECT,
     Detection,
+    Finding,
     Progress,
     Retina,
     SearchKeywords,
     SearchOptions,
+    Sighting,
     counted,
-    passes,
 )
 from cresceptron.geometry import box_iou
+from cresceptron_app.console import wording
 from cresceptron_app.console.session import Message, Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
 from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Results
 
+Found = Detection | Sighting
+
 WEAKEST = 0.1
 """Detections are kept down to this confidence, so that the slider needs no new search."""
+
+FROZEN = "This photo is done, so no search adds to it. V adds an object, and Shift+Y reopens the photo."
 
 
 class Recognizing(QObject):
     changed = Signal()
+    searched = Signal()
+    """The user has had the whole of the open photo searched, and something was found."""
 
     def __init__(self, session: Session, album: Album, results: Results) -> None:
         super().__init__(session)
@@ -64,8 +72,14 @@ class Recognizing(QObject):
         self.album.when_open(lambda: self.ask(Query(self.session.window) if in_window else WHOLE_PHOTO))
 
     def click(self, point: Point) -> None:
-        self.results.select(self.results.finding_at(point))
-        self.ask(Query(point=point))
+        """Select the object that is shown there, or else look for one."""
+        self.results.select(finding := self.results.finding_at(point))
+        if finding:
+            self._name(finding)
+        elif self.results.done:
+            self.session.remark(FROZEN)
+        else:
+            self.ask(Query(point=point))
 
     def ask(self, query: Query, then: Callable[[], object] | None = None) -> None:
         """Look in the open photo. A window or a click adds to what was found there before.
@@ -83,7 +97,7 @@ class Recognizing(QObject):
     ) -> Result:
         """On the worker: add the answers to `queries` to an earlier result, redoing it if it is outdated."""
         edition, project = self.results.edition, copy.copy(self.session.project)
-        if earlier.edition != edition:
+        if not earlier.is_live(edition):
             earlier, queries = Result(), [*earlier.queries, *queries]
         result = earlier
         for query in queries:
@@ -127,30 +141,38 @@ class Recognizing(QObject):
     def _refresh(self) -> None:
         """Bring the open photo's results up to date with the latest lessons."""
         result = self.results.current
-        is_outdated = result.queries and result.edition != self.results.edition
+        is_outdated = result.queries and not result.is_live(self.results.edition)
         if is_outdated and self.possible and not self.session.worker.has("recognize"):
             self._run(result, [], None)
 
     def _report(self, query: Query) -> None:
         results = self.results
-        shown = [finding for found in results.current.latest if (finding := results.finding_of(found))]
-        if results.unknown:
+        shown = [
+            finding for found in results.current.latest if (finding := results.finding_over(found.outline))
+        ]
+        if results.done:
+            self.session.remark(FROZEN)
+        elif results.unknown:
             results.select(None)
             self.session.select(miss := results.miss)
             self.session.remark(
-                f"Unknown. The nearest miss is “{miss.label}” at {miss.confidence:.2f}; "
+                f"Unknown. The nearest miss is “{miss.label}” at "
+                f"{wording.below(miss.confidence, results.threshold)}; "
                 "the parts that failed to match are marked in red."
                 if miss
                 else "Unknown. Nothing here is like anything that was taught."
             )
         elif query == WHOLE_PHOTO:
-            results.select(results.findings[0])
+            self.searched.emit()
             self._count()
         elif finding := shown[0] if shown else results.selected:
             results.select(finding)
-            self.session.remark(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")
+            self._name(finding)
         else:
-            self.session.remark("What was found there has been rejected or corrected in review.")
+            self.session.remark("What was found there is outside the region, or was rejected or corrected.")
+
+    def _name(self, finding: Finding) -> None:
+        self.session.remark(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")
 
     def _count(self) -> None:
         findings, switches = self.results.findings, self.session.search_state.classes
@@ -168,12 +190,11 @@ class Recognizing(QObject):
             self._count()
 
 
-def _joined(old: Sequence[Detection], new: Sequence[Detection]) -> tuple[Detection, ...]:
-    """The new detections, and the old ones of other objects. A near miss replaces nothing better."""
+def _joined(old: Sequence[Found], new: Sequence[Found]) -> tuple[Found, ...]:
+    """The new detections, and the old ones of other objects. Of two of one object, the surer stands."""
 
-    def replaces(found: Detection, other: Detection) -> bool:
-        is_better = passes(found.confidence) or found.confidence >= other.confidence
-        return is_better and box_iou(other.box, found.box) >= SAME_OBJECT
+    def replaces(found: Found, other: Found) -> bool:
+        return found.confidence >= other.confidence and box_iou(other.box, found.box) >= SAME_OBJECT
 
     kept = [other for other in old if not any(replaces(found, other) for found in new)]
     added = [found for found in new if not any(replaces(other, found) for other in kept)]

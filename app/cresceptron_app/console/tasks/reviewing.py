@@ -1,36 +1,48 @@
-"""Accepting, rejecting and correcting results, and finding the photo that most needs it."""
+"""Verdicts on results: accepting, rejecting and relabeling them, and marking a photo done."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from cresceptron import (
-    REPORT_ABOVE,
-    Finding,
-    Identity,
-    Points,
-    Review,
-    State,
-    Verdict,
-    counted,
-    passes,
-    review_of,
-    with_verdict,
-)
+from cresceptron import Finding, Identity, Points, Sheet, State, Verdict, as_finding, counted, with_verdict
 from cresceptron.geometry import Outline
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Draft
-from cresceptron_app.console.tasks.drawing import Drawing, Tool
-from cresceptron_app.console.tasks.recognizing import WEAKEST
-from cresceptron_app.console.tasks.results import Results
+from cresceptron_app.console.tasks.drawing import REVIEW_TOOLS, Drawing, Tool
+from cresceptron_app.console.tasks.recognizing import Recognizing
 
-NEXT = "This photo is done: U goes to the least certain one."
+NEXT = "Add any object that was missed (V). Shift+D then marks the photo done, and goes on."
 
 
-def reviewed(state: State, photo: Identity, reviews: tuple[Review, ...]) -> State:
-    """The state with one photo's reviews replaced."""
-    return replace(state, sheets=state.sheets.put(replace(state.sheets.of(photo), reviews=reviews)))
+class Judgment(NamedTuple):
+    """A verdict on one object. A correction gives a new `label`, `outline` or both."""
+
+    photo: Identity
+    finding: Finding
+    verdict: Verdict
+    label: str | None = None
+    outline: Outline | None = None
+
+    @classmethod
+    def keeping(cls, photo: Identity, finding: Finding, label: str | None = None) -> "Judgment":
+        """Accept an object, under its own label or another."""
+        unchanged = label in (None, finding.label) and finding.verdict != "corrected"
+        return cls(photo, finding, "accepted" if unchanged else "corrected", label)
+
+
+def judged(state: State, judgments: Sequence[Judgment]) -> State:
+    sheets: dict[Identity, Sheet] = {}
+    for photo, finding, verdict, label, outline in judgments:
+        sheet = sheets.get(photo) or state.sheets.of(photo)
+        sheets[photo] = replace(sheet, reviews=with_verdict(sheet.reviews, finding, verdict, label, outline))
+    return with_sheets(state, *sheets.values())
+
+
+def with_sheets(state: State, *sheets: Sheet) -> State:
+    return replace(state, sheets=state.sheets.put(*sheets)) if sheets else state
 
 
 def _editable(outline: Outline) -> Outline:
@@ -44,51 +56,49 @@ def _editable(outline: Outline) -> Outline:
 
 
 class Reviewing:
-    def __init__(self, session: Session, drawing: Drawing, results: Results) -> None:
-        self.session, self.drawing, self.results, self.album = session, drawing, results, drawing.album
-        self._visited: set[str] = set()
+    def __init__(self, session: Session, drawing: Drawing, recognizing: Recognizing) -> None:
+        self.session, self.drawing, self.recognizing = session, drawing, recognizing
+        self.album, self.results = drawing.album, recognizing.results
+        session.photo_changed.connect(self.select_next)
+        recognizing.searched.connect(self.select_next)
+        self.results.arrived.connect(lambda: None if self.results.selection else self.select_next())
+
+    @property
+    def subjects(self) -> list[Finding]:
+        """What the review keys act on: the selected results, or else the near miss that is shown."""
+        miss = None if self.drawing.tool in REVIEW_TOOLS else self.results.miss
+        return self.results.selection or ([as_finding(miss)] if miss else [])
 
     @property
     def subject(self) -> Finding | None:
-        """What the review keys act on: the selected result, or the selected near miss."""
-        if miss := not self.results.selected and self.session.detection:
-            return Finding(miss.label, miss.outline, miss.confidence, miss)
-        return self.results.selected
+        return next(reversed(self.subjects), None)
 
     def accept(self, label: str | None = None) -> None:
-        """Accept the selected result or, if there is a polygon, keep that as an object of class `label`."""
-        draft = self.drawing.draft
+        """Accept the selected results or, if there is a polygon, keep that as an object of class `label`."""
+        draft, photo = self.drawing.draft, self.session.photo
         if draft.outline and not draft.corrects and not label:
             self.session.say("To keep this polygon as a missed object, select its class, then press Accept.")
-        elif draft.outline:
+        elif draft.outline and photo:
             finding = draft.corrects or Finding(label or "", draft.outline, 1.0)
             with self.session.history.step("Correct"):
                 self.drawing.commit("Correct", Draft(), Tool.CLICK)
-                self._judge("Correct", finding, "corrected", label, draft.outline)
-        elif subject := self.subject:
-            self._judge("Accept", subject, "corrected" if subject.verdict == "corrected" else "accepted")
-
-    def accept_all(self) -> None:
-        """Accept every result in the open photo that has no verdict yet."""
-        photo, left = (
-            self.session.photo,
-            [finding for finding in self.results.findings if not finding.verdict],
-        )
-        if not photo or not left:
-            return
-
-        def edit(state: State) -> State:
-            reviews = state.sheets.of(photo.identity).reviews
-            for finding in left:
-                reviews = with_verdict(reviews, finding, "accepted")
-            return reviewed(state, photo.identity, reviews)
-
-        self.session.amend("Accept all", edit)
-        self.session.remark(f"Accepted {counted(len(left), 'result')}. {NEXT}")
+                correction = Judgment(photo.identity, finding, "corrected", label, draft.outline)
+                self._judge("Correct", "Corrected {}.", [correction])
+        elif photo:
+            self._judge(
+                "Accept", "Accepted {}.", [Judgment.keeping(photo.identity, f) for f in self.subjects]
+            )
 
     def reject(self) -> None:
-        if finding := self.subject:
-            self._judge("Reject", finding, "rejected")
+        if photo := self.session.photo:
+            self._judge(
+                "Reject", "Rejected {}.", [Judgment(photo.identity, f, "rejected") for f in self.subjects]
+            )
+
+    def relabel(self, label: str) -> None:
+        if (photo := self.session.photo) and not self.drawing.draft:
+            judgments = [Judgment.keeping(photo.identity, f, label) for f in self.results.selection]
+            self._judge("Relabel", "Relabeled as {}.", judgments, label)
 
     def edit(self) -> None:
         """Turn the selected result into a polygon, to be corrected, and perhaps taught."""
@@ -100,77 +110,82 @@ class Reviewing:
                 "Then Accept (Y) keeps the correction, and Class (C) also teaches it."
             )
 
+    def toggle_done(self) -> None:
+        if self.results.done:
+            self._amend_sheet("Reopen the photo", lambda sheet: replace(sheet, done=False))
+            self.session.remark("This photo is open again: searches and Confidence can add to it.")
+        elif self._finish():
+            self.session.remark(f"This photo is done, with {counted(len(self.results.findings), 'object')}.")
+
+    def finish_and_go_on(self) -> None:
+        """Mark the photo done, and open the next that is not, searching it if that is needed."""
+        if not (self.results.done or self._finish()) or self.album.busy:
+            return
+        photos, here = self.album.photos, self.album.index
+        onward = [*range(here + 1, len(photos)), *range(here)]
+        place = next((n for n in onward if not self.results.sheet_of(photos[n].key).done), None)
+        if place is None:
+            self.session.say("Every photo is done. T shows the counts, and Ctrl+E exports.")
+            return
+        self.album.go(place)
+        if self.recognizing.possible and not self.results.of(photos[place].key).whole:
+            self.recognizing.recognize(in_window=False)
+
     def clear(self) -> None:
         """Take back every verdict on the open photo."""
-        if photo := self.session.photo:
-            self.session.amend("Clear reviews", lambda state: reviewed(state, photo.identity, ()))
+        self._amend_sheet("Clear reviews", lambda sheet: replace(sheet, reviews=(), done=False))
 
-    def go_to_least_certain(self) -> None:
-        """Open the photo whose unreviewed detection is nearest to 0.5, where the network is least sure.
-
-        A photo that was passed over comes up again only after all the others.
-        """
-        photos = self.album.photos
-        self.session.worker.submit(
-            lambda _: {photo.key: doubt for photo in photos if (doubt := self._doubt(photo.key))},
-            self._go_to_most_doubtful,
-            key="doubts",
-        )
-
-    def _go_to_most_doubtful(self, doubts: dict[str, float]) -> None:
-        if not doubts:
-            searched = any(self.results.of(photo.key).queries for photo in self.album.photos)
-            done = "Every result has been reviewed. To export with your reviews, run Recognize all again."
-            self.session.say(done if searched else "Press Recognize all first.")
-            return
-        if self._visited >= doubts.keys():
-            self._visited.clear()
-        key = max(doubts.keys() - self._visited, key=lambda key: (doubts[key], key))
-        self._visited.add(key)
-        self.album.go_to(key)
-        self.album.when_open(lambda: self._begin(len(doubts)))
-
-    def _begin(self, photos_left: int) -> None:
-        self._select_next()
-        keys = "Y accepts, X rejects and E corrects."
-        if not self.results.selected:
-            keys = "This one has only a near miss: X dismisses it, and Y keeps it as an object."
-        self.session.remark(f"Photos left to review: {photos_left:,}. {keys}")
-
-    def _doubt(self, key: str) -> float:
-        """From 1 for a detection at 0.5, down toward 0; and 0 if nothing is left to review."""
-        reviews, threshold = self.results.sheet_of(key).reviews, self.results.threshold
-        found = self.results.detections_in(key)
-        passing = [detection for detection in found if passes(detection.confidence, threshold)]
-        # A photo with only a near miss is worth one look, since an object may have been missed in it.
-        near = [detection for detection in found[:1] if passes(detection.confidence, WEAKEST)]
-        doubtful = [d for d in passing if not review_of(d, reviews)] if passing or reviews else near
-        return max((1 - abs(detection.confidence - REPORT_ABOVE) for detection in doubtful), default=0)
-
-    def _judge(
-        self,
-        title: str,
-        finding: Finding,
-        verdict: Verdict,
-        label: str | None = None,
-        outline: Outline | None = None,
+    def amend(
+        self, title: str, edit: Callable[[State], State], then: Callable[[], object] | None = None
     ) -> None:
-        assert self.session.photo
-        photo = self.session.photo.identity
+        """Change the open photo's sheet, in a step whose undoing comes back to the photo."""
+        key = self.session.photo.key if self.session.photo else ""
 
-        def edit(state: State) -> State:
-            return reviewed(
-                state, photo, with_verdict(state.sheets.of(photo).reviews, finding, verdict, label, outline)
-            )
+        def done() -> None:
+            self.session.history.record(title, self.album.return_to, key, key)
+            if then and self.session.photo and self.session.photo.key == key:
+                then()
 
-        self.session.amend(title, edit)
-        self._select_next(but=finding)
-        done = f"{verdict.capitalize()} “{label or finding.label}”."
-        self.session.remark(done if self.subject else f"{done} {NEXT}")
+        self.session.amend(title, edit, done)
 
-    def _select_next(self, but: Finding | None = None) -> None:
-        """Select the weakest result that has no verdict yet."""
-        left = [f for f in self.results.findings if not f.verdict and not (but and f.outline is but.outline)]
-        self.results.select(left[-1] if left else None)
+    def select_next(self, but: Sequence[Finding] = ()) -> None:
+        """Select the weakest result that has no verdict yet. With a tool in hand, the mouse chooses."""
+        if self.drawing.draft or self.drawing.tool in REVIEW_TOOLS:
+            self.results.select()
+            return
+        judged_now = {finding.outline for finding in but}
+        left = [f for f in self.results.findings if not f.verdict and f.outline not in judged_now]
+        self.results.select(*left[-1:])
         if not left and not but:
             self.session.select(self.results.miss)
+
+    def _finish(self) -> bool:
+        """Accept what is shown as all that the photo holds. That waits until it has been shown."""
+        photo, worker = self.session.photo, self.session.worker
+        if not photo or self.album.busy or (worker.has("recognize") and not self.results.current.whole):
+            self.session.remark("The photo is still being searched.")
+            return False
+        shown = self.results.findings + self.results.outside
+        left = [Judgment(photo.identity, finding, "accepted") for finding in shown if not finding.verdict]
+
+        def edit(state: State) -> State:
+            state = judged(state, left)
+            return with_sheets(state, replace(state.sheets.of(photo.identity), done=True))
+
+        self.results.select()
+        self.amend("Mark done", edit)
+        return True
+
+    def _amend_sheet(self, title: str, edit: Callable[[Sheet], Sheet]) -> None:
+        if photo := self.session.photo:
+            self.amend(title, lambda state: with_sheets(state, edit(state.sheets.of(photo.identity))))
+
+    def _judge(self, title: str, words: str, judgments: Sequence[Judgment], label: str = "") -> None:
+        if not judgments:
+            return
+        self.amend(title, lambda state: judged(state, judgments))
+        self.select_next(but=[judgment.finding for judgment in judgments])
+        first = judgments[0]
+        one = label or (len(judgments) == 1 and (first.label or first.finding.label))
+        done = words.format(f"“{one}”" if one else counted(len(judgments), "result"))
+        self.session.remark(done if self.subject or self.results.done else f"{done} {NEXT}")

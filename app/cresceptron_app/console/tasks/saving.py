@@ -1,16 +1,17 @@
 """New, Open and Save, and the question that guards unsaved work."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os.path import realpath
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from cresceptron import SUFFIX, Progress, Project, counted
+from cresceptron import SUFFIX, Desk, Progress, Project, counted
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.workbench import Workbench
 
 FILTER = f"Cresceptron projects (*{SUFFIX})"
 MOST_RECENT = 8
@@ -29,9 +30,9 @@ class Saving(QObject):
     changed = Signal()
     """The project was saved, or a save failed."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, bench: Workbench, parent: QWidget) -> None:
         super().__init__(session)
-        self.session, self.parent_widget = session, parent
+        self.session, self.bench, self.parent_widget = session, bench, parent
         self.failure = ""
         """Why the last save failed, until one succeeds."""
         self._saves_under_way = 0
@@ -48,7 +49,7 @@ class Saving(QObject):
             return
         is_teaching = worker.writing and not worker.has("project")
         if not (self.session.unsaved or is_teaching):
-            then()
+            self._keep_desk(then)
             return
         answer = dialogs.ask(self.parent_widget, f"Save the changes to “{self.name}”?", "Save", "Discard")
         if answer == "Save":
@@ -57,55 +58,85 @@ class Saving(QObject):
             worker.cancel()
             then()
 
+    def _keep_desk(self, then: Callable[[], object]) -> None:
+        """Browsing and searching are no changes to ask about, but tomorrow starts where they ended."""
+        path = self.session.project.path
+        if path and self.bench.unsaved and path.is_file():
+            self.session.worker.cancel()
+            self._write(path, then, quiet=True)
+        else:
+            then()
+
     def load(
         self,
         title: str,
-        read: Callable[[Progress], Project],
+        read: Callable[[Progress], tuple[Project, Desk | None]],
         then: Callable[[], object],
         recovered: bool = False,
+        with_photos: bool = True,
     ) -> None:
-        """Replace the project with one read on the worker. If that fails, the old one stays."""
+        """Replace the project with one read on the worker. If that fails, the old one stays.
 
-        def show(project: Project) -> None:
-            self.failure = ""
+        With no desk, the photos that are open stay too.
+        """
+
+        def show(found: tuple[Project, Desk | None]) -> None:
+            (project, desk), self.failure = found, ""
             if project.path:
                 _remember(project.path)
             self.session.replace_project(project, recovered)
+            self.bench.restore(desk or Desk(), with_photos and desk is not None)
             then()
 
         self.session.worker.submit(read, show, key="project", title=title, writes=True)
 
     def new(self) -> None:
-        self.confirm(lambda: self.load("New project", lambda _: Project(), lambda: self.session.say("")))
+        def blank(_: Progress) -> tuple[Project, Desk]:
+            return Project(), Desk()
 
-    def open(self, path: Path) -> None:
+        self.confirm(lambda: self.load("New project", blank, lambda: self.session.say("")))
+
+    def open(self, path: Path, photos: Sequence[Path] = ()) -> None:
+        """Open a project with these photos or, given none, with those that it was saved with."""
+
+        def read(progress: Progress) -> tuple[Project, Desk | None]:
+            project = Project.load(path, progress)
+            desk = project.load_desk()
+            return project, desk if desk.photos else None
+
         def report() -> None:
             state = self.session.state
             classes, examples = counted(len(state.classes), "class"), len(state.examples)
             self.session.say(f"Opened “{self.name}”: {classes}, {counted(examples, 'example')}.")
+            if photos:
+                self.bench.album.open(photos)
 
-        self.confirm(lambda: self.load(f"Opening {path.name}", lambda p: Project.load(path, p), report))
+        self.confirm(lambda: self.load(f"Opening {path.name}", read, report, with_photos=not photos))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         path = self.session.project.path
         if ask or path is None:
             path = dialogs.save_file(self.parent_widget, "Save the project", self.name + SUFFIX, FILTER)
-        if path is None:
-            return
+        if path:
+            self._write(path, then)
 
+    def _write(self, path: Path, then: Callable[[], object] | None, quiet: bool = False) -> None:
+        """A `quiet` save holds nothing that would be missed, so `then` follows even if it fails."""
+        desk, version = self.bench.snapshot(), self.bench.version
         # The dialog has asked whether to replace another file.
         own = self.session.project.path
         replacing = own is None or realpath(own) != realpath(path)
 
         def write(_: Progress) -> Project:
             project = copy.copy(self.session.project)
-            project.save(path, replace=replacing)
+            project.save(path, replace=replacing, desk=desk)
             return project
 
         def done(project: Project) -> None:
             self._saves_under_way -= 1
             merged = project.state is not self.session.state
             self.session.project, self.failure = project, ""
+            self.bench.note_saved(version)
             _remember(path)
             self.session.say(f"Saved {path}." + " Another program's lessons were merged in." * merged)
             if merged:
@@ -118,6 +149,9 @@ class Saving(QObject):
 
         def fail(problem: str) -> None:
             self._saves_under_way -= 1
+            if quiet and then:
+                then()
+                return
             self.failure = problem
             self.session.complain(f"Not saved: {problem}", ("Save as…", lambda: self.save(ask=True)))
             self.changed.emit()

@@ -1,7 +1,7 @@
 """Learn, Class, Not this, and the upkeep of classes."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,6 @@ from cresceptron import (
     case_clashes,
     counted,
     normalize_label,
-    with_verdict,
 )
 from cresceptron.examples import Switches
 from cresceptron.formats.lessons import Imported, import_lessons
@@ -27,13 +26,30 @@ from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.results import Query
-from cresceptron_app.console.tasks.reviewing import reviewed
+from cresceptron_app.console.tasks.reviewing import Judgment, judged, with_sheets
+
+
+class Naming:
+    """The name for one press of Learn. It may be typed before the lesson has ended, or after."""
+
+    def __init__(self) -> None:
+        self._typed: str | None = None
+        self._use: Callable[[str], object] | None = None
+
+    def give(self, name: str) -> None:
+        self._typed = normalize_label(name)
+        if self._use:
+            self._use(self._typed)
+
+    def when_given(self, use: Callable[[str], object]) -> None:
+        self._use = use
+        if self._typed is not None:
+            use(self._typed)
 
 
 class Teaching(QObject):
     changed = Signal()
-    class_made = Signal()
-    """The selected class is new, and has only a default name."""
+    asked_name = Signal(Naming)
 
     def __init__(self, session: Session, drawing: Drawing, recognizing: Recognizing) -> None:
         super().__init__(session)
@@ -52,7 +68,15 @@ class Teaching(QObject):
 
     def learn(self) -> None:
         """Make a new class of the outline. If it is recognized already, say so first."""
-        self._teach(None)
+        self.drawing.close_ring()
+        worker, naming = self.session.worker, Naming()
+        if worker.has("propose"):
+            self.asked_name.emit(naming)
+            worker.submit(lambda _: None, lambda _: self._teach(None, naming), writes=True)
+        else:
+            if self.drawing.draft.outline:
+                self.asked_name.emit(naming)
+            self._teach(None, naming)
 
     def add_to_class(self) -> None:
         if self.selected is None:
@@ -60,7 +84,7 @@ class Teaching(QObject):
         else:
             self._teach(self.selected)
 
-    def _teach(self, label: str | None) -> None:
+    def _teach(self, label: str | None, naming: Naming | None = None) -> None:
         self.drawing.close_ring()
         photo, draft, window = self.session.photo, self.drawing.draft, self.session.window
         if not photo or not (outline := draft.outline):
@@ -73,6 +97,7 @@ class Teaching(QObject):
             self.session.complain(problem, ("Fit the window", self.drawing.fit_window))
             return
         self._teaching = draft
+        is_new = label not in self.session.state.labels
         check = label is None and draft is not self._warned and bool(self.session.state.labels)
 
         def edit(project: Project, progress: Progress) -> Lesson | Detection:
@@ -83,34 +108,45 @@ class Teaching(QObject):
                     return found
             lesson = project.learn(photo.retina, outline, label, window=window, source=photo.key)
             if draft.corrects:
-                old = project.state.sheets.of(photo.identity).reviews
-                new = with_verdict(old, draft.corrects, "corrected", lesson.example.label, outline)
-                project.state = reviewed(project.state, photo.identity, new)
+                correction = Judgment(
+                    photo.identity, draft.corrects, "corrected", lesson.example.label, outline
+                )
+                project.state = judged(project.state, [correction])
             return lesson
+
+        def insist(name: str) -> None:
+            if self.drawing.draft is draft:
+                self._teach(name or None)
 
         def done(lesson: Lesson | Detection) -> None:
             if isinstance(lesson, Detection):
                 self._warn(draft, lesson)
+                if naming:
+                    naming.when_given(insist)
                 return
             self.drawing.commit("Learn", Draft(), key=photo.key)
             self.select(lesson.example.label)
             if self.session.photo is photo:
                 self.recognizing.ask(Query(window), then=lambda: None)
-            if label is None:
+            if naming:
                 self.session.say(f"Learned: {_growth(lesson)}. Type a name for the class, and press Enter.")
-                self.class_made.emit()
+                naming.when_given(lambda name: self.rename(lesson.example.label, name))
+            elif is_new:
+                self.session.say(f"Learned “{lesson.example.label}”: {_growth(lesson)}.")
             else:
                 self.session.say(f"Added an exemplar to “{label}”: {_growth(lesson)}.")
 
-        self.session.change("Learn" if label is None else "Class", edit, done)
+        self.session.change("Learn" if is_new else "Class", edit, done)
 
     def _warn(self, draft: Draft, found: Detection) -> None:
-        self._warned = draft
-        self.select(found.label)
+        """If the object is on show, its caption and this must agree."""
+        known = self.recognizing.results.finding_over(found.outline) or found
+        label, self._warned, self._teaching = known.label, draft, None
+        self.select(label)
         self.session.say(
-            f"This is already recognized as “{found.label}”, with confidence {found.confidence:.2f}.",
-            (f"Class: add it to “{wording.short(found.label, 20)}”", lambda: self._teach(found.label)),
-            ("Learn a new class", self.learn),
+            f"This is already recognized as “{label}”, with confidence {known.confidence:.2f}. "
+            "A name and Enter teach it all the same.",
+            (f"Class: add it to “{wording.short(label, 20)}”", lambda: self._teach(label)),
         )
 
     def not_this(self) -> None:
@@ -124,10 +160,9 @@ class Teaching(QObject):
         def edit(project: Project, _: Progress) -> None:
             project.reject(photo.retina, detection, source=photo.key)
             if finding and finding.review:
-                others = [
-                    r for r in project.state.sheets.of(photo.identity).reviews if r is not finding.review
-                ]
-                project.state = reviewed(project.state, photo.identity, tuple(others))
+                sheet = project.state.sheets.of(photo.identity)
+                others = tuple(review for review in sheet.reviews if review is not finding.review)
+                project.state = with_sheets(project.state, replace(sheet, reviews=others))
 
         said = f"From now on, things like that one are not taken for “{detection.label}”."
         self.session.change("Not this", edit, lambda _: self.session.say(said, self._undo))
@@ -190,6 +225,9 @@ class Teaching(QObject):
             project.set_switches(label, switches)
 
         self.session.change("Change switch", edit)
+
+    def set_color(self, label: str, color: str) -> None:
+        self.session.change("Change color", lambda project, _: project.set_color(label, color))
 
     def configure(self, preset: str, vigilance: float) -> None:
         self.session.change(
