@@ -181,6 +181,9 @@ def large_folder(bench, folder):
     for photo in album.photos:
         bench.tasks.results.keep(photo.identify(), bench.tasks.results.of(album.photos[0].key))
     bench.time("10,000 photos: go to the least certain", *[bench.do("least_certain")] * 3)
+    bench.time("10,000 photos: open the table of counts", bench.do("count"))
+    bench.time("10,000 photos: reject, with the table", bench.do("reject"))
+    bench.time("10,000 photos: open the gallery, and close it", *[bench.do("gallery")] * 2)
 
 
 def suite(bench, folder):

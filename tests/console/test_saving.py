@@ -1,6 +1,9 @@
 import os
+import signal
 import subprocess
 import sys
+
+import pytest
 
 from cresceptron import Project
 from cresceptron_app.console.tasks.recovery import autosaves
@@ -150,3 +153,40 @@ def test_restored_work_never_replaces_a_project_that_changed_since(teacher, laun
     answers.append("Restore")
     user = launch()
     assert "vixen" in user.session.state.classes and user.session.project.path is None
+
+
+HUNG_UP = """
+import os, pathlib, signal, sys
+from cresceptron import Project
+from cresceptron.formats.export import Outputs
+from cresceptron_app.console import start
+
+project, photos, table = map(pathlib.Path, sys.argv[1:])
+open_window, recognize, searches = start.open_window, Project.recognize, []
+
+def hanging_up(*arguments, progress, **keywords):
+    searches.append(1)
+    if len(searches) == 3:
+        os.kill(os.getpid(), signal.SIGHUP)
+    while len(searches) == 3:
+        progress(0, 1, "")
+    return recognize(*arguments, progress=progress, **keywords)
+
+def exporting():
+    tasks = (window := open_window()).tasks
+    tasks.album.listed.connect(lambda: tasks.batch.export(tasks.album.photos, Outputs(counts=table), table))
+    return window
+
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+start.open_window, Project.recognize = exporting, hanging_up
+start.warm_up = lambda: None
+start.run([project, photos])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it keeps the console's settings away by XDG's variables")
+def test_a_hang_up_completes_the_export(album, project_path, tmp_path):
+    command = [sys.executable, "-c", HUNG_UP, project_path, album.folder, tmp_path / "counts.csv"]
+    environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path)}
+    assert subprocess.run(command, env=environment, timeout=120).returncode == -signal.SIGHUP
+    assert (tmp_path / "counts.csv").read_text().splitlines()[-1] == "total,2,2"

@@ -55,11 +55,12 @@ def test_a_lesson_does_not_wait_for_the_views_to_be_taught(teacher, album, monke
 
     monkeypatch.setattr(views, "_covering", endless)
     teacher.press("D", "D", "Ctrl+N")
-    teacher.draw([(20, 20), (120, 20), (120, 120), (20, 120)])
+    teacher.draw(album.outlines[3][0].parts[0])
     examples = len(session.state.examples)
     session.change("Build", lambda project, _: project.add_turntables([turntable(1)]))
     qtbot.waitUntil(started.is_set)
     teacher.press("R", "L", wait=False)
     qtbot.waitUntil(lambda: len(session.state.examples) == examples + 1, timeout=60_000)
+    qtbot.waitUntil(lambda: "object 1" in teacher.labels, timeout=60_000)
     session.worker.cancel()
     session.worker.cancel("prepare")

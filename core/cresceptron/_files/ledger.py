@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -63,16 +64,17 @@ def exports_among(files: Iterable[Path], untouched: bool = False) -> set[Path]:
     ledger_in = cache(Ledger)
 
     @cache
-    def ledgers_over(folder: Path) -> list[tuple[Path, Ledger]]:
-        places = (folder, *folder.parents)
-        return [(place, ledger_in(place)) for place in places if ledger_in(place).names]
+    def ledgers_over(folder: str) -> list[tuple[str, Ledger]]:
+        """Each with the way from its own folder to this one."""
+        here = Path(folder).absolute()
+        places = (place for place in (here, *here.parents) if ledger_in(place).names)
+        return [("".join(f"{part}/" for part in here.relative_to(p).parts), ledger_in(p)) for p in places]
 
     return {
         file
         for file in files
-        for folder, ledger in ledgers_over(file.absolute().parent)
-        if (name := file.absolute().relative_to(folder).as_posix()) in ledger.names
-        and (not untouched or ledger.wrote(name))
+        for way, ledger in ledgers_over(os.path.dirname(file))  # noqa: PTH120 (a Path for each is slow)
+        if (name := way + file.name) in ledger.names and (not untouched or ledger.wrote(name))
     }
 
 

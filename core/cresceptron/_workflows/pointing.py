@@ -1,8 +1,10 @@
 """The outline of an object that a person has pointed at, and has named already."""
 
+import math
 from collections.abc import Sequence
 from statistics import median
 
+from cresceptron._results.options import passes
 from cresceptron._results.reviews import SAME_OBJECT, Finding
 from cresceptron._support.progress import Progress, silent
 from cresceptron.geometry import Outline, box_iou
@@ -12,6 +14,9 @@ from cresceptron.vision.proposal import propose_outline
 
 _LIKE_SIZE = 2.0
 """An object is within this factor of its class's usual size in the photo."""
+
+_OFF_CENTER = 0.2
+"""People click within this share of an object's size from its middle."""
 
 _ROOM = 1.25
 """A proposal's box is this much larger than the usual object, since a click is seldom in the middle."""
@@ -35,7 +40,9 @@ def outline_at(
     for found in project.recognize(retina, point=point, min_confidence=0, progress=progress):
         is_new = all(box_iou(found.box, other.outline.box) < SAME_OBJECT for other in others)
         fits = not peers or 1 / _LIKE_SIZE < found.outline.size / size < _LIKE_SIZE
-        if is_new and fits and found.outline.contains(*point):
+        is_aimed_at = math.dist(point, found.outline.center) < _OFF_CENTER * found.outline.size
+        is_likely = found.label == label or passes(found.confidence)
+        if is_new and fits and is_likely and is_aimed_at and found.outline.contains(*point):
             return found.outline
     (x, y), half = point, _ROOM * size / 2
     left, top = max(x - half, 0), max(y - half, 0)

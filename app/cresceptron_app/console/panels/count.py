@@ -1,13 +1,14 @@
 """The Count panel: the counts of every photo, the histogram of a measure, the scale and the region."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QToolButton, QVBoxLayout, QWidget
 
-from cresceptron import Edge, Finding, counted
+from cresceptron import Edge, Finding, Measurement, Outline, counted
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import pictures, theme, wording
 from cresceptron_app.console.actions import Actions
@@ -23,6 +24,32 @@ EDGES: dict[Edge, str] = {
 }
 
 
+Scope = list[tuple[Photo, list[Finding]]]
+
+
+class Plot(NamedTuple):
+    caption: str
+    bars: Bars | None = None
+    objects: Sequence[tuple[Photo, Finding]] = ()
+    """Those that the bars count, in order."""
+
+
+def _plotted(scope: Scope, known: Mapping[Outline, Measurement], name: str) -> Plot:
+    objects, values, units = [], [], set()
+    for photo, findings in scope:
+        for finding in findings:
+            if (measured := known.get(finding.outline)) and math.isfinite(value := getattr(measured, name)):
+                objects.append((photo, finding))
+                values.append(value)
+                units.add(measured.unit)
+    if not objects:
+        return Plot("No objects to measure yet.")
+    if len(units) > 1 and name != "intensity":
+        return Plot("These photos have different units. Set one scale.")
+    bars = Bars.of(np.array(values), np.array([finding.label for _, finding in objects], object))
+    return Plot(f"median {wording.amount(name, float(np.median(values)), min(units))}", bars, objects)
+
+
 class CountPanel(QWidget):
     def __init__(self, tasks: Tasks, actions: Actions) -> None:
         super().__init__()
@@ -34,7 +61,7 @@ class CountPanel(QWidget):
         self.histogram = Histogram()
         self.histogram.picked.connect(self._pick)
         pictures.offer_saving(self.histogram, self.session, "histogram")
-        self._plotted: list[tuple[Photo, Finding]] = []
+        self._shown = Plot("")
         self.scale = ElidedLabel()
         self.reach = _choice(["for all photos", "for this photo"], self._choose_reach)
         self.edge = _choice(EDGES.values(), lambda index: tasks.bounding.set_edge(list(EDGES)[index]))
@@ -76,7 +103,7 @@ class CountPanel(QWidget):
         self.session.state_changed.connect(self._show_settings)
         self._show_settings()
 
-    def _in_scope(self) -> list[tuple[Photo, list[Finding]]]:
+    def _in_scope(self) -> Scope:
         opened = self.session.photo.source if self.session.photo else None
         tallies = (t for t in self.survey.tallies if self.scope.currentIndex() or t.photo == opened)
         return [(tally.photo, tally.findings) for tally in tallies]
@@ -89,31 +116,22 @@ class CountPanel(QWidget):
         if self not in self.survey.viewers:
             return
         known, name = self.tasks.measuring.known, list(wording.MEASURES)[self.measure.currentIndex()]
-        every = [
-            (photo, f, m) for photo, found in self._in_scope() for f in found if (m := known.get(f.outline))
-        ]
-        units = {measured.unit for _, _, measured in every}
-        if len(units) > 1 and name != "intensity":
-            self.histogram.show_bars(None, {}, "These photos have different units. Set one scale.")
-            return
-        every = [entry for entry in every if math.isfinite(getattr(entry[2], name))]
-        self._plotted = [(photo, finding) for photo, finding, _ in every]
-        if not every:
-            self.histogram.show_bars(None, {}, "No objects to measure yet.")
-            return
-        values = np.array([getattr(measured, name) for _, _, measured in every])
-        bars = Bars.of(values, np.array([finding.label for _, finding in self._plotted], object))
-        colors = {label: theme.class_color(self.session.state, label) for label in bars.counts}
-        self.histogram.show_bars(
-            bars, colors, f"median {wording.amount(name, float(np.median(values)), min(units))}"
-        )
+        scope = self._in_scope()
+        self.session.worker.submit(lambda _: _plotted(scope, known, name), self._show_plot, key="plot")
+
+    def _show_plot(self, plot: Plot) -> None:
+        self._shown = plot
+        labels = plot.bars.counts if plot.bars else ()
+        colors = {label: theme.class_color(self.session.state, label) for label in labels}
+        self.histogram.show_bars(plot.bars, colors, plot.caption)
 
     def _pick(self, first: int, last: int) -> None:
         """Select those in the open photo or, if it has none, in the next photo that has."""
-        assert self.histogram.bars
+        assert self._shown.bars
         album, results = self.tasks.album, self.tasks.results
+        places = self._shown.bars.places
         picked = [
-            entry for entry, bar in zip(self._plotted, self.histogram.bars.places) if first <= bar <= last
+            self._shown.objects[n] for n in np.flatnonzero((first <= places) & (places <= last)).tolist()
         ]
         holders = {photo for photo, _ in picked}
         onward = album.photos[album.index :] + album.photos[: album.index]

@@ -1,5 +1,6 @@
 """The gallery: one class's results from every photo, the least sure first, to judge many at once."""
 
+import heapq
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -31,6 +32,9 @@ from cresceptron_app.console.widgets import row
 Index = QModelIndex | QPersistentModelIndex
 
 SIDE = 104
+
+MOST_TILES = 1000
+"""More come up as these are judged."""
 
 
 @dataclass(frozen=True)
@@ -112,18 +116,27 @@ class GalleryPanel(QWidget):
             self.classes.clear()
             self.classes.addItems(labels)
         self.classes.setCurrentIndex(labels.index(label) if label in labels else -1)
-        tiles = [
-            Tile(tally.photo, finding)
-            for tally in self.tasks.survey.tallies
-            for finding in tally.findings
-            if finding.label == label and (self.judged_too.isChecked() or not finding.verdict)
-        ]
-        self.view.show_tiles(sorted(tiles, key=lambda tile: tile.finding.confidence))
+        tallies, everything = self.tasks.survey.tallies, self.judged_too.isChecked()
+
+        def work(_: object) -> tuple[list[Tile], int]:
+            of_class = ((tally.photo, f) for tally in tallies for f in tally.findings if f.label == label)
+            wanted = [
+                Tile(photo, finding) for photo, finding in of_class if everything or not finding.verdict
+            ]
+            return heapq.nsmallest(MOST_TILES, wanted, key=lambda tile: tile.finding.confidence), len(wanted)
+
+        self.session.worker.submit(work, lambda found: self._show(*found), key="tiles")
+
+    def _show(self, tiles: list[Tile], number: int) -> None:
+        self.view.show_tiles(tiles)
         searched = any(tally.counted for tally in self.tasks.survey.tallies)
         nothing = (
             "Nothing of this class is left to review." if searched else "Press Recognize all (Ctrl+R) first."
         )
-        some = f"{counted(len(tiles), 'result')}, the least sure first. Digits relabel; a double click opens."
+        part = f"{len(tiles):,} of " * (number > len(tiles))
+        some = (
+            f"{part}{counted(number, 'result')}, the least sure first. Digits relabel; a double click opens."
+        )
         self.note.setText(some if tiles else nothing)
         self._enable()
 

@@ -29,7 +29,8 @@ class Bars:
         edges = np.linspace(low - slack, high + slack, number + 1)
         places = np.digitize(values, edges[1:-1])
         counts = {
-            str(label): np.bincount(places[labels == label], minlength=number) for label in np.unique(labels)
+            str(label): np.bincount(places[labels == label], minlength=number)
+            for label in sorted(set(labels))
         }
         return cls(edges, counts, places)
 

@@ -18,12 +18,12 @@ from cresceptron import (
     Sighting,
     counted,
 )
-from cresceptron.geometry import box_iou
+from cresceptron.geometry import Window, box_iou
 from cresceptron_app.console import wording
-from cresceptron_app.console.session import Message, Session
+from cresceptron_app.console.session import Message, Session, without_untaught
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Point
-from cresceptron_app.console.tasks.results import WHOLE_PHOTO, Query, Result, Results
+from cresceptron_app.console.tasks.results import NOTHING, WHOLE_PHOTO, Query, Result, Results
 
 Found = Detection | Sighting
 
@@ -92,13 +92,24 @@ class Recognizing(QObject):
         earlier = Result() if query == WHOLE_PHOTO else self.results.current
         self._run(earlier, [query], then or (lambda: self._report(query)))
 
+    def show_lesson(self, window: Window | None) -> None:
+        """Look at what was just taught. Turntable views that are still to be taught have their turn after."""
+        self._run(self.results.current, [Query(window)], None, hurried=True)
+
     def compute(
-        self, retina: Retina, earlier: Result, queries: Sequence[Query], progress: Progress
+        self,
+        retina: Retina,
+        earlier: Result,
+        queries: Sequence[Query],
+        progress: Progress,
+        hurried: bool = False,
     ) -> Result:
         """On the worker: add the answers to `queries` to an earlier result, redoing it if it is outdated."""
         edition, project = self.results.edition, copy.copy(self.session.project)
         if not earlier.is_live(edition):
             earlier, queries = Result(), [*earlier.queries, *queries]
+        if hurried and project.ready_state is None:
+            edition, project.state = NOTHING.edition, without_untaught(project.state)
         result = earlier
         for query in queries:
             options = replace(self.options, window=query.window, point=query.point)
@@ -107,7 +118,13 @@ class Recognizing(QObject):
             result = Result(asked, _joined(result.detections, found), tuple(found), edition)
         return result
 
-    def _run(self, earlier: Result, queries: Sequence[Query], report: Callable[[], object] | None) -> None:
+    def _run(
+        self,
+        earlier: Result,
+        queries: Sequence[Query],
+        report: Callable[[], object] | None,
+        hurried: bool = False,
+    ) -> None:
         photo = self.session.photo
         assert photo
 
@@ -119,7 +136,7 @@ class Recognizing(QObject):
             self._refresh()
 
         self.session.worker.submit(
-            lambda progress: self.compute(photo.retina, earlier, queries, progress),
+            lambda progress: self.compute(photo.retina, earlier, queries, progress, hurried),
             done,
             key="recognize",
             title="Recognizing",

@@ -53,7 +53,9 @@ class Repairing:
             self.session.remark(f"Added one “{label}”, which the region or the rule for edges leaves out.")
         else:
             number = sum(finding.label == label for finding in self.results.findings)
-            self.session.remark(f"Added one “{label}”: this photo has {number:,}.")
+            is_box = len(outline.rings) == 1 and len(outline.parts[0]) == 4
+            advice = " No border was found, so it is a box: the eraser (Shift+B) trims it." * is_box
+            self.session.remark(f"Added one “{label}”: this photo has {number:,}.{advice}")
 
     def brush(self, path: Sequence[Point], radius: float, erase: bool) -> None:
         """Paint on the polygon in hand or on an object, the selected one first, or else make a new one."""

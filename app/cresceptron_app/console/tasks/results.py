@@ -138,8 +138,9 @@ class Results(QObject):
         self.identify(photo)
         is_first = not self.of(key := photo.path).queries
         self._by_photo[key], self.kept = result, self.kept + 1
-        if (sheets := self.session.state.sheets).claimed(photo, result.detections) is not sheets:
-            self.session.worker.after_writes(lambda: self._claim(photo, result))
+        sure = [found for found in result.detections if passes(found.confidence)]
+        if (sheets := self.session.state.sheets).claimed(photo, sure) is not sheets:
+            self.session.worker.after_writes(lambda: self._claim(photo, sure))
         if self.session.photo and self.session.photo.key == key:
             self._derive()
             if is_first:
@@ -234,9 +235,9 @@ class Results(QObject):
             if (label := self._labels.get(found.example) or self._labels.get(object_id(found.example)))
         ]
 
-    def _claim(self, photo: Identity, result: Result) -> None:
+    def _claim(self, photo: Identity, found: list[Detection | Sighting]) -> None:
         state = self.session.state
-        self.session.set_state(replace(state, sheets=state.sheets.claimed(photo, result.detections)))
+        self.session.set_state(replace(state, sheets=state.sheets.claimed(photo, found)))
 
     def _follow_photo(self) -> None:
         if self.session.photo:

@@ -97,7 +97,7 @@ class Saving(QObject):
         self.confirm(lambda: self.load("New project", blank, lambda: self.session.say("")))
 
     def open(self, path: Path, photos: Sequence[Path] = ()) -> None:
-        """Open a project with these photos or, given none, with those that it was saved with."""
+        """Open a project with its own photos. More files join those, and a folder replaces them."""
 
         def read(progress: Progress) -> tuple[Project, Desk | None]:
             project = Project.load(path, progress)
@@ -111,7 +111,8 @@ class Saving(QObject):
             if photos:
                 self.bench.album.open(photos)
 
-        self.confirm(lambda: self.load(f"Opening {path.name}", read, report, with_photos=not photos))
+        own = not any(photo.is_dir() for photo in photos)
+        self.confirm(lambda: self.load(f"Opening {path.name}", read, report, with_photos=own))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         path = self.session.project.path

@@ -25,7 +25,6 @@ from cresceptron_app.console.session import Offer, Session, without_untaught
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.recognizing import Recognizing
-from cresceptron_app.console.tasks.results import Query
 from cresceptron_app.console.tasks.reviewing import Judgment, judged, with_sheets
 
 
@@ -127,7 +126,7 @@ class Teaching(QObject):
             self.drawing.commit("Learn", Draft(), key=photo.key)
             self.select(lesson.example.label)
             if self.session.photo is photo:
-                self.recognizing.ask(Query(window), then=lambda: None)
+                self.recognizing.show_lesson(window)
             if naming:
                 self.session.say(f"Learned: {_growth(lesson)}. Type a name for the class, and press Enter.")
                 naming.when_given(lambda name: self.rename(lesson.example.label, name))
