@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -86,6 +87,22 @@ def _recognize(parser: ArgumentParser) -> None:
     _add_paths(parser, "photos, videos, or folders of them")
     _add_search(parser, "report objects above this confidence")
     parser.add_argument("--count", action="store_true", help="print counts for each photo, not every object")
+    videos = parser.add_argument_group("videos")
+    videos.add_argument(
+        "--frames", type=_frames, default=(0, None), metavar="FIRST-LAST", help="only these, counted from 0"
+    )
+    videos.add_argument("--stride", type=_count, default=1, metavar="N", help="only every Nth frame")
+    videos.add_argument(
+        "--line", type=_points, metavar='"X,Y X,Y"', help="also count the objects that cross this line"
+    )
+    ways = videos.add_mutually_exclusive_group()
+    ways.add_argument(
+        "--search-every",
+        type=_count,
+        metavar="N",
+        help="search at least every Nth frame, and follow the objects between (default: as needed)",
+    )
+    ways.add_argument("--no-track", action="store_true", help="take the frames as separate photos")
     outputs = parser.add_argument_group("outputs")
     for option, kind, text in (
         ("--coco", "FILE", "write a COCO dataset file"),
@@ -95,6 +112,8 @@ def _recognize(parser: ArgumentParser) -> None:
         ("--labelme", "DIR", "write a LabelMe file for each photo"),
         ("--masks", "DIR", "write a PNG for each photo, with its objects numbered from 1"),
         ("--overlays", "DIR", "write each photo with its objects drawn on it"),
+        ("--mot", "FILE", "write a video's tracks as MOTChallenge text"),
+        ("--video", "FILE.mp4", "write a video with its objects drawn on it"),
     ):
         outputs.add_argument(option, type=Path, metavar=kind, help=text)
     outputs.add_argument("--yolo-boxes", action="store_true", help="give YOLO boxes, and not outlines")
@@ -230,6 +249,20 @@ def _number(wanted: str, least: float, most: float) -> Callable[[str], float]:
         return value
 
     return convert
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 10**9):
+        raise ArgumentTypeError(f"{text!r} is not a whole number, 1 or more")
+    return int(text)
+
+
+def _frames(text: str) -> tuple[int, int | None]:
+    """The start and the stop of a slice. Either end of `100-250` may be left out."""
+    match = re.fullmatch(r"\s*(\d{0,9})\s*[-–]\s*(\d{0,9})\s*", text)
+    if not match or (match[2] and int(match[1] or 0) > int(match[2])):
+        raise ArgumentTypeError(f"{text!r} is not a range of frames, such as 100-250")
+    return int(match[1] or 0), int(match[2]) + 1 if match[2] else None
 
 
 def _points(text: str) -> list[tuple[float, float]]:

@@ -148,7 +148,10 @@ def coco_writer(path: Path, labels: Iterable[str], overwrite: bool) -> Iterator[
 
         def add(photo: Photo, height: int, width: int, findings: Sequence[Finding]) -> None:
             image = {"id": len(images) + 1, "file_name": photo.name, "width": width, "height": height}
-            images.append(json.dumps(image if photo.frame is None else image | {"frame": photo.frame}))
+            when = {"frame": photo.frame, "seconds": (seconds := photo.seconds) and rounded(seconds, 4)}
+            images.append(
+                json.dumps(image | {key: value for key, value in when.items() if value is not None})
+            )
             for finding in findings:
                 number = next(ids)
                 record = {

@@ -7,22 +7,26 @@ from pathlib import Path
 
 from cresceptron._codecs.spreadsheet import csv_writer
 from cresceptron._results.reviews import Finding
+from cresceptron.formats.photos import Photo
+from cresceptron.tracking import Census, Line
 
 TOTAL = "total"
 
 
 @contextmanager
 def counts_writer(
-    path: Path, labels: Sequence[str], overwrite: bool
-) -> Iterator[Callable[[str, Sequence[Finding]], None]]:
-    """A function that adds a photo's name and objects. `labels` must hold all that they can have."""
-    totals = Counter[str]()
+    path: Path, labels: Sequence[str], overwrite: bool, line: Line | None = None
+) -> Iterator[Callable[[Photo, Sequence[Finding]], None]]:
+    """A function that adds a photo and its objects. `labels` must hold all that they can have."""
+    totals, census = Counter[str](), Census(line)
     with csv_writer(path, ["photo", *labels], overwrite) as write_row:
 
-        def add(name: str, findings: Sequence[Finding]) -> None:
+        def add(photo: Photo, findings: Sequence[Finding]) -> None:
             counts = Counter(finding.label for finding in findings)
             totals.update(counts)
-            write_row([name, *(counts[label] for label in labels)])
+            census.add(findings, photo.path)
+            write_row([photo.name, *(counts[label] for label in labels)])
 
         yield add
-        write_row([TOTAL, *(totals[label] for label in labels)])
+        for name, counts in {TOTAL: totals, **(census.counts if census.distinct else {})}.items():
+            write_row([name, *(counts[label] for label in labels)])

@@ -46,6 +46,8 @@ def measures(finding: Finding) -> dict[str, float | bool | str]:
         known["mirrored"] = bool(detection.mirrored)
         angles = {"pose": detection.pose, "light": detection.light, "tilt": detection.tilt}
         known |= {name: rounded(angle) for name, angle in angles.items() if angle is not None}
+    if finding.track:
+        known["track"] = finding.track
     if finding.verdict:
         known["review"] = finding.verdict
     return {"x": rounded(x), "y": rounded(y), "area": rounded(finding.outline.area), **known}

@@ -21,7 +21,14 @@ _LONGEST_LABEL = 60
 def overlay_file(
     image: Image, findings: Sequence[Finding], labels: Sequence[str], chosen: Mapping[str, str] | None = None
 ) -> bytes:
-    """A JPEG. The colors are the project's, given its `labels` and their `chosen` colors."""
+    """A JPEG of `overlay`."""
+    return encoded(overlay(image, findings, labels, chosen), "JPEG", quality=90)
+
+
+def overlay(
+    image: Image, findings: Sequence[Finding], labels: Sequence[str], chosen: Mapping[str, str] | None = None
+) -> PIL.Image.Image:
+    """The colors are the project's, given its `labels` and their `chosen` colors."""
     canvas = image.copy()
     height, width = image.shape[:2]
     by_label = palette(dict.fromkeys([*labels, *(finding.label for finding in findings)]), chosen or {})
@@ -37,7 +44,8 @@ def overlay_file(
     picture = PIL.Image.fromarray(canvas)
     pen = ImageDraw.Draw(picture)
     for finding, color in reversed(list(zip(findings, colors))):
-        text = f"{' '.join(finding.label.split())[:_LONGEST_LABEL]} {finding.confidence:.2f}"
+        track = f" #{finding.track}" if finding.track else ""
+        text = f"{' '.join(finding.label.split())[:_LONGEST_LABEL]}{track} {finding.confidence:.2f}"
         text = text.encode(errors="replace").decode()
         # Tags shrink with their objects, or those on a full tray would hide one another.
         size = int(np.clip(finding.outline.size / 7, 10, 16 * unit))
@@ -53,7 +61,7 @@ def overlay_file(
             font,
             anchor="lm",
         )
-    return encoded(picture, "JPEG", quality=90)
+    return picture
 
 
 @cache

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 from zipfile import BadZipFile, ZipFile
 
-from cresceptron._files.ledger import Ledger
+from cresceptron._files.ledger import Ledger, exports_among
 from cresceptron._files.reading import is_file, is_folder
 from cresceptron._files.writing import replacing, sweep_drafts, writing
 from cresceptron._support.errors import CresceptronError
@@ -19,10 +19,10 @@ from cresceptron.formats.images import IMAGE_SUFFIXES
 
 
 @contextmanager
-def result_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
+def result_file(path: Path, overwrite: bool, video: bool = False) -> Iterator[BinaryIO]:
     """A file that goes to `path` if the block ends well. Until then it has no name, so a kill leaves none."""
     with writing(path):
-        _check(path, overwrite)
+        _check(path, overwrite, video)
         if path.exists() and not is_file(path):  # A pipe or a device.
             with replacing(path) as file:
                 yield file
@@ -33,7 +33,7 @@ def result_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
         with TemporaryFile(dir=folder) as results:
             yield results
             try:
-                _check(path, overwrite)
+                _check(path, overwrite, video)
                 _publish(results, path)
             except CresceptronError as error:  # As when Excel has the old file open. The run is not lost.
                 names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
@@ -45,13 +45,15 @@ def result_file(path: Path, overwrite: bool) -> Iterator[BinaryIO]:
                 raise CresceptronError(f"{error}; the results are in {spare}") from error
 
 
-def _check(path: Path, overwrite: bool) -> None:
+def _check(path: Path, overwrite: bool, video: bool) -> None:
     """A project or a photo is never meant, even with `overwrite`: that is a slip of the hand."""
     target = Path(os.path.realpath(path))
     suffixes = {path.suffix.lower(), target.suffix.lower()}
     if ".cresceptron" in suffixes or _holds_project(target):
         raise CresceptronError(f"will not write results over {path}, which names a project")
-    if suffixes & (IMAGE_SUFFIXES | VIDEO_SUFFIXES):
+    if video and is_file(path) and target not in exports_among([target], untouched=True):
+        raise CresceptronError(f"will not write a video over {path}, which Cresceptron did not write")
+    if suffixes & (IMAGE_SUFFIXES | VIDEO_SUFFIXES) and not video:
         raise CresceptronError(f"will not write results over {path}, which names a photo or a video")
     if is_folder(path):
         raise CresceptronError(f"cannot write {path}: it is a folder")

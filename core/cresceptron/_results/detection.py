@@ -33,6 +33,8 @@ class Detection:
     """Degrees on the turntable, for an object that has a manifold; likewise `light` and `tilt`."""
     light: float | None = None
     tilt: float | None = None
+    track: int | None = None
+    """In a video, the number that the object keeps from frame to frame. They count from 1."""
 
     @property
     def box(self) -> Box:

@@ -34,6 +34,7 @@ class Sighting:
     confidence: float
     outline: Outline
     example: str
+    track: int | None = None
 
     @property
     def box(self) -> Box:
@@ -49,6 +50,8 @@ class Finding:
     confidence: float
     detection: Detection | None = None
     review: Review | None = None
+    track: int | None = None
+    """In a video, the number that the object keeps from frame to frame."""
 
     @property
     def verdict(self) -> Verdict | None:
@@ -66,14 +69,19 @@ def apply_reviews(
     """A photo's objects, best first. The person's word stands, whatever is detected now."""
     pairs = _pair(detections, reviews)
     covered = {review: found for found, review in pairs.items() if isinstance(found, Detection)}
+    tracks = {review: found.track for found, review in pairs.items()}
     findings = [as_finding(found) for found in detections if found not in pairs]
-    findings += [Finding(r.label, r.outline, r.confidence, covered.get(r), r) for r in reviews]
+    findings += [Finding(r.label, r.outline, r.confidence, covered.get(r), r, tracks.get(r)) for r in reviews]
     return sorted((f for f in findings if f.verdict != "rejected"), key=lambda f: -f.confidence)
 
 
 def as_finding(found: Detection | Sighting) -> Finding:
     return Finding(
-        found.label, found.outline, found.confidence, found if isinstance(found, Detection) else None
+        found.label,
+        found.outline,
+        found.confidence,
+        found if isinstance(found, Detection) else None,
+        track=found.track,
     )
 
 

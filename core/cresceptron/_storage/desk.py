@@ -79,7 +79,7 @@ def _record(search: Search | None) -> dict[str, Any] | None:
     if search is None:
         return None
     found = [
-        (f.label, float(f.confidence), f.example, len(f.outline.parts), len(f.outline.holes))
+        (f.label, float(f.confidence), f.example, len(f.outline.parts), len(f.outline.holes), f.track)
         for f in search.found
     ]
     asked = {"whole": search.whole, "points": search.points, "current": search.current}
@@ -93,9 +93,11 @@ def from_arrays(arrays: Mapping[str, Array], file: Path, lessons: str) -> Desk:
         raise ValueError("its outlines do not add up")
     rings = (points[a:b] for a, b in pairwise(accumulate(arrays["vertices"].tolist(), initial=0)))
 
-    def sighting(label: str, confidence: float, example: str, *counts: int) -> Sighting:
-        outline = Outline(*(tuple([next(rings) for _ in range(count)]) for count in counts))
-        return Sighting(str(label), float(confidence), outline, str(example))
+    def sighting(
+        label: str, confidence: float, example: str, parts: int, holes: int, track: int | None = None
+    ) -> Sighting:
+        outline = Outline(*(tuple([next(rings) for _ in range(count)]) for count in (parts, holes)))
+        return Sighting(str(label), float(confidence), outline, str(example), track and int(track))
 
     photos = [Photo(Path(entry["path"]), entry["frame"], str(entry["name"])) for entry in index["photos"]]
     searches = {

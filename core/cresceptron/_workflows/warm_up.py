@@ -4,6 +4,7 @@ import numpy as np
 
 from cresceptron.network.clutter import dead_leaves
 from cresceptron.project import Project
+from cresceptron.tracking import Tracker
 
 
 def warm_up() -> None:
@@ -13,3 +14,4 @@ def warm_up() -> None:
     picture[:, 44:] = 128  # An exact match would skip the kernels that refine an outline.
     for found in project.recognize(picture)[:1]:
         project.activity(picture, found.gaze).peaks(0)
+        Tracker[int](lambda *_, found=found: [found], 0).add(0, picture, 0)

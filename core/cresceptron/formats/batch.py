@@ -4,7 +4,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar, Unpack
+from itertools import groupby
+from typing import NamedTuple, TypeVar, Unpack
 
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
@@ -16,6 +17,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
 from cresceptron.project import Project
+from cresceptron.tracking import WEAKEST, Tracker
 
 T = TypeVar("T")
 
@@ -40,42 +42,72 @@ Detector = Callable[[Identity, Image, Progress], list[Detection]]
 """Gives the detections in one photo, which has been decoded."""
 
 
+@dataclass(frozen=True)
+class Tracking:
+    """How the frames of videos are searched, if their objects are to be tracked."""
+
+    search: Detector
+    """It should give weak detections too, down to `tracking.WEAKEST`."""
+    min_confidence: float
+    every: int | None = None
+    """If given, at least one in that many frames is searched."""
+
+
+class _Read(NamedTuple):
+    photo: Photo
+    image: Image
+    identity: Identity
+
+
 def recognize_all(
     project: Project,
     photos: Sequence[Photo],
     outputs: Outputs = Outputs(),  # noqa: B008 (it is immutable)
     options: SearchOptions = AUTOMATIC,
     *,
+    track: bool = True,
+    search_every: int | None = None,
     progress: Progress = silent,
     **keywords: Unpack[SearchKeywords],
 ) -> Generator[Outcome, None, None]:
     """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished.
 
-    A keyword takes the place of that field of the `options`.
+    The objects in a video are tracked, unless `track` is false or attention is not automatic.
+    Any other keyword takes the place of that field of the `options`.
     """
     options = replace(options, **keywords)
 
-    def detect(_: Identity, image: Image, step: Progress) -> list[Detection]:
+    def detect(
+        _: Identity, image: Image, step: Progress, options: SearchOptions = options
+    ) -> list[Detection]:
         return project.recognize(image, options, progress=step)
 
-    return export_all(project, photos, outputs, detect, progress)
+    tracking = None
+    if track and not (options.window or options.point or options.nearest_miss):
+        weakly = replace(options, min_confidence=min(options.min_confidence, WEAKEST))
+        tracking = Tracking(partial(detect, options=weakly), options.min_confidence, search_every)
+    return export_all(project, photos, outputs, detect, progress, tracking)
 
 
 def export_all(
-    project: Project, photos: Sequence[Photo], outputs: Outputs, detect: Detector, progress: Progress = silent
+    project: Project,
+    photos: Sequence[Photo],
+    outputs: Outputs,
+    detect: Detector,
+    progress: Progress = silent,
+    tracking: Tracking | None = None,
 ) -> Generator[Outcome, None, None]:
     """The loop of `recognize_all`, for a caller that has some photos' detections already."""
     state = project.state
+    videos = {photo.in_video and photo.path for photo in photos}
+    if (outputs.mot or outputs.video) and (len(videos) > 1 or False in videos):
+        raise CresceptronError("MOTChallenge text and a video with overlays are for the frames of one video")
     with Exporter(outputs, state.counted_labels, state.colors, state.counting.scale) as exporter:
-        for done, decoding in enumerate(decoded_ahead([partial(_read, photo) for photo in photos])):
-            photo = photos[done]
-            progress(done, len(photos), "Recognizing")
-            try:
-                image, identity = decoding.result()
-            except CresceptronError as error:
-                yield Outcome(photo, problems=[str(error)])
+        for read, detections in _searched(photos, detect, tracking, progress):
+            if isinstance(read, Outcome):
+                yield read
                 continue
-            detections = detect(identity, image, within_step(progress, done, len(photos)))
+            photo, image, identity = read
             sheet = state.sheets.claimed(identity, detections).of(identity)
             findings = state.counting.counted(sheet.findings(detections), sheet)
             errors = exporter.add(photo, image, findings)
@@ -83,9 +115,40 @@ def export_all(
             yield Outcome(photo, image.shape[:2], detections, findings, problems, identity, kept)
 
 
-def _read(photo: Photo) -> tuple[Image, Identity]:
+def _searched(
+    photos: Sequence[Photo], detect: Detector, tracking: Tracking | None, progress: Progress
+) -> Iterator[tuple[_Read | Outcome, list[Detection]]]:
+    """Each photo with its detections, in order. One that cannot be read has its outcome already."""
+    step: Progress = silent
+
+    def search(read: _Read, image: Image) -> list[Detection]:
+        assert tracking
+        return tracking.search(read.identity, image, step)
+
+    decodings = enumerate(decoded_ahead([partial(_read, photo) for photo in photos]))
+    for video, run in groupby(decodings, lambda each: photos[each[0]].in_video and photos[each[0]].path):
+        tracker = (
+            Tracker(search, tracking.min_confidence, every=tracking.every) if video and tracking else None
+        )
+        for done, decoding in run:
+            progress(done, len(photos), "Tracking" if tracker else "Recognizing")
+            step = within_step(progress, done, len(photos))
+            try:
+                read, seconds = decoding.result()
+            except CresceptronError as error:
+                yield from tracker.finish() if tracker else ()
+                yield Outcome(photos[done], problems=[str(error)]), []
+                continue
+            if tracker:
+                yield from tracker.add(read, read.image, seconds or 0)
+            else:
+                yield read, detect(read.identity, read.image, step)
+        yield from tracker.finish() if tracker else ()
+
+
+def _read(photo: Photo) -> tuple[_Read, float | None]:
     image = photo.read()
-    return image, photo.identify(image)
+    return _Read(photo, image, photo.identify(image)), photo.seconds
 
 
 def decoded_ahead(readers: Sequence[Callable[[], T]]) -> Iterator[Future[T]]:

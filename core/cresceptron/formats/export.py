@@ -9,13 +9,17 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self, TypeVar
 
+import numpy as np
+
 from cresceptron._codecs.coco import coco_writer
 from cresceptron._codecs.counts import counts_writer
 from cresceptron._codecs.export_folder import ExportFolder, route
+from cresceptron._codecs.film import film_writer
 from cresceptron._codecs.labelme import labelme_file
 from cresceptron._codecs.masks import mask_file
 from cresceptron._codecs.measures import Measurement, measure, measures, rounded
-from cresceptron._codecs.overlays import overlay_file
+from cresceptron._codecs.mot import mot_writer
+from cresceptron._codecs.overlays import overlay, overlay_file
 from cresceptron._codecs.spreadsheet import csv_writer
 from cresceptron._codecs.yolo_folder import YoloFolder
 from cresceptron._files.reading import cause
@@ -24,6 +28,7 @@ from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo
+from cresceptron.tracking import Line
 
 T = TypeVar("T")
 
@@ -36,6 +41,7 @@ CSV_COLUMNS = (
     *("photo", "label", "confidence", "x", "y", "angle", "scale", "area", "pose", "light", "tilt"),
     *("mirrored", "left", "top", "width", "height", "number", "review"),
     *_MEASURED,
+    *("track", "seconds"),
 )
 
 
@@ -54,6 +60,11 @@ class Outputs:
     yolo: Path | None = None
     yolo_boxes: bool = False
     """Whether the YOLO files hold boxes, and not outlines."""
+    mot: Path | None = None
+    video: Path | None = None
+    """This and `mot` are for the frames of one video."""
+    line: Line | None = None
+    """If given, `counts` also holds the tracks that cross it."""
 
     def __bool__(self) -> bool:
         return any(isinstance(value, str | PathLike) for value in vars(self).values())
@@ -79,7 +90,9 @@ class Exporter:
 
     def __enter__(self) -> Self:
         outputs = self._outputs
-        files = [Path(file).resolve() for file in (outputs.coco, outputs.csv, outputs.counts) if file]
+        files = [
+            Path(file).resolve() for file in (outputs.coco, outputs.csv, outputs.counts, outputs.mot) if file
+        ]
         if twice := next((file for file in files if files.count(file) > 1), None):
             raise CresceptronError(f"{twice} cannot be both of two outputs")
         endings = {".json": outputs.labelme, "_mask.png": outputs.masks, "_overlay.jpg": outputs.overlays}
@@ -92,8 +105,10 @@ class Exporter:
                 csv_writer(Path(outputs.csv), CSV_COLUMNS, outputs.overwrite)
             )
             self._add_counts = outputs.counts and self._open(
-                counts_writer(Path(outputs.counts), self._labels, outputs.overwrite)
+                counts_writer(Path(outputs.counts), self._labels, outputs.overwrite, outputs.line)
             )
+            self._add_tracks = outputs.mot and self._open(mot_writer(Path(outputs.mot), outputs.overwrite))
+            self._add_picture = outputs.video and self._open(film_writer(Path(outputs.video)))
             self._yolo = outputs.yolo and YoloFolder(
                 Path(outputs.yolo), self._labels, outputs.yolo_boxes, outputs.overwrite
             )
@@ -136,16 +151,21 @@ class Exporter:
         problems = []
         try:
             measured = self._measure(photo, image, findings) if self._add_row else []
+            seconds = photo.seconds if self._add_row or self._add_picture else None
         except CresceptronError as error:  # The file has gone since it was read.
             return [error]
         self._whole = False
         if self._add_counts:
-            self._add_counts(photo.name, findings)
+            self._add_counts(photo, findings)
         if self._add_coco:
             self._add_coco(photo, height, width, findings)
         if self._add_row:
             for number, finding in enumerate(findings, 1):
-                self._add_row(_row(photo, number, finding, measured[number - 1]))
+                self._add_row(_row(photo, number, finding, measured[number - 1], seconds))
+        if self._add_tracks:
+            self._add_tracks(photo.frame or 0, findings)
+        if self._add_picture:
+            self._add_picture(np.asarray(overlay(image, findings, self._labels, self._colors)), seconds or 0)
         self._whole = True
 
         try:
@@ -180,12 +200,15 @@ class Exporter:
             raise CresceptronError(f"cannot write {path}: {cause(error)}") from error
 
 
-def _row(photo: Photo, number: int, finding: Finding, measured: Measurement) -> list[object]:
+def _row(
+    photo: Photo, number: int, finding: Finding, measured: Measurement, seconds: float | None
+) -> list[object]:
     cells = {
         "photo": photo.name,
         "label": finding.label,
         "confidence": rounded(finding.confidence, 4),
         "number": number,
+        "seconds": seconds and rounded(seconds, 4),
         **dict(zip(("left", "top", "width", "height"), map(rounded, finding.outline.box))),
         **measures(finding),
         **dict(zip(_MEASURED, map(_cell, measured))),

@@ -29,6 +29,8 @@ from cresceptron.formats.images import (
     shrunk,
 )
 
+_ALL = slice(None)
+
 
 @dataclass(frozen=True, slots=True)
 class Photo:
@@ -58,11 +60,13 @@ class Photo:
         )
 
     @property
+    def in_video(self) -> bool:
+        return self.frame is not None and is_video(self.path)
+
+    @property
     def seconds(self) -> float | None:
         """For a frame of a video, when it is shown."""
-        return (
-            frame_seconds(self.path, self.frame) if self.frame is not None and is_video(self.path) else None
-        )
+        return frame_seconds(self.path, self.frame or 0) if self.in_video else None
 
     def read(self) -> Image:
         return read_image(self.path) if self.frame is None else open_frames(self.path).read(self.frame)
@@ -111,8 +115,11 @@ class Listing:
     """What was left out on purpose."""
 
 
-def list_photos(paths: Iterable[str | Path]) -> Listing:
-    """The photos in these files, videos and folders, each once, named from the folder that they share."""
+def list_photos(paths: Iterable[str | Path], frames: slice = _ALL) -> Listing:
+    """The photos in these files, videos and folders, each once, named from the folder that they share.
+
+    `frames` chooses among the frames of each video or stack.
+    """
     listing = Listing()
     files: list[Path] = []
     named, places = [], []
@@ -134,8 +141,11 @@ def list_photos(paths: Iterable[str | Path]) -> Listing:
     shared = max(1, len(list(takewhile(lambda names: len(set(names)) == 1, zip(*places)))))
     for file in dict.fromkeys(files):
         name = "/".join(file.parts[shared:])
-        frames = _frames(file, listing.problems) if may_hold_frames(file) else [None]
-        listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in frames]
+        held = _frames(file, listing.problems) if may_hold_frames(file) else [None]
+        chosen = held[frames] if isinstance(held, range) else held
+        if held and not chosen:
+            listing.problems.append(f"{file} has none of those frames: its last is {len(held) - 1}")
+        listing.photos += [Photo(file, frame, name + _frame_mark(frame)) for frame in chosen]
     return listing
 
 

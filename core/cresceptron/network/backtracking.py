@@ -1,5 +1,6 @@
 """A backtracked response, laid on the photo: the parts that matched at each level, and the marked edges."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,12 @@ class Trace:
     def __init__(self, network: Network, exemplar: int, gaze: Affine, response: Response) -> None:
         self._network, self._exemplar, self._gaze = network, network.exemplars[exemplar], gaze
         self._values, self._moves = response.values.astype(np.float16), response.moves.astype(np.int8)
+
+    def moved(self, move: Affine) -> "Trace":
+        """The same response, for an object that has since moved so on the photo."""
+        moved = copy(self)
+        moved._gaze = move @ self._gaze
+        return moved
 
     def parts(self, level: int) -> Parts:
         exemplar, entries = self._exemplar, ENTRIES[level]

@@ -87,7 +87,9 @@ class ExportDialog(QDialog):
         folder = Path(self.folder.text().strip()).expanduser().absolute()
         paths = {name: folder / EXPORTS[name][1] for name, box in self.exports.items() if box.isChecked()}
         QSettings().setValue("export", " ".join([*paths, *["boxes"] * self.boxes.isChecked()]))
-        outputs = Outputs(**paths, overwrite=self.overwrite.isChecked(), yolo_boxes=self.boxes.isChecked())
+        outputs = Outputs(
+            **paths, line=None, overwrite=self.overwrite.isChecked(), yolo_boxes=self.boxes.isChecked()
+        )
         photos = self._done if self.reviewed.isChecked() else self.tasks.album.photos
         self.tasks.batch.export(photos, outputs, folder)
         super().accept()
