@@ -21,6 +21,7 @@ import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 
+sys.path.pop(0)  # In this folder, `console` is the benchmark of that name.
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from console.user import SHIFT, User

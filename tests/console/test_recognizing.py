@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint
 
+from cresceptron import Project
 from cresceptron._pose import turntables as pose
 from cresceptron.geometry import box_iou
+from cresceptron_app.console.canvas import painting
 from cresceptron_app.console.tasks.results import Style
 
 
@@ -184,3 +186,31 @@ def test_the_hint_for_a_correction_names_accept(teacher):
     teacher.press("R", "E")
     teacher.hover((160, 230))
     assert "Accept or Class" in teacher.hint
+
+
+def test_the_bar_gives_the_confidence_that_the_caption_has(teacher, album, monkeypatch):
+    recognize, fox = Project.recognize, album.outlines[1][0]
+    confidences = iter([0.9, 0.56, 0.56])
+
+    def unevenly(*arguments, **keywords):
+        confidence = next(confidences)
+        return [replace(found, confidence=confidence) for found in recognize(*arguments, **keywords)]
+
+    monkeypatch.setattr(Project, "recognize", unevenly)
+    teacher.press("R")
+    teacher.click(fox.center)
+    assert "0.90" in teacher.message
+    teacher.press("Ctrl+N")
+    teacher.draw(fox.parts[0])
+    teacher.press("L")
+    assert "already recognized as “fox”, with confidence 0.90" in teacher.message
+
+
+def test_captions_keep_their_class_in_a_crowd(teacher, monkeypatch):
+    captions = []
+    monkeypatch.setattr(painting, "MOST_NAMED", 1)
+    monkeypatch.setattr(painting.Overlay, "_caption", lambda _, text, *place: captions.append(text))
+    teacher.press("R", "Esc")
+    captions.clear()
+    teacher.canvas.grab()
+    assert sorted(captions) == ["fox", "owl"]
