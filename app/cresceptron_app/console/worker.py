@@ -76,7 +76,7 @@ class Worker(QObject):
         self._thread = ThreadPoolExecutor(1, "cresceptron-worker")
         self._waiting: list[Job] = []
         self._running: Job | None = None
-        self._closed = False
+        self._closed = self._delivering = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -95,6 +95,11 @@ class Worker(QObject):
     @property
     def can_cancel(self) -> bool:
         return any(job.title and job.cancellable for job in self._live())
+
+    @property
+    def delivering(self) -> bool:
+        """Whether what is happening now comes from a job's result, and not from the user."""
+        return self._delivering
 
     def has(self, key: Hashable) -> bool:
         return any(job.key == key for job in self._live())
@@ -194,11 +199,12 @@ class Worker(QObject):
         if job.interrupted and not job.cancelled:
             self._waiting.append(replace(job, interrupted=False))
         wanted, job.cancelled = not (job.cancelled or job.interrupted), True
+        self._delivering = True
         try:
             if wanted and job.problem is not None:
                 job.failed(job.problem)
             elif wanted and job.done:
                 job.done(job.result)
         finally:
-            self._running = None
+            self._running, self._delivering = None, False
             self._start_next()

@@ -44,7 +44,7 @@ def overlay(
     picture = PIL.Image.fromarray(canvas)
     pen = ImageDraw.Draw(picture)
     for finding, color in reversed(list(zip(findings, colors))):
-        track = f" #{finding.track}" if finding.track else ""
+        track = f" #{finding.track}," if finding.track else ""
         text = f"{' '.join(finding.label.split())[:_LONGEST_LABEL]}{track} {finding.confidence:.2f}"
         text = text.encode(errors="replace").decode()
         # Tags shrink with their objects, or those on a full tray would hide one another.

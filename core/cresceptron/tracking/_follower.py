@@ -72,7 +72,9 @@ class Follower:
             less, more = (
                 self._cosine(frame.features(_varied(place, step, by)), self._look) for by in (-1, 1)
             )
-            place = _varied(place, step, _DAMPING * _summit(less, likeness, more))
+            # A walker's legs mislead about the angle, which unlike the size is seldom pulled back.
+            damping = _DAMPING / (3 if step[0] and max(less, more) < likeness else 1)
+            place = _varied(place, step, damping * _summit(less, likeness, more))
         return Match(place, likeness)
 
     def move(self, frame: Frame, place: Affine, learn: bool) -> None:

@@ -21,9 +21,6 @@ _INSIDE = 0.7
 _STRAYING = 0.3
 """Chosen: a hidden object is within its own size of where it is expected, and this share of the way there."""
 
-_CHANGED = 0.6
-"""Chosen: a track that the network cannot find, with a fidelity under this, may have slid off its object."""
-
 
 def paired(
     tracks: Sequence[Track],
@@ -50,7 +47,7 @@ def paired(
         reach = max(width, height) + _STRAYING * travelled
         alone = track.label not in crowded and track.number and track.share_in_view(track.seen) >= 0.9
         fits = not track.visible and away < reach
-        strayed = alone and (not track.visible or track.fidelity < _CHANGED or away < 2 * reach)
+        strayed = alone and (not track.visible or track.shaky or away < 2 * reach)
         return reach / (reach + away) if found.label == track.label and (fits or strayed) else 0
 
     for detections, score in ((strong, overlap), (weak, overlap), (strong, nearness)):

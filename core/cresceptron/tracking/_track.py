@@ -30,6 +30,9 @@ _AGING = 0.03
 _LOOKING = 1.0
 """Chosen: for this many seconds a follower looks for its hidden object. After that, only a search can."""
 
+_CHANGED, _MURKY = 0.45, 0.4
+"""Chosen: a follower may have slid off under this fidelity, or after so many seconds of poor view."""
+
 _INERTIA = 0.6
 """Chosen: the share of a velocity that the next frame's measure leaves as it was."""
 
@@ -43,7 +46,7 @@ class Track:
         self.visible, self.doubts, self.steps = True, 0, 0
         self.began = self.seen = self.vouched = seconds
         """When the object was first found, when it was last seen, and when the network last found it."""
-        self._trusted, self._adopted = True, seconds
+        self._trusted, self._adopted, self._clear = True, seconds, seconds
         self.votes: dict[str, float] = defaultdict(float)
         self.examples: dict[str, str] = {}
         """The last example that matched, for each label."""
@@ -59,6 +62,11 @@ class Track:
     @property
     def fidelity(self) -> float:
         return self._follower.fidelity
+
+    @property
+    def shaky(self) -> bool:
+        """Whether the follower has learned some other look, or has had only a poor view for a while."""
+        return self.fidelity < _CHANGED or self.seen - self._clear > _MURKY
 
     def box(self, seconds: float) -> Box:
         """Where the object is or, if it is hidden, where it would have got to."""
@@ -94,6 +102,7 @@ class Track:
             # What is partly hidden is placed badly, and must neither steer the track nor be learned.
             if clear := match.likeness >= CLEAR:
                 self._measure(match.place[:2, 2] - self._follower.place[:2, 2], elapsed)
+                self._clear = seconds
             self._follower.move(frame, match.place, learn=clear)
             self.visible, self.seen = True, seconds
 
@@ -125,7 +134,7 @@ class Track:
             self._follower = Follower(frame, found.box)
         self._found, self._to_grid = found, np.linalg.inv(self._follower.place)
         self._follower.vouch()
-        self._adopted = seconds
+        self._adopted = self._clear = seconds
         self.visible, self._trusted, self.seen = True, True, seconds
 
     def _expected(self, seconds: float) -> Affine:

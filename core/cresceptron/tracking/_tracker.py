@@ -38,8 +38,8 @@ _DOUBTS = 2
 _REMEMBERED = 10.0
 """Chosen: the seconds for which a hidden object can get its identity back, or go on without the network."""
 
-_DRIFTING, _CHANGED = 1.5, 0.4
-"""Chosen: a track has drifted if the network misses it for so many seconds, at a fidelity under this."""
+_DRIFTING = 1.5
+"""Chosen: a shaky track has drifted if the network has missed it for this many seconds."""
 
 _SKETCH, _SUDDEN = (64, 48), 30
 """Chosen: frames are compared at this size, and a pixel has changed if it moves by this many gray levels."""
@@ -152,7 +152,8 @@ class Tracker(Generic[T]):
         labels = [track.label for track in self._tracks if track.vouched == held.seconds and track.number]
         self._crowded |= {label for label in labels if labels.count(label) > 1}
         pending = any(
-            not t.number or (not t.visible and t.share_in_view(held.seconds) > 0.9) for t in self._tracks
+            not t.number or (t.shaky if t.visible else t.share_in_view(held.seconds) > 0.9)
+            for t in self._tracks
         )
         self._wait = _SOON if news else min(2 * self._wait, 2 * _SOON if pending else _CALM)
         # A pose cannot be carried along, so an object that has one is searched for in every frame.
@@ -189,9 +190,7 @@ class Tracker(Generic[T]):
         if track.number is None and track.doubts >= _DOUBTS:
             self._tracks.remove(track)
             track.give_up()
-        elif track.visible and seconds - track.vouched > (
-            _DRIFTING if track.fidelity < _CHANGED else _REMEMBERED
-        ):
+        elif track.visible and seconds - track.vouched > (_DRIFTING if track.shaky else _REMEMBERED):
             self._retract(track)
 
     def _retract(self, track: Track) -> None:

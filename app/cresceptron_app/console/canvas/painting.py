@@ -135,7 +135,7 @@ class Overlay:
         results, surface = self.tasks.results, self.surface
         shapes = Shapes(surface.width(), surface.height(), self.to_view, surface.devicePixelRatioF())
         # A mask would hide what the plane browser is drawing on the object.
-        opacity = 0.08 if self.session.marks else 0.25
+        opacity = 0.08 if self.session.marks.keys() - {"tracks"} else 0.25
         for finding in findings if results.style is Style.MASK else ():
             shapes.fill(finding.outline.rings, theme.faded(colors[finding.label], opacity))
         for finding in results.outside:
@@ -241,7 +241,9 @@ def _pen(color: QColor, width: float, dashed: bool = False) -> QPen:
 
 def _words(finding: Finding) -> str:
     words = [
-        ("✓ " if finding.verdict else "") + wording.short(finding.label, 24),
+        ("✓ " if finding.verdict else "")
+        + wording.short(finding.label, 24)
+        + f" #{finding.track}" * bool(finding.track),
         f"{finding.confidence:.2f}",
     ]
     if finding.detection and finding.detection.pose is not None:

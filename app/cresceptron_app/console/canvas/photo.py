@@ -29,9 +29,10 @@ class Canvas(Surface):
         self._corner = QPointF()
         """Where the photo's top-left corner is on the widget."""
         self._fitted = True
+        self._film: object = None
         self.setMinimumSize(240, 200)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.session.photo_changed.connect(self.fit)
+        self.session.photo_changed.connect(self._follow_photo)
         tasks.results.changed.connect(self.update)
         tasks.teaching.changed.connect(self._look_ahead)
         tasks.results.selection_changed.connect(self._show_selection)
@@ -43,6 +44,17 @@ class Canvas(Surface):
     def fit(self) -> None:
         self._look(self._fitting_scale(), QPointF())
         self._fitted = True
+
+    def _follow_photo(self) -> None:
+        """The view stays as it is from one frame of a video or a camera to the next."""
+        photo, last = self.session.photo, self._film
+        source = photo and photo.source
+        moving = photo and (not source or source.in_video)
+        self._film = photo and moving and (source and source.path, photo.width, photo.height)
+        if not self._film or self._film != last:
+            self.fit()
+        self.zoomed.emit()
+        self.update()
 
     def actual_size(self) -> None:
         """One pixel of the photo to one of the screen."""

@@ -36,6 +36,7 @@ class ReviewGestures:
             Tool.SPLIT: self._splitting,
             Tool.REGION: self._bounding,
             Tool.SCALE: self._measuring,
+            Tool.LINE: self._crossing,
         }
         return kinds[tool](pointer) if tool in kinds else None
 
@@ -118,17 +119,25 @@ class ReviewGestures:
         return Prospect(hint, Cursor.CrossCursor, drag=self.boxing(pointer, use, shape=shape))
 
     def _measuring(self, pointer: Pointer) -> Prospect:
+        return self._lining(
+            pointer, self.tasks.bounding.measure_line, "Drag a line along something of known length."
+        )
+
+    def _crossing(self, pointer: Pointer) -> Prospect:
+        return self._lining(
+            pointer, self.tasks.tracks.set_line, "Drag a line, to count the objects that cross it."
+        )
+
+    def _lining(self, pointer: Pointer, use: Callable[[Point, Point], object], hint: str) -> Prospect:
         def move(to: Pointer) -> None:
             self.trail = [pointer.point, to.point]
 
         def finish(to: Pointer) -> None:
             if math.dist(pointer.point, to.point) > pointer.reach:
-                self.tasks.bounding.measure_line(pointer.point, to.point)
+                use(pointer.point, to.point)
             self.let_go()
 
-        return Prospect(
-            "Drag a line along something of known length.", Cursor.CrossCursor, drag=Drag(move, finish)
-        )
+        return Prospect(hint, Cursor.CrossCursor, drag=Drag(move, finish))
 
     def _tracing(self, pointer: Pointer, use: Callable[[list[Point]], object]) -> Drag:
         def move(to: Pointer) -> None:

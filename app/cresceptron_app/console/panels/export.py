@@ -20,6 +20,8 @@ EXPORTS = {
     "labelme": ("LabelMe files", "labelme/"),
     "masks": ("Masks", "masks/"),
     "overlays": ("The photos with the results drawn on", "overlays/"),
+    "mot": ("The tracks, as MOTChallenge text", "tracks.txt"),
+    "video": ("The video with the results drawn on", "overlays.mp4"),
 }
 """By field of `Outputs`: what it is, and its name in the chosen folder."""
 
@@ -36,6 +38,8 @@ class ExportDialog(QDialog):
         self.reviewed = QRadioButton(f"Only the {counted(len(self._done), 'photo')} marked done")
         self.reviewed.setEnabled(bool(self._done))
         self.exports = {name: QCheckBox(f"{what}  ({file})") for name, (what, file) in EXPORTS.items()}
+        if not photos[0].in_video or any(photo.path != photos[0].path for photo in photos):
+            del self.exports["mot"], self.exports["video"]
         self.boxes = QCheckBox("with boxes, not outlines")
         self.folder = QLineEdit(str(self._usual_folder()), placeholderText="The folder to write to")
         self.folder.setMinimumWidth(360)
@@ -88,7 +92,10 @@ class ExportDialog(QDialog):
         paths = {name: folder / EXPORTS[name][1] for name, box in self.exports.items() if box.isChecked()}
         QSettings().setValue("export", " ".join([*paths, *["boxes"] * self.boxes.isChecked()]))
         outputs = Outputs(
-            **paths, line=None, overwrite=self.overwrite.isChecked(), yolo_boxes=self.boxes.isChecked()
+            **paths,
+            line=self.tasks.tracks.line,
+            overwrite=self.overwrite.isChecked(),
+            yolo_boxes=self.boxes.isChecked(),
         )
         photos = self._done if self.reviewed.isChecked() else self.tasks.album.photos
         self.tasks.batch.export(photos, outputs, folder)

@@ -148,7 +148,8 @@ class StatusBar(QStatusBar):
     def _describe_photo(self) -> None:
         photo, album = self.tasks.session.photo, self.tasks.album
         facts = photo and [
-            f"{wording.short(photo.name, 32)} ({album.index + 1:,} of {len(album.photos):,})",
+            wording.short(photo.name, 32)
+            + f" ({album.index + 1:,} of {len(album.photos):,})" * bool(photo.source),
             f"{photo.width}×{photo.height}",
             f"{self.canvas.scale * self.devicePixelRatioF():.0%}",
         ]

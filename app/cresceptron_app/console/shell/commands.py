@@ -8,6 +8,7 @@ from cresceptron_app.console.actions import DIGITS, Actions, Command
 from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.export import ExportDialog
 from cresceptron_app.console.panels.help import show_about, show_keys
+from cresceptron_app.console.panels.player import FramesDialog
 from cresceptron_app.console.panels.settings import SettingsDialog
 from cresceptron_app.console.shell.opening import Opening
 from cresceptron_app.console.shell.tabs import WorkspaceTabs
@@ -36,7 +37,7 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
     tasks, session, opening, parent = window.tasks, window.tasks.session, window.opening, window.tabs.window()
     saving, album, drawing, recognizing = tasks.saving, tasks.album, tasks.drawing, tasks.recognizing
     teaching, reviewing, results = tasks.teaching, tasks.reviewing, tasks.results
-    bounding = tasks.bounding
+    bounding, playing, watching = tasks.bounding, tasks.playing, tasks.watching
 
     def here() -> bool:
         """Whether the Cresceptron's workspace is the one in front."""
@@ -88,6 +89,13 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
     def idle() -> bool:
         return bool(here() and album.photos and not tasks.batch.run)
 
+    def moving() -> bool:
+        return bool(here() and (playing.frames or watching.camera))
+
+    def toggle_camera() -> None:
+        window.tabs.show_cresceptron()
+        watching.toggle()
+
     def canvas() -> Canvas:
         return window.workspace.canvas
 
@@ -103,6 +111,9 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               tip="Open photos or a video. You can also drop or paste them."),
             C("open_folder", "Open &folder…", "folder-image", "Ctrl+U", opening.choose_folder,
               tip="Open every photo in a folder and its subfolders."),
+            C("camera", "Open &camera", "webcam", "Ctrl+K", toggle_camera,
+              live_text=lambda: "Close the &camera" if watching.camera else "Open &camera",
+              tip="Show a camera's picture with live results, or release it. Nothing is recorded."),
             C("take_out", "&Take this photo out of the strip", "", "Ctrl+W",
               lambda: album.take_out([album.photos[album.index]]), lambda: here() and album.photos),
             C("take_out_all", "Take all photos out", "", "", lambda: album.take_out(album.photos),
@@ -218,12 +229,22 @@ def menus(window: Shell) -> dict[str, list[Command | None]]:
               drawn, tip="Draw any shape with Draw first."),
             C("clear_region", "Clear the region", "close", "", bounding.clear_region,
               lambda: photo() and bounding.region),
+            None,
+            tool(Tool.LINE, "Count across a line", "vector-line", "", moving,
+                 "Drag a line on a video, to count the objects that cross it."),
+            C("clear_line", "Clear the line", "close", "", tasks.tracks.clear_line,
+              lambda: tasks.tracks.line),
         ],
         "&View": [
             C("previous", "&Previous photo", "chevron-left", "A", lambda: album.go(album.index - 1),
               lambda: here() and album.index > 0),
             C("next", "&Next photo", "chevron-right", "D", lambda: album.go(album.index + 1),
               lambda: here() and album.index < len(album.photos) - 1),
+            C("play", "Pla&y or pause", "play", "Space",
+              lambda: watching.toggle_freeze() if watching.camera else playing.toggle(), moving,
+              tip="Play the video with its tracks, or freeze a camera's frame to teach from."),
+            C("frames", "Choose the frames…", "filmstrip", "", lambda: FramesDialog(tasks, parent).open(),
+              lambda: idle() and playing.frames, tip="Keep a range of the video, or every Nth frame."),
             None,
             C("zoom_in", "Zoom &in", "magnify-plus-outline", "Ctrl++ Ctrl+=",
               lambda: canvas().zoom(1.25), photo),

@@ -21,6 +21,7 @@ from cresceptron_app.console.canvas.photo import Canvas
 from cresceptron_app.console.panels.classes import ClassesPanel
 from cresceptron_app.console.panels.count import CountPanel
 from cresceptron_app.console.panels.gallery import GalleryPanel
+from cresceptron_app.console.panels.player import Player
 from cresceptron_app.console.panels.results import ResultsPanel
 from cresceptron_app.console.panels.strip import Strip
 from cresceptron_app.console.panels.teach import TeachPanel
@@ -45,6 +46,7 @@ class Workspace(QMainWindow):
         self.canvas = Canvas(tasks)
         self.welcome = Welcome(tasks, actions)
         self.strip = Strip(tasks)
+        self.player = Player(tasks, actions)
         self.teach = TeachPanel(tasks, actions)
         self.classes = ClassesPanel(tasks)
         self.results = ResultsPanel(tasks, actions)
@@ -72,6 +74,7 @@ class Workspace(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(3)
         layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.player)
         layout.addWidget(self.strip)
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._photos)
@@ -90,6 +93,7 @@ class Workspace(QMainWindow):
             )
         tasks.album.listed.connect(self._show_photos)
         tasks.session.photo_changed.connect(self._show_photos)
+        tasks.watching.changed.connect(lambda: self.strip.setVisible(not tasks.watching.camera))
         self.classes.named.connect(self.canvas.setFocus)
         self.docks["Look inside"].visibilityChanged.connect(self._follow_planes)
 

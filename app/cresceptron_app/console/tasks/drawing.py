@@ -27,6 +27,7 @@ class Tool(Enum):
     SPLIT = auto()
     REGION = auto()
     SCALE = auto()
+    LINE = auto()
 
 
 BRUSHES = (Tool.BRUSH, Tool.ERASER)

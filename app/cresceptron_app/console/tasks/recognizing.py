@@ -153,7 +153,8 @@ class Recognizing(QObject):
 
     def _follow_photo(self) -> None:
         self.session.worker.cancel("recognize")
-        self._refresh()
+        if not self.results.current.tracked:
+            self._refresh()
 
     def _refresh(self) -> None:
         """Bring the open photo's results up to date with the latest lessons."""

@@ -56,6 +56,8 @@ class Result:
     """The answers to the last query."""
     edition: int = -1
     """The `Results.edition` that it was computed in."""
+    tracked: bool = False
+    """Whether it comes from following a video, and so may hold objects that a search alone would miss."""
 
     @property
     def whole(self) -> bool:
@@ -67,6 +69,19 @@ class Result:
 
 
 NOTHING = Result()
+
+
+def _with_tracks(new: Result, old: Result) -> Result:
+    """A frame that is searched again keeps its objects' tracks."""
+    if new.tracked or not old.tracked:
+        return new
+    detections = list(new.detections)
+    for known in (known for known in old.detections if known.track):
+        overlaps = [box_iou(known.box, found.box) for found in detections]
+        if max(overlaps, default=0) >= SAME_OBJECT:
+            best = overlaps.index(max(overlaps))
+            detections[best] = replace(detections[best], track=known.track)
+    return replace(new, detections=tuple(detections), tracked=True)
 
 
 class Results(QObject):
@@ -137,6 +152,7 @@ class Results(QObject):
     def keep(self, photo: Identity, result: Result) -> None:
         self.identify(photo)
         is_first = not self.of(key := photo.path).queries
+        result = _with_tracks(result, self.of(key))
         self._by_photo[key], self.kept = result, self.kept + 1
         sure = [found for found in result.detections if passes(found.confidence)]
         if (sheets := self.session.state.sheets).claimed(photo, sure) is not sheets:
@@ -148,6 +164,10 @@ class Results(QObject):
         else:
             self.changed.emit()
 
+    def forget(self, key: str) -> None:
+        for known in (self._by_photo, self._derived, self.identities):
+            known.pop(key, None)
+
     def restore(self, results: Mapping[Identity, Result]) -> None:
         self._by_photo = {photo.path: result for photo, result in results.items()}
         self.identities |= {photo.path: photo for photo in results}
@@ -158,6 +178,10 @@ class Results(QObject):
 
     def findings_in(self, key: str) -> list[Finding]:
         return self._sorted_out(key)[0]
+
+    def objects_in(self, key: str) -> list[Finding]:
+        """Those that count, and those that do not."""
+        return [finding for findings in self._sorted_out(key) for finding in findings]
 
     def _sorted_out(self, key: str) -> tuple[list[Finding], list[Finding]]:
         """A photo's objects that count, and those that do not. The worker may ask too."""

@@ -1,15 +1,29 @@
 """Verdicts on results: accepting, rejecting and relabeling them, and marking a photo done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from cresceptron import Finding, Identity, Points, Sheet, State, Verdict, as_finding, counted, with_verdict
+from cresceptron import (
+    Finding,
+    Identity,
+    Points,
+    Progress,
+    Project,
+    Sheet,
+    State,
+    Verdict,
+    as_finding,
+    counted,
+    with_verdict,
+)
+from cresceptron.formats.photos import Photo
 from cresceptron.geometry import Outline
 from cresceptron_app.console.session import Session
+from cresceptron_app.console.tasks.carrying import along_track, carried
 from cresceptron_app.console.tasks.draft import Draft
 from cresceptron_app.console.tasks.drawing import REVIEW_TOOLS, Drawing, Tool
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -180,12 +194,33 @@ class Reviewing:
         if photo := self.session.photo:
             self.amend(title, lambda state: with_sheets(state, edit(state.sheets.of(photo.identity))))
 
+    def _carried(self, judgment: Judgment, photos: Sequence[Photo]) -> Iterator[Judgment]:
+        """On the worker: the same verdict for the object in the other frames."""
+        here, finding, _, _, outline = judgment
+        for photo, other in along_track(self.results, photos, here, finding):
+            yield judgment._replace(
+                photo=photo, finding=other, outline=outline and carried(outline, finding, other)
+            )
+
     def _judge(self, title: str, words: str, judgments: Sequence[Judgment], label: str = "") -> None:
         if not judgments:
             return
-        self.amend(title, lambda state: judged(state, judgments))
+        photos, frames = self.album.photos, ""
+        if (
+            any(each.finding.track and each.verdict != "accepted" for each in judgments)
+            and judgments[0].photo.content
+        ):
+            frames = " That holds along its track."
+
+            def edit(project: Project, _: Progress) -> None:
+                others = [other for each in judgments for other in self._carried(each, photos)]
+                project.state = judged(project.state, [*judgments, *others])
+
+            self.session.change(title, edit)
+        else:
+            self.amend(title, lambda state: judged(state, judgments))
         self.select_next(but=[judgment.finding for judgment in judgments])
         first = judgments[0]
         one = label or (len(judgments) == 1 and (first.label or first.finding.label))
-        done = words.format(f"“{one}”" if one else counted(len(judgments), "result"))
+        done = words.format(f"“{one}”" if one else counted(len(judgments), "result")) + frames
         self.session.remark(done if self.subject or self.results.done else f"{done} {NEXT}")

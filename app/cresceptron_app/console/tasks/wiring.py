@@ -10,6 +10,7 @@ from cresceptron_app.console.tasks.demo import Demo
 from cresceptron_app.console.tasks.doubts import Doubts
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.identifying import Identifying
+from cresceptron_app.console.tasks.playing import Playing
 from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.recovery import Recovery
 from cresceptron_app.console.tasks.repairing import Repairing
@@ -18,6 +19,8 @@ from cresceptron_app.console.tasks.reviewing import Reviewing
 from cresceptron_app.console.tasks.saving import Saving
 from cresceptron_app.console.tasks.survey import Measuring, Survey
 from cresceptron_app.console.tasks.teaching import Teaching
+from cresceptron_app.console.tasks.tracks import Tracks
+from cresceptron_app.console.tasks.watching import Watching
 from cresceptron_app.console.tasks.workbench import Workbench
 
 
@@ -38,10 +41,15 @@ class Tasks:
         self.bounding = Bounding(self.reviewing, window)
         self.demo = Demo(session, self.saving, self.recognizing)
         self.batch = Batch(session, self.recognizing)
+        self.tracks = Tracks(session, self.drawing, self.results)
+        self.playing = Playing(session, self.tracks, self.batch)
+        self.watching = Watching(session, self.recognizing, self.tracks)
         self.survey = Survey(session, self.batch)
         self.measuring = Measuring(session)
 
     def close(self) -> None:
+        self.playing.pause()
+        self.watching.close(wait=True)
         self.session.close()
         self.batch.close()
         self.recovery.close()

@@ -62,7 +62,7 @@ class Workbench:
 
     def _result(self, search: Search) -> Result:
         queries = (*[WHOLE_PHOTO] * search.whole, *(Query(point=point) for point in search.points))
-        result = Result(queries, search.found if queries else ())
+        result = Result(queries, search.found if queries else (), tracked=any(f.track for f in search.found))
         return replace(result, edition=self.results.edition) if search.current else result
 
     def _check(self, desk: Desk) -> None:
