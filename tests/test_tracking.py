@@ -114,6 +114,17 @@ def test_a_doubtful_detection_that_is_never_repeated_gets_no_track():
     assert identities(film.tracked()) == [[0]] + [[]] * 29
 
 
+def test_an_object_that_hovers_round_the_threshold_gets_one_track():
+    film = Film([[(FOX, 100 + n, 100)] for n in range(40)])
+    search, film.search = (
+        film.search,
+        lambda n, image: [
+            replace(found, confidence=0.55 if n in (0, 39) else 0.45) for found in search(n, image)
+        ],
+    )
+    assert identities(film.tracked()) == [[1]] * 40
+
+
 def test_a_video_of_unrelated_pictures_loses_nothing():
     film = Film([[(FOX, 80, 60)], [], [(OWL, 300, 120)], [(OWL, 90, 130), (FOX, 300, 70)], [], []])
     assert [Counter(found.label for found in objects) for objects in film.tracked()] == list(

@@ -30,7 +30,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron.activity import Activity
 from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
-from cresceptron.eigenspace.importing import Backdrops, cutter_for, doubts, read_turntables
+from cresceptron.eigenspace.importing import BackdropLike, cutter_for, doubts, read_turntables
 from cresceptron.eigenspace.sets import read_set
 from cresceptron.examples import Example, Switches, cut_example
 from cresceptron.formats.images import read_image
@@ -292,7 +292,7 @@ class Project:
         cropped: bool = False,
         step: float | None = None,
         turn: float | None = None,
-        backdrop: Backdrops = None,
+        backdrop: BackdropLike = None,
         progress: Progress = silent,
     ) -> list[str]:
         """Add the objects in a turntable table, folder or video, and return notes on what was guessed.
@@ -323,7 +323,7 @@ class Project:
         search: str = "exact",
         always_name: bool = False,
         method: str = "default",
-        backdrop: Backdrops = None,
+        backdrop: BackdropLike = None,
     ) -> Estimate:
         """Name the turntable object in a picture of it alone, and tell its pose and light."""
         return estimate(self.state.eigenspaces, picture, search, always_name, method, cutter_for(backdrop))

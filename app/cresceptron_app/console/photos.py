@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 
 from cresceptron import Identity, Image, Retina
 from cresceptron.formats.photos import Photo
+from cresceptron.geometry import Window, legal_size
 from cresceptron_app.console.levels import Span, span_of
 
 
@@ -34,6 +35,13 @@ class OpenPhoto:
     def key(self) -> str:
         """What results, drafts and lessons know this photo by."""
         return self.source.key if self.source else self.name
+
+    @property
+    def first_window(self) -> Window:
+        """Where attention is when the photo is shown."""
+        return Window(
+            self.width / 2, self.height / 2, legal_size(max(min(self.width, self.height) / 2.5, 16))
+        )
 
     @property
     def image(self) -> Image:

@@ -6,7 +6,7 @@ from cresceptron.eigenspace.editing import Edits
 from cresceptron.eigenspace.estimation import PoseScore, estimate, estimate_all, separated
 from cresceptron.eigenspace.experiments import Experiments, Trial
 from cresceptron.eigenspace.importing import (
-    Backdrops,
+    BackdropLike,
     ViewReader,
     cutter_for,
     describe,
@@ -33,7 +33,7 @@ __all__ = [
     "SEARCHES",
     "TABLE_SUFFIXES",
     "Angles",
-    "Backdrops",
+    "BackdropLike",
     "Cutter",
     "Edits",
     "Eigenspaces",

@@ -28,7 +28,7 @@ from cresceptron.eigenspace.views import Shot, View
 from cresceptron.formats.images import read_image
 from cresceptron.geometry import Outline, scaling
 
-Backdrops = str | PathLike[str] | Array | Outline | Cutter | None
+BackdropLike = str | PathLike[str] | Array | Outline | Cutter | None
 """A picture of the backdrop alone, an outline or a box round the object in the first view, or a `Cutter`."""
 
 MOST_VIEWS = 50_000
@@ -113,7 +113,9 @@ def read_turntables(
     return ViewReader(cropped, cutter).turntables(shots, progress)
 
 
-def cutter_for(backdrop: Backdrops, shots: Sequence[Shot] = (), progress: Progress = silent) -> Cutter | None:
+def cutter_for(
+    backdrop: BackdropLike, shots: Sequence[Shot] = (), progress: Progress = silent
+) -> Cutter | None:
     """The way to cut these views out, from what the user has said about their backdrop."""
     if isinstance(backdrop, Outline):
         if not shots:

@@ -36,7 +36,7 @@ _PRIOR = np.exp(-_SQUARED / (2 * (CELLS / 3) ** 2))
 _TAPER = np.outer(*[np.hanning(CELLS + 2)[1:-1]] * 2).astype(np.float32)
 
 
-class Match(NamedTuple):
+class Placing(NamedTuple):
     place: Affine
     """The map from the grid to the frame."""
     likeness: float
@@ -56,7 +56,7 @@ class Follower:
         self._spectrum = np.fft.rfft2(self._look * _TAPER)
         self._energy = (np.abs(self._spectrum) ** 2).sum(0)
 
-    def find(self, frame: Frame, expected: Affine) -> Match:
+    def find(self, frame: Frame, expected: Affine) -> Placing:
         """The best match near an `expected` place. Nothing is learned from it yet."""
         seen = np.fft.rfft2(frame.features(expected) * _TAPER)
         correlation = (self._spectrum.conj() * seen).sum(0) / (
@@ -75,7 +75,7 @@ class Follower:
             # A walker's legs mislead about the angle, which unlike the size is seldom pulled back.
             damping = _DAMPING / (3 if step[0] and max(less, more) < likeness else 1)
             place = _varied(place, step, damping * _summit(less, likeness, more))
-        return Match(place, likeness)
+        return Placing(place, likeness)
 
     def move(self, frame: Frame, place: Affine, learn: bool) -> None:
         self.place = place

@@ -33,7 +33,10 @@ _WAITED = 2.5
 """Chosen: a frame waits at most this many seconds of the video for a doubt to be settled."""
 
 _DOUBTS = 2
-"""Chosen: an object that this many searches in a row cannot find a second time was a false detection."""
+"""Chosen: an object that this many searches cannot find a second time was a false detection."""
+
+_NEARLY = 0.8
+"""Chosen: a detection with this share of the least confidence is no reason for doubt."""
 
 _REMEMBERED = 10.0
 """Chosen: the seconds for which a hidden object can get its identity back, or go on without the network."""
@@ -75,7 +78,7 @@ class Tracker(Generic[T]):
         self._tracks: list[Track] = []
         self._held: deque[_Held[T]] = deque()
         self._numbered, self._crowded = 0, set[str]()
-        self._wait, self._due, self._unsearched = _SOON, -math.inf, 0
+        self._wait, self._pause, self._searched, self._unsearched = _SOON, 0.0, 0.0, 0
         self._sketch: Array | None = None
         self._usual_change = 0.0
         self._shape: tuple[int, ...] = ()
@@ -89,7 +92,8 @@ class Tracker(Generic[T]):
         self._held.append(held)
         self._unsearched += 1
         most = min(self._every or math.inf, _HELD_BYTES / 2 / image.nbytes)
-        if self._is_sudden(held) | lost | (seconds >= self._due) | (self._unsearched >= most):
+        due = abs(seconds - self._searched) >= self._pause or self._unsearched >= most
+        if self._is_sudden(held) or lost or due:
             self._search_in(held)
         return list(self._settled(self._live))
 
@@ -142,10 +146,10 @@ class Tracker(Generic[T]):
         pairs = _matching.paired(self._tracks, strong, weak, held.seconds, self._crowded)
         for track in self._tracks.copy():
             if (found := pairs.get(track)) is None or found in weak:
-                self._doubt(track, held.seconds, vouched=found is not None)
+                self._doubt(track, held.seconds, found)
+                self._note(held, track)
             else:
                 self._renew(track, held, found)
-            self._note(held, track)
         for found in (found for found in strong if found not in pairs.values()):
             self._start(held, found)
             news = True
@@ -158,7 +162,7 @@ class Tracker(Generic[T]):
         self._wait = _SOON if news else min(2 * self._wait, 2 * _SOON if pending else _CALM)
         # A pose cannot be carried along, so an object that has one is searched for in every frame.
         posed = any(found.pose is not None or found.light is not None for found in strong)
-        self._due, self._unsearched = held.seconds + (0 if posed else self._wait), 0
+        self._pause, self._searched, self._unsearched = 0 if posed else self._wait, held.seconds, 0
 
     def _start(self, held: _Held[T], found: Detection) -> None:
         moving = [track.velocity for track in self._tracks if track.visible and track.steps]
@@ -183,10 +187,13 @@ class Tracker(Generic[T]):
         self._confirm(track)
         if was_hidden and track.visible:
             self._look_back(track, found)
+        # An object that is nearly out of the picture is no longer followed, but it has been seen.
+        held.objects[track] = (track.visible and track.detection()) or found
 
-    def _doubt(self, track: Track, seconds: float, vouched: bool) -> None:
+    def _doubt(self, track: Track, seconds: float, found: Detection | None) -> None:
         """For a track that a search has not found, or only weakly."""
-        track.doubts, track.vouched = track.doubts + 1, seconds if vouched else track.vouched
+        track.vouched = seconds if found else track.vouched
+        track.doubts += not found or found.confidence < _NEARLY * self.min_confidence
         if track.number is None and track.doubts >= _DOUBTS:
             self._tracks.remove(track)
             track.give_up()

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron import counted
+from cresceptron.tracking import WEAKEST
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
 from cresceptron_app.console.panels.result_table import ResultTable
-from cresceptron_app.console.tasks.recognizing import WEAKEST
 from cresceptron_app.console.tasks.results import Style
 from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import action_button, row, tool_button, with_tip

@@ -9,7 +9,6 @@ from PySide6.QtGui import QImage
 
 from cresceptron import CresceptronError, Progress, counted
 from cresceptron.formats.photos import Listing, Photo, list_photos
-from cresceptron.geometry import Window, legal_size
 from cresceptron_app.console import wording
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Message, Session
@@ -95,10 +94,9 @@ class Album(QObject):
         self.index, photo = index, self.photos[index]
 
         def show(opened: OpenPhoto) -> None:
-            size = legal_size(max(min(opened.width, opened.height) / 2.5, 16))
             if self.session.message is self._complaint:
                 self.session.say("")
-            self.session.show_photo(opened, Window(opened.width / 2, opened.height / 2, size))
+            self.session.show_photo(opened, opened.first_window)
 
         def fail(problem: str) -> None:
             self.session.show_photo(None)

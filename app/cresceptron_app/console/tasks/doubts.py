@@ -1,8 +1,8 @@
 """Finding the photo that most needs a review."""
 
 from cresceptron import REPORT_ABOVE, passes
+from cresceptron.tracking import WEAKEST
 from cresceptron_app.console.tasks.drawing import Tool
-from cresceptron_app.console.tasks.recognizing import WEAKEST
 from cresceptron_app.console.tasks.reviewing import Reviewing
 
 

@@ -19,6 +19,7 @@ from cresceptron import (
     counted,
 )
 from cresceptron.geometry import Window, box_iou
+from cresceptron.tracking import WEAKEST
 from cresceptron_app.console import wording
 from cresceptron_app.console.session import Message, Session, without_untaught
 from cresceptron_app.console.tasks.album import Album
@@ -26,9 +27,6 @@ from cresceptron_app.console.tasks.draft import Point
 from cresceptron_app.console.tasks.results import NOTHING, WHOLE_PHOTO, Query, Result, Results
 
 Found = Detection | Sighting
-
-WEAKEST = 0.1
-"""Detections are kept down to this confidence, so that the slider needs no new search."""
 
 FROZEN = "This photo is done, so no search adds to it. V adds an object, and Shift+Y reopens the photo."
 
@@ -44,7 +42,10 @@ class Recognizing(QObject):
         self.in_window = False
         """Whether the Recognize button looks in the attention window alone."""
         self.options = SearchOptions(min_confidence=WEAKEST, nearest_miss=True)
-        """Those of every search. A query adds its window or its point."""
+        """Those of every search. A query adds its window or its point.
+
+        Weak detections are kept too, so that the slider needs no new search.
+        """
         self._counted: Message | None = None
         results.changed.connect(self._recount)
         album.moved.connect(lambda: session.worker.cancel("recognize"))

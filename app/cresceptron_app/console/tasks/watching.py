@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from cresceptron import Detection, Finding, Image, Progress
 from cresceptron.formats.camera import Camera
-from cresceptron.geometry import Window, legal_size
 from cresceptron.tracking import Census, Tracker
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Session
@@ -134,8 +133,7 @@ class Watching(QObject):
             (photo, result), last = frame, self.session.photo
             self._shown += 1
             self.results.keep(photo.identity, result)
-            size = legal_size(max(min(photo.width, photo.height) / 2.5, 16))
-            self.session.show_photo(photo, Window(photo.width / 2, photo.height / 2, size))
+            self.session.show_photo(photo, photo.first_window)
             if last and not last.source:
                 self.results.forget(last.key)
             self._recent.append(self.results.findings)
