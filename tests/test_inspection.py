@@ -20,7 +20,7 @@ def test_any_plane_of_any_layer_can_be_asked_about(preset):
         assert len(peaks) == inspection.layer_size(project.state, layer.number)
         assert activity.response(layer.number, plane).max() == peaks[plane] > 0
         assert (about.creator, about.classes) == (example if layer.number else None, ["bee"])
-        assert {tap.layer for tap in about.inputs} - {None} == ({layer.number - 1} if layer.number else set())
+        assert {tap.layer for tap in about.inputs} == ({layer.number - 1} if layer.number else set())
         assert np.abs(activity.field(layer.number, plane).mean(0) - (160, 120)).max() < 70
     assert len(inspection.strokes(project.state, 14, 0)) > 100
 
@@ -43,9 +43,9 @@ def test_the_confidence_is_the_top_planes_response_to_its_visible_inputs(toys):
     found = toys.recognize(photo, min_confidence=0.2)[0]
     activity = toys.activity(photo, found.gaze)
     assert found.label == "bee" and found.confidence < 0.999
-    assert activity.peaks(14)[1] == pytest.approx(found.confidence, abs=0.004)
-    gates = {tap.name for tap in inspection.describe(toys.state, 14, 1).inputs if tap.layer is None}
-    assert "color palette" in gates and gates <= set(activity.gates(1))
+    assert activity.peaks(14)[1] == pytest.approx(found.confidence, abs=1e-6)
+    assert activity.decision(1) is found.decision
+    assert toys.activity(photo, found.gaze.copy()).peaks(14).argmax() == 1
 
 
 def test_low_planes_are_shared_between_classes_and_growth_is_recorded(toys):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cresceptron._codecs.palette import class_color as class_color
     from cresceptron._codecs.spreadsheet import csv_writer as csv_writer
     from cresceptron._files.writing import replacing as replacing
+    from cresceptron._knowledge.proposal import propose_outline as propose_outline
     from cresceptron._knowledge.state import State as State
     from cresceptron._results.counting import (
         PIXELS as PIXELS,
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
         Edge as Edge,
         Scale as Scale,
     )
-    from cresceptron._results.detection import Detection as Detection
+    from cresceptron._results.detection import Decision as Decision, Detection as Detection, Term as Term
     from cresceptron._results.options import (
         REPORT_ABOVE as REPORT_ABOVE,
         SearchKeywords as SearchKeywords,
@@ -62,7 +63,6 @@ if TYPE_CHECKING:
         Settings as Settings,
     )
     from cresceptron.project import Lesson as Lesson, Project as Project
-    from cresceptron.vision.proposal import propose_outline as propose_outline
 else:
     _EXPORTS = {
         "_codecs.measures": "Measurement measure measures",
@@ -71,7 +71,7 @@ else:
         "_files.writing": "replacing",
         "_knowledge.state": "State",
         "_results.counting": "Counting Edge PIXELS Scale",
-        "_results.detection": "Detection",
+        "_results.detection": "Decision Detection Term",
         "_results.options": "REPORT_ABOVE SearchKeywords SearchOptions passes",
         "_results.reviews": (
             "Finding Review SAME_OBJECT Sighting Verdict apply_reviews as_finding review_of with_verdict"
@@ -94,7 +94,7 @@ else:
         "network.retina": "Retina",
         "network.settings": "PRESETS Settings VIGILANCE_RANGE",
         "project": "Lesson Project",
-        "vision.proposal": "propose_outline",
+        "_knowledge.proposal": "propose_outline",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
     __all__ = sorted(_HOMES)

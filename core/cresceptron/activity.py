@@ -5,14 +5,16 @@ from functools import cached_property
 import numpy as np
 
 from cresceptron._knowledge.state import State
+from cresceptron._results.detection import Decision, Detection
 from cresceptron._support.arrays import Affine, Array, Image
 from cresceptron.geometry import FOVEA, transform
 from cresceptron.inspection import TOP, field_size
-from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, OUTPUT_LAYER
 from cresceptron.network.response import first_level, peaks, upper_level
 from cresceptron.network.retina import Retina
-from cresceptron.vision.fixation import weigh
+from cresceptron.vision.decision import decide
+from cresceptron.vision.evidence import examine
+from cresceptron.vision.fixation import fixate, look
 
 
 class Activity:
@@ -20,6 +22,7 @@ class Activity:
 
     def __init__(self, state: State, retina: Retina, gaze: Affine) -> None:
         self.state, self.retina, self.gaze = state, retina, gaze
+        self._found = Detection.with_gaze(gaze)
         self._levels: dict[int, dict[int, Array]] = {}
 
     @cached_property
@@ -41,16 +44,23 @@ class Activity:
         middle = FOVEA / 2 + (node - (len(response) - 1) / 2) * self._node(layer)
         return transform(self.gaze, middle + (CORNERS[[0, 1, 3, 2]] - 0.5) * field_size(self.state, layer))
 
-    def gates(self, plane: int) -> dict[str, float]:
-        """What a top plane's gates and rivals give it for its best exemplar, before weighting."""
-        return self._classes[plane][1]
+    def decision(self, plane: int) -> Decision:
+        """The terms that a top plane adds up.
+
+        If the gaze is a detection's, its class's plane gives that detection's own record. Any other decides
+        on this window alone, as if the photo held nothing else.
+        """
+        label = list(self.state.classes)[plane]
+        return self._found.decision if self._found and self._found.label == label else self._decisions[label]
 
     def _node(self, layer: int) -> int:
         return self.state.settings.design.primitive.node if layer < 2 else NODE
 
     def _maps(self, layer: int) -> Array:
         if layer == TOP:
-            return np.array([confidence for confidence, _ in self._classes], np.float32).reshape(-1, 1, 1)
+            return np.array(
+                [self.decision(plane).confidence for plane in range(len(self.state.classes))], np.float32
+            ).reshape(-1, 1, 1)
         maps = self._level(max(LAYERS[layer].level, 1))[layer]
         cut = max(maps.shape[1] - FOVEA // self._node(layer), 0) // 2
         return maps[:, cut : maps.shape[1] - cut, cut : maps.shape[2] - cut]
@@ -70,22 +80,10 @@ class Activity:
         return self.retina.fovea(self.gaze, self.state.settings.margin)
 
     @cached_property
-    def _classes(self) -> list[tuple[float, dict[str, float]]]:
-        """The response and the gates of each top plane. It has one node, which sees the whole fovea."""
-        state, below, weighed = self.state, self._maps(TOP - 1), []
-        for index, exemplar in enumerate(state.network.exemplars):
-            response = float(below[exemplar.plane, below.shape[1] // 2, below.shape[2] // 2])
-            weighed.append(weigh(state, self.retina, index, self._picture, self.gaze, response))
-        counters = [claim for _, claim in weighed if claim.counter]
-        ranked = sorted(
-            ((inputs, top.countered(c, counters)) for inputs, c in weighed), key=lambda w: w[1].drive
-        )
-        best = {claim.label: (inputs, claim) for inputs, claim in ranked if not claim.counter}
-        claims = [claim for _, claim in best.values()]
-        return [
-            (
-                top.confidence(top.contested(state.settings, claim, claims).drive),
-                inputs | {top.RIVALS: top.rivalry(claim, claims)},
-            )
-            for inputs, claim in map(best.__getitem__, state.classes)
-        ]
+    def _decisions(self) -> dict[str, Decision]:
+        state, retina = self.state, self.retina
+        strips = fixate(state, retina, self.gaze)
+        looks = ([look(state, n, self.gaze, strips) for n in members] for members in state.members.values())
+        candidates = [examine(state, retina, max(own, key=lambda each: each.shape)) for own in looks]
+        decisions = [decision for _, decision in decide(state, candidates, losers=True)]
+        return {state.example(decision.example).label: decision for decision in reversed(decisions)}

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import cv2
 import numpy as np
@@ -20,12 +21,27 @@ SMALLEST_OUTLINE = 12
 MOST_VERTICES = 10_000
 
 
+Match = Literal["automatic", "this very thing", "anything like it"]
+MATCHES: tuple[Match, ...] = get_args(Match)
+
+
 @dataclass(frozen=True)
 class Switches:
-    """How attention may turn its window when it searches for a class."""
+    """How a class is searched for."""
 
     mirror: bool = True
     any_angle: bool = False
+    """If not, the class is held upright: it is found within about 25° of how it was taught.
+
+    A new class has it on.
+    """
+    match: Match = "automatic"
+    """Whether the class is one particular thing, or a kind. Automatic leaves that to the evidence."""
+
+    def __post_init__(self) -> None:
+        if self.match not in MATCHES:
+            choices = ", ".join(map(repr, MATCHES))
+            raise CresceptronError(f"a class matches one of {choices}, not {self.match!r}")
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,19 @@ def transform(affine: Affine, points: Points) -> Points:
 
 def magnification(affine: Affine) -> float:
     """How many times longer the map makes things, averaged over directions."""
-    return math.sqrt(abs(affine[0, 0] * affine[1, 1] - affine[0, 1] * affine[1, 0]))
+    (a, b, _), (c, d, _), _ = affine.tolist()
+    return math.sqrt(abs(a * d - b * c))
 
 
 def is_mirrored(affine: Affine) -> bool:
     return bool(affine[0, 0] * affine[1, 1] < affine[0, 1] * affine[1, 0])
+
+
+def angle_of(affine: Affine) -> float:
+    """The degrees that the map turns things anticlockwise, after any mirroring."""
+    (a, b, _), (c, d, _), _ = affine.tolist()
+    flip = -1 if is_mirrored(affine) else 1
+    return math.degrees(math.atan2(b - flip * c, flip * a + d))
 
 
 def warp(image: Array, to_image: Affine, width: int, height: int) -> Array:

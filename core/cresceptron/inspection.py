@@ -8,7 +8,6 @@ from cresceptron._knowledge.state import State
 from cresceptron._pose.views import search_state
 from cresceptron._support.arrays import Array
 from cresceptron.examples import Example
-from cresceptron.network import top
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, spacing
 from cresceptron.network.planes import ABSENT, places
 
@@ -17,8 +16,7 @@ TOP = LAYERS[-1].number
 
 @dataclass(frozen=True)
 class Input:
-    layer: int | None
-    """None for an input of a top plane that is not a plane: a gate, or its rivals."""
+    layer: int
     plane: int
     name: str
     weight: float
@@ -118,7 +116,7 @@ def _inputs(state: State, layer: int, plane: int) -> list[Input]:
             counter = state.examples[index].counter
             name = "counter-example" if counter else f"exemplar {number}"
             inputs.append(Input(layer - 1, network.exemplars[index].plane, name, -1.0 if counter else 1.0))
-        return inputs + [Input(None, 0, name, weight) for name, weight in top.gates(state.settings).items()]
+        return inputs
     if LAYERS[layer].kind != "subsampled detection":
         return [tap(plane, 1)]
     planes, offsets = network.levels[level], (CORNERS - 0.5) * spacing(level) * NODE

@@ -46,6 +46,13 @@ OUTLINES = {
 }
 """By photo, then label: each object's vertices."""
 
+COINS = (
+    "93,105,44 198,116,38 309,106,46 430,99,46 550,108,39 674,90,58 87,249,38 204,252,39 308,255,37 "
+    "414,248,40 538,240,50 669,250,39 84,394,38 204,390,41 306,398,39 420,386,51 540,380,38 696,375,62 "
+    "90,518,56 224,534,44 346,524,55 489,530,47 603,528,52 723,538,40"
+)
+"""The middle and the radius of each coin."""
+
 
 def sample(name: str) -> Array:
     """One of scikit-image's photos, as RGB floats from 0 to 1."""
@@ -165,6 +172,23 @@ def make_tray(gears: int = 23, nuts: int = 7) -> Scene:
     return scene
 
 
+def make_coins() -> Scene:
+    scene, turns = (
+        Scene(cv2.resize(sample("coins"), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)),
+        np.radians(range(0, 360, 15)),
+    )
+    for coin in COINS.split():
+        x, y, radius = map(int, coin.split(","))
+        scene.objects.append(
+            (
+                "coin",
+                Outline.of(np.round(radius * np.column_stack([np.cos(turns), np.sin(turns)]) + (x, y), 1)),
+                {},
+            )
+        )
+    return scene
+
+
 def make_toy_scene() -> Scene:
     scene = Scene.on(sample("rocket")[:, ::-1])
     scene.photo[400:] = cv2.resize(sample("grass")[:128], (SCENE[0], 240)) * (0.62, 0.85, 0.45)
@@ -216,14 +240,13 @@ def write_scenes(scenes: dict[str, Scene]) -> None:
 def main() -> None:
     shutil.rmtree(DEMO, ignore_errors=True)
     first, second = make_collages(make_lessons())
-    coins = Scene(cv2.resize(sample("coins"), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC))
     write_scenes(
         {
             "1-collage.jpg": first,
             "2-collage.jpg": second,
             "3-tray.jpg": make_tray(),
             "4-toys.jpg": make_toy_scene(),
-            "5-coins.jpg": coins,
+            "5-coins.jpg": make_coins(),
         }
     )
     make_turntable()

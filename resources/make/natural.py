@@ -14,7 +14,7 @@ import numpy as np
 from cresceptron._support.arrays import Array, Image
 from cresceptron.formats.images import read_image
 from cresceptron.network import natural, primitives
-from cresceptron.vision import templates
+from cresceptron.vision._screening import pyramid, templates
 
 
 def primitive_statistics(photos: list[Image]) -> dict[str, Array]:
@@ -30,14 +30,17 @@ def primitive_statistics(photos: list[Image]) -> dict[str, Array]:
 
 def cell_statistics(photos: list[Image]) -> dict[str, Array]:
     """The mean of each plane of cells, and the covariance of any two cells that one template can hold."""
-    grids = [templates.cells(photo) for photo in photos]
+    grids = [pyramid.cells(photo) for photo in photos]
     mean = np.mean([grid.mean((1, 2)) for grid in grids], axis=0)
-    side = max(max(grid.shape[1:]) for grid in grids) + templates.SIDE
+    side = max(max(grid.shape[1:]) for grid in grids) + templates.FINE
     spectra = (np.fft.rfft2(grid - mean[:, None, None], (side, side)) for grid in grids)
     power = np.sum([spectrum[:, None].conj() * spectrum[None] for spectrum in spectra], axis=0)
     covariance = np.fft.irfft2(power, (side, side)) / sum(grid[0].size for grid in grids)
-    lags = np.arange(1 - templates.SIDE, templates.SIDE)
-    return {"cell_mean": mean, "cell_covariance": covariance[:, :, lags][..., lags].astype(np.float32)}
+    lags = np.arange(1 - templates.FINE, templates.FINE)
+    return {
+        "cell_mean": mean.astype(np.float32),
+        "cell_covariance": covariance[:, :, lags][..., lags].astype(np.float32),
+    }
 
 
 def main(folder: Path) -> None:

@@ -39,7 +39,7 @@ def test_learn_creates_then_extends_and_info_lists_it(run):
     assert run(f"learn new.cresceptron {lesson_file(Path(), 3, 'cow')}").status == 0
     info = run("info new.cresceptron")
     assert "3 examples of 2 classes" in info.out
-    assert ["duck", "2", "0", "yes", "no"] in info.rows
+    assert ["duck", "2", "0", "yes", "yes", "automatic"] in info.rows
     planes = {row[0]: int(row[1]) for row in info.rows[-8:]}
     assert list(planes) == [*"1234567", "all"]
     assert planes["7"] == 2

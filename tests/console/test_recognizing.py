@@ -164,6 +164,7 @@ def test_closing_in_the_middle_of_work(teacher, slow_engine):
 
 
 def test_the_count_in_the_message_bar_follows_the_results(teacher):
+    teacher.tasks.teaching.set_switch("fox", any_angle=False)
     teacher.press("D", "R")
     assert "Found 2 objects" in teacher.message and "Any angle" in teacher.message
     teacher.tasks.teaching.set_switch("fox", any_angle=True)

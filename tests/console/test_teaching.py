@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 import scenes
 from console.user import CTRL
@@ -119,9 +121,12 @@ def test_a_class_has_switches_for_mirroring_and_any_angle(teacher):
     teacher.tick(panel.mirror)
     teacher.tick(panel.any_angle)
     fox, owl = teacher.session.state.classes.values()
-    assert (fox.mirror, fox.any_angle, owl.mirror, owl.any_angle) == (True, False, False, True)
+    assert (fox.mirror, fox.any_angle, owl.mirror, owl.any_angle) == (True, True, False, False)
     teacher.press("Ctrl+Z")
-    assert not panel.any_angle.isChecked()
+    assert panel.any_angle.isChecked()
+    QTest.keyClick(panel.match, Qt.Key.Key_Down)
+    teacher.settle()
+    assert [each.match for each in teacher.session.state.classes.values()] == ["automatic", "this very thing"]
 
 
 def test_changing_the_vigilance_regrows_the_network(teacher):

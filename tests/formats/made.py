@@ -40,6 +40,7 @@ def detection(label, outline, confidence=0.9, **angles):
         mirrored=False,
         gaze=np.eye(3),
         trace=None,
+        decision=None,
         **angles,
     )
 

@@ -226,7 +226,7 @@ def test_two_writers_merge_every_kind_of_change(path):
     ours.state = replace(ours.state, sheets=sheets(a=[Review("accepted", "ours", washer(), 1)]))
     theirs.forget_class("toy 1")
     theirs.rename("toy 2", "duck")
-    theirs.set_switches("duck", Switches(mirror=False))
+    theirs.set_switches("duck", Switches(mirror=False, match="anything like it"))
     theirs.configure(vigilance=0.85)
     rejected = [Review("rejected", "theirs", washer(), 1)]
     theirs.state = replace(theirs.state, sheets=sheets(a=rejected, b=rejected))
@@ -235,7 +235,10 @@ def test_two_writers_merge_every_kind_of_change(path):
     state = Project.load(path).state
     assert [example.label for example in state.examples] == ["toy 1", "duck"]
     assert state.examples[0].png == taught(3).state.examples[0].png
-    assert state.classes == {"toy 1": Switches(), "duck": Switches(mirror=False)}
+    assert state.classes == {
+        "toy 1": Switches(any_angle=True),
+        "duck": Switches(mirror=False, match="anything like it"),
+    }
     assert state.settings.vigilance == 0.85
     assert {sheet.photo.key: len(sheet.reviews) for sheet in state.sheets} == {"a": 2, "b": 1}
     assert [found.label for found in ours.recognize(scene())] == ["duck"]

@@ -5,7 +5,6 @@ from cresceptron import CresceptronError, Project
 from cresceptron.geometry import scaling
 from cresceptron.inspection import plane_counts
 from cresceptron.network import cache
-from cresceptron.network.circuit import Circuit
 from scenes import clutter, paste, toy
 
 
@@ -51,17 +50,18 @@ def test_higher_vigilance_shares_less(toys):
     assert sum(plane_counts(toys.state).values()) > 1.5 * shared
 
 
-def test_forgetting_drops_only_the_planes_that_nothing_else_uses(toys):
-    before = toys.state.network
-    toys.forget(toys.state.examples[0].id)
-    after = toys.state.network
-    used = before.beneath(6, [exemplar.plane for exemplar in before.exemplars[1:]])
-    for number, level in after.levels.items():
-        assert len(level) < len(before.levels[number])
-        np.testing.assert_array_equal(level.weights, before.levels[number].weights[used[number]])
-        assert set(level.creators) <= {0, 1}
-    for old, new in zip(before.exemplars[1:], after.exemplars):
-        np.testing.assert_array_equal(Circuit(before, old.plane).weights, Circuit(after, new.plane).weights)
+@pytest.mark.parametrize("forgotten", range(3))
+def test_forgetting_leaves_the_network_that_never_had_the_lesson(toys, forgotten):
+    toys.forget(toys.state.examples[forgotten].id)
+    never = Project()
+    for seed in sorted({0, 1, 2} - {forgotten}):
+        never.learn(*toy(seed))
+    for after, fresh in zip(*(project.state.network.levels.values() for project in (toys, never))):
+        for name in "weights", "inputs", "creators":
+            np.testing.assert_array_equal(getattr(after, name), getattr(fresh, name))
+    photo, _ = paste(clutter(0), toy(2 - forgotten // 2), 160, 120, angle=30)
+    after, fresh = ([d.confidence for d in p.recognize(photo, min_confidence=0)] for p in (toys, never))
+    assert after == fresh and after[0] > 0.5
 
 
 def test_a_blank_outline_is_refused():

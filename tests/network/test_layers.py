@@ -96,7 +96,7 @@ def test_one_exemplars_circuit_equals_the_whole_network(preset):
     whole, strips = response.last_layer(network, inputs)[:, 1, 1], strips_of(inputs, network.settings)
     assert whole.max() > 0.3
     for exemplar in network.exemplars:
-        assert Circuit.of(network, exemplar).respond(strips).values[0] == pytest.approx(
+        assert Circuit.of(network, exemplar.plane).respond(strips).values[0] == pytest.approx(
             whole[exemplar.plane], abs=1e-4
         )
 

@@ -28,6 +28,7 @@ def test_the_demo_is_untitled_and_its_gear_has_a_hole(project):
 @pytest.mark.parametrize("photo", TRUTH["images"], ids=lambda photo: photo["file_name"])
 def test_each_photo_gives_what_was_put_in_it_and_nothing_else(project, photo):
     truths = [truth for truth in TRUTH["annotations"] if truth["image_id"] == photo["id"]]
+    truths = [truth for truth in truths if LABELS[truth["category_id"]] in project.state.labels]
     found = project.recognize(PHOTOS / photo["file_name"])
     assert Counter(each.label for each in found) == Counter(LABELS[truth["category_id"]] for truth in truths)
     for truth in truths:

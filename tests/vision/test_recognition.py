@@ -169,18 +169,16 @@ def test_color_and_gray_find_each_other(toys):
     assert project.recognize(photo)[0].center == pytest.approx((160, 120), abs=2)
 
 
-def test_the_search_reaches_far_objects_and_a_click_reaches_farther():
+def test_an_object_taught_from_close_up_is_found_small():
     project, (picture, outline) = Project(), toy(0)
-    project.learn(cv2.resize(picture, None, fx=4, fy=4), outline.transformed(scaling(4)), "ant")
-    assert project.search_range(480, 640)[0] == 80
-    near, far = (paste(clutter(8, 480, 640), toy(0), 300, 200, scale)[0] for scale in (0.82, 0.42))
-    assert labels(project.recognize(near)) == ["ant"]
-    assert project.recognize(far) == []
-    assert (
-        labels(project.recognize(far, min_size=40))
-        == labels(project.recognize(far, point=(300, 200)))
-        == ["ant"]
-    )
+    project.learn(cv2.resize(picture, None, fx=8, fy=8), outline.transformed(scaling(8)), "ant")
+    assert project.search_range(480, 640) == (28, 768)
+    for scale in 0.82, 0.42:
+        photo, _ = paste(clutter(8, 480, 640), toy(0), 300, 200, scale)
+        assert (
+            labels(project.recognize(photo)) == labels(project.recognize(photo, point=(300, 200))) == ["ant"]
+        )
+    assert project.recognize(photo, min_size=80) == []
 
 
 def test_a_small_object_is_found_again_in_the_large_photo_that_it_was_taught_from():

@@ -29,12 +29,13 @@ def info(arguments: Namespace) -> int:
             examples[label, True],
             _yes(switches.mirror),
             _yes(switches.any_angle),
+            switches.match,
         )
         for label, switches in state.classes.items()
     ]
     planes = inspection.plane_counts(state)
     for header, rows in (
-        (("class", "examples", "counter-examples", "mirrored", "any angle"), classes),
+        (("class", "examples", "counter-examples", "mirrored", "any angle", "match"), classes),
         (("example of", "pixels", "taught from", "id"), list(map(_example_row, state.examples))),
         (("turntable object", "views"), [(o.name, len(o.views)) for o in state.eigenspaces.objects]),
         (("level", "planes"), [*planes.items(), ("all", sum(planes.values()))] if state.examples else []),

@@ -1,7 +1,8 @@
 """Everything that a project holds, as one immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from cresceptron._codecs.palette import palette
 from cresceptron._results.counting import Counting
@@ -11,6 +12,12 @@ from cresceptron.eigenspace import Eigenspaces
 from cresceptron.examples import Example, Switches
 from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
+
+
+@lru_cache(maxsize=4)
+def _memo(network: Network, taught: str) -> dict[Hashable, object]:
+    """Only the last few are kept, since an undo history holds many networks."""
+    return {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,23 @@ class State:
     counting: Counting = field(default_factory=Counting)
     colors: Mapping[str, str] = field(default_factory=dict)
     """As `#rrggbb`, by label. `palette` also has those of the classes that are not listed here."""
+
+    @property
+    def memo(self) -> dict[Hashable, object]:
+        """What searches have worked out. States that differ only in reviews and the like share it."""
+        return _memo(self.network, self._taught)
+
+    @cached_property
+    def _taught(self) -> str:
+        return repr((self.members, self.classes))
+
+    @cached_property
+    def members(self) -> dict[tuple[str, bool], list[int]]:
+        """The numbers of the examples, by their label and by whether they are counter-examples."""
+        members: dict[tuple[str, bool], list[int]] = {}
+        for index, example in enumerate(self.examples):
+            members.setdefault((example.label, example.counter), []).append(index)
+        return members
 
     @property
     def settings(self) -> Settings:

@@ -1,57 +1,52 @@
 """How examples become network, and leave it again. Each function makes a new state."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from cresceptron._knowledge.proposal import object_within
 from cresceptron._knowledge.state import State
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import single_threaded_blas
 from cresceptron.examples import Example, Switches
 from cresceptron.network import clutter
 from cresceptron.network.circuit import Circuit, strips_of
-from cresceptron.network.growth import grow, keep, observe
-from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, Network
+from cresceptron.network.growth import before_lesson, grow, observe, upper_weights
+from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, Imprint, Network
 from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
 
 
-@single_threaded_blas()
+def first_switches(settings: Settings) -> Switches:
+    """Those of a new class. The paper's full scan is too slow to repeat at every angle unasked."""
+    return Switches(mirror=settings.design.screened, any_angle=settings.design.screened)
+
+
 def teach(state: State, example: Example) -> State:
     """Learn one more example. A new label makes a class."""
-    settings, retina, gaze = state.settings, Retina(example.image), example.window.gaze
-    outline = example.outline.transformed(np.linalg.inv(gaze))
-    inputs = settings.design.primitive.planes(retina.fovea(gaze, settings.margin))
-    patterns, energy = observe(inputs, outline, settings)
-    network, plane = grow(state.network, patterns, energy)
-    circuit = Circuit(network, plane)
-    chance = [circuit.respond(strips).values[0] for strips in clutter.fixations(settings.preset)]
-    exemplar = Exemplar(
-        plane=plane,
-        picture=retina.fovea(gaze, PICTURE_MARGIN),
-        outline=outline,
-        energy=float(energy.sum()),
-        own=float(circuit.respond(strips_of(inputs, settings)).values[0]),
-        chance=float(np.mean(chance)),
-        spread=float(np.std(chance)),
-    )
-    switches = Switches(mirror=settings.design.screened)
+    switches = state.classes.get(example.label, first_switches(state.settings))
     return replace(
         state,
-        network=replace(network, exemplars=(*network.exemplars, exemplar)),
+        network=_learned(state.network, [_imprint(example, state.settings)]),
         examples=(*state.examples, example),
-        classes={**state.classes, example.label: state.classes.get(example.label, switches)},
+        classes={**state.classes, example.label: switches},
     )
 
 
 def forget(state: State, ids: Collection[str]) -> State:
-    """Drop examples, and the planes that only they used. A class goes with its last example."""
+    """Drop examples. A class goes with its last example.
+
+    Later lessons may have shared the planes of a forgotten one, so they are grown again from their imprints.
+    The network is then the one that the remaining examples alone would have grown.
+    """
     alive = {example.label for example in state.examples if not example.counter and example.id not in ids}
     kept = [n for n, example in enumerate(state.examples) if example.label in alive and example.id not in ids]
+    untouched = sum(place == n for place, n in enumerate(kept))
+    later = [state.network.exemplars[n].imprint for n in kept[untouched:]]
     return replace(
         state,
-        network=keep(state.network, kept),
+        network=_learned(before_lesson(state.network, untouched), later),
         examples=tuple(state.examples[n] for n in kept),
         classes={label: switches for label, switches in state.classes.items() if label in alive},
     )
@@ -59,8 +54,37 @@ def forget(state: State, ids: Collection[str]) -> State:
 
 def regrow(state: State, settings: Settings, progress: Progress = silent) -> State:
     """Grow a new network from the examples alone."""
-    grown = replace(state, network=Network(settings), examples=())
+    imprints = []
     for done, example in enumerate(state.examples):
         progress(done, len(state.examples), "Growing the network")
-        grown = teach(grown, example)
-    return grown
+        imprints.append(_imprint(example, settings))
+    return replace(state, network=_learned(Network(settings), imprints))
+
+
+@single_threaded_blas()
+def _imprint(example: Example, settings: Settings) -> Imprint:
+    retina, gaze = Retina(example.image), example.window.gaze
+    outline = object_within(retina, example.outline) if settings.design.screened else example.outline
+    outline = outline.transformed(np.linalg.inv(gaze))
+    seen = retina.fovea(gaze, settings.margin)
+    weights, energy = observe(settings.design.primitive.planes(seen), outline, settings)
+    # Chance is measured on the example's own patterns, so that it does not depend on other lessons.
+    shares = [shares.ravel() for shares, _ in upper_weights(energy)]
+    circuit = Circuit(settings, weights, np.concatenate([np.ones(1, np.float32), *reversed(shares)]))
+    chance = [circuit.respond(strips).values[0] for strips in clutter.fixations(settings.preset)]
+    picture = retina.fovea(gaze, max(PICTURE_MARGIN, settings.margin))
+    return Imprint(picture, outline, float(energy.sum()), float(np.mean(chance)), float(np.std(chance)))
+
+
+@single_threaded_blas()
+def _learned(network: Network, imprints: Sequence[Imprint]) -> Network:
+    settings = network.settings
+    inputs = [settings.design.primitive.planes(imprint.fovea(settings.margin)) for imprint in imprints]
+    lessons = [observe(seen, each.outline, settings) for seen, each in zip(inputs, imprints)]
+    levels, planes = grow(network, lessons)
+    grown = Network(settings, levels)
+    exemplars = [
+        Exemplar(plane, imprint, float(Circuit.of(grown, plane).respond(strips_of(seen, settings)).values[0]))
+        for plane, imprint, seen in zip(planes, imprints, inputs)
+    ]
+    return replace(grown, exemplars=(*network.exemplars, *exemplars))

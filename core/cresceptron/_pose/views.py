@@ -20,8 +20,8 @@ from cresceptron.network.planes import Network
 from cresceptron.network.retina import Retina
 from cresceptron.vision.recognition import recognize
 
-COVERED = 0.984
-"""Chosen: a view is not taught if it is known this surely already. It is high because clutter lowers it."""
+COVERED = 0.6
+"""Chosen: a view is not taught if it is matched with this fidelity already. Clutter lowers that."""
 
 _OVERLAP = 0.85
 """Chosen: a known view's mask has this IoU too, since one flat side of a box matches from far round."""
@@ -126,7 +126,7 @@ def _covering(state: State, turntable: Turntable, progress: Progress) -> Iterato
 def _knows(state: State, example: Example) -> bool:
     retina = Retina(example.image)
     truth = example.outline.mask(retina.height, retina.width)
-    for found in recognize(state, retina, SearchOptions(example.window, min_confidence=COVERED))[:1]:
+    for found in recognize(state, retina, SearchOptions(example.window))[:1]:
         mask = found.mask(retina.height, retina.width)
-        return bool((mask & truth).sum() > _OVERLAP * (mask | truth).sum())
+        return found.trace.fidelity > COVERED and bool((mask & truth).sum() > _OVERLAP * (mask | truth).sum())
     return False

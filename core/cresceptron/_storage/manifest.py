@@ -48,7 +48,9 @@ def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
     settings = Settings(manifest["settings"]["preset"], manifest["settings"]["vigilance"])
     classes = {
         _typed(record["label"], str): Switches(
-            _typed(record["mirror"], bool), _typed(record["any_angle"], bool)
+            _typed(record["mirror"], bool),
+            _typed(record["any_angle"], bool),
+            record.get("match", "automatic"),
         )
         for record in manifest["classes"]
     }

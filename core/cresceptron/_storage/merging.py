@@ -11,7 +11,6 @@ from cresceptron._results.sheets import Sheet, Sheets
 from cresceptron._storage.manifest import counting_record, outline_record, review_json
 from cresceptron._support.progress import silent
 from cresceptron.eigenspace import Eigenspaces, Turntable
-from cresceptron.examples import Switches
 
 T = TypeVar("T")
 
@@ -42,7 +41,9 @@ def merge(base: State, ours: State, theirs: State) -> State:
             state = teaching.teach(state, replace(known[id_], label=labels[id_]))
 
     # Of a class that both have made, the switches that somebody has changed stand.
-    untouched = {label: Switches() for label in ours.classes.keys() & theirs.classes.keys()}
+    untouched = dict.fromkeys(
+        ours.classes.keys() & theirs.classes.keys(), teaching.first_switches(ours.settings)
+    )
     switches = {**theirs.classes, **ours.classes}
     switches |= _merged({**untouched, **base.classes}, ours.classes, theirs.classes)
     state = replace(

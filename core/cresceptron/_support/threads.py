@@ -1,10 +1,11 @@
 """Spreading work over the processor's cores."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import TypeVar
 
@@ -51,7 +52,13 @@ def in_parallel(
             future.cancel()
 
 
-_controller, _limiting = cache(ThreadpoolController), Lock()
+_limiting = Lock()
+
+
+@lru_cache(maxsize=1)
+def _controller(modules: int) -> ThreadpoolController:
+    """Finding the libraries is slow, so it is done again only after an import."""
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -63,5 +70,5 @@ def single_threaded_blas() -> Iterator[None]:
     with ExitStack() as stack:
         if _limiting.acquire(blocking=False):
             stack.callback(_limiting.release)
-            stack.enter_context(_controller().limit(limits=1, user_api="blas"))
+            stack.enter_context(_controller(len(sys.modules)).limit(limits=1, user_api="blas"))
         yield

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
+from cresceptron._knowledge.proposal import propose_outline
 from cresceptron._results.options import passes
 from cresceptron._results.reviews import SAME_OBJECT, Finding
 from cresceptron._support.progress import Progress, silent
 from cresceptron.geometry import Outline, box_iou
 from cresceptron.network.retina import Retina
 from cresceptron.project import Project
-from cresceptron.vision.proposal import propose_outline
 
 _LIKE_SIZE = 2.0
 """An object is within this factor of its class's usual size in the photo."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron.geometry import transform
-from cresceptron.network.circuit import ENTRIES, Circuit, Response
+from cresceptron.network.circuit import ENTRIES, Response, circuit_of
 from cresceptron.network.layers import NODE
 from cresceptron.network.planes import LEVELS, Network, places
 
@@ -45,9 +45,14 @@ class Trace:
         moved._gaze = move @ self._gaze
         return moved
 
+    @property
+    def fidelity(self) -> float:
+        """The exemplar's response, on a scale from 0 for chance to 1 for its own picture."""
+        return self._exemplar.fidelity(float(self._values[0]))
+
     def parts(self, level: int) -> Parts:
         exemplar, entries = self._exemplar, ENTRIES[level]
-        shares = Circuit.of(self._network, exemplar).shares[entries]
+        shares = circuit_of(self._network, exemplar).shares[entries]
         present = shares > 0
         centers = (CENTERS[entries] + NODE * self._moves[entries])[present]
         responses = self._values[entries][present].astype(float)
@@ -61,8 +66,8 @@ class Trace:
         )
 
     def _failed(self, responses: Array) -> Array:
-        exemplar = self._exemplar
-        return responses < exemplar.chance + (exemplar.own - exemplar.chance) / 4
+        chance = self._exemplar.imprint.chance
+        return responses < chance + (self._exemplar.own - chance) / 4
 
     @property
     def edges(self) -> Array:
@@ -72,7 +77,7 @@ class Trace:
         h = self._network.settings.design.h
         strengths = drawn[:, h, h]
         # An edge contributed if it responded, and so did the level-3 part that it belongs to.
-        present = Circuit.of(self._network, self._exemplar).shares[ENTRIES[1]] > 0
+        present = circuit_of(self._network, self._exemplar).shares[ENTRIES[1]] > 0
         sound = ~self._failed(self._values[ENTRIES[3]]).repeat(16)[present]
         marked = sound & (parts.responses > 0.35) & (strengths.max(1) > 0.4 * drawn.max(initial=0))
         # Doubling the angles lets neighboring directions average.

@@ -10,30 +10,37 @@ import numpy as np
 from cresceptron._support.arrays import Array
 from cresceptron.geometry import FOVEA, Outline
 from cresceptron.network import natural
-from cresceptron.network.planes import ABSENT, LEVELS, PICTURE_MARGIN, Exemplar, Level, Network
+from cresceptron.network.planes import ABSENT, LEVELS, PICTURE_MARGIN, Exemplar, Imprint, Level, Network
 from cresceptron.network.settings import Settings
 
-ENGINE = 1
+ENGINE = 2
 """Raise this with any change to the code that alters what a lesson grows."""
 
 
 @cache
 def fingerprint(settings: Settings) -> str:
     """Equal fingerprints grow equal networks from equal examples."""
-    design = {name: value for name, value in vars(settings.design).items() if name != "primitive"}
+    design = {
+        name: value
+        for name, value in vars(settings.design).items()
+        if name not in ("primitive", "calibration")
+    }
     engine = repr((ENGINE, settings, design, settings.design.primitive.names))
     return hashlib.sha256(engine.encode() + natural.FILE.read_bytes()).hexdigest()
 
 
 def to_arrays(network: Network) -> dict[str, Array]:
-    exemplars, side = network.exemplars, FOVEA + 2 * PICTURE_MARGIN
-    rings = [ring for exemplar in exemplars for ring in exemplar.outline.rings]
+    exemplars, side = network.exemplars, FOVEA + 2 * max(PICTURE_MARGIN, network.settings.margin)
+    imprints = [exemplar.imprint for exemplar in exemplars]
+    rings = [ring for imprint in imprints for ring in imprint.outline.rings]
     return {
         **{f"{name}{n}": array for n, level in network.levels.items() for name, array in vars(level).items()},
         "planes": np.array([e.plane for e in exemplars], np.int32),
-        "figures": np.array([(e.energy, e.own, e.chance, e.spread) for e in exemplars]).reshape(-1, 4),
-        "pictures": np.array([e.picture for e in exemplars], np.uint8).reshape(-1, side, side, 3),
-        "rings": np.array([(len(e.outline.parts), len(e.outline.holes)) for e in exemplars], np.int32),
+        "figures": np.array(
+            [(e.own, i.energy, i.chance, i.spread) for e, i in zip(exemplars, imprints)]
+        ).reshape(-1, 4),
+        "pictures": np.array([i.picture for i in imprints], np.uint8).reshape(-1, side, side, 3),
+        "rings": np.array([(len(i.outline.parts), len(i.outline.holes)) for i in imprints], np.int32),
         "vertices": np.array([len(ring) for ring in rings], np.int32),
         "points": np.concatenate([np.zeros((0, 2)), *rings]),
     }
@@ -49,6 +56,7 @@ def from_arrays(settings: Settings, arrays: Mapping[str, Array]) -> Network:
     levels = [Level(*(arrays[f"{name}{n}"] for name in ("weights", "inputs", "creators"))) for n in LEVELS]
     for level in levels:
         _require(len(level) == len(level.inputs) == len(level.creators) and _within(level.creators, 0, count))
+        _require((np.diff(level.creators) >= 0).all())
     for below, level in pairwise(levels):
         _require(_within(level.inputs, ABSENT, len(below)) and level.weights.any(1).all())
         _require(np.array_equal(level.weights > 0, level.inputs != ABSENT))
@@ -61,9 +69,8 @@ def from_arrays(settings: Settings, arrays: Mapping[str, Array]) -> Network:
     columns = zip(
         arrays["planes"].tolist(), arrays["pictures"], outlines, arrays["figures"].tolist(), strict=True
     )
-    return Network(
-        settings, tuple(levels), tuple(Exemplar(p, seen, o, *figures) for p, seen, o, figures in columns)
-    )
+    exemplars = (Exemplar(p, Imprint(seen, o, *figures), own) for p, seen, o, (own, *figures) in columns)
+    return Network(settings, tuple(levels), tuple(exemplars))
 
 
 def _within(numbers: Array, low: int, high: int) -> bool:

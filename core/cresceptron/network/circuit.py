@@ -7,6 +7,7 @@ Each entry's map covers only the places to which the blurs above it let it stray
 
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import brief_kernel, kernel, uint64
 from cresceptron.geometry import FOVEA
 from cresceptron.network.layers import NODE, blur, cone, detect
-from cresceptron.network.planes import LEVELS, Exemplar, Network, places, remembered
+from cresceptron.network.planes import LEVELS, Exemplar, Network, places
 from cresceptron.network.settings import Settings
 
 ENTRIES = {level: slice((4 ** (6 - level) - 1) // 3, (4 ** (7 - level) - 1) // 3) for level in LEVELS}
@@ -32,27 +33,31 @@ class Response:
     """What backtracking found for each entry of the tree."""
 
     values: Array
-    """The response of the node that the path went through. Entry 0 is the exemplar's response."""
+    """(1365,): the response of the node that the path went through. Entry 0 is the exemplar's response."""
     moves: Array
-    """(entries, 2): how far that node lies from where it was learned, as x and y in nodes."""
+    """(1365, 2): how far that node lies from where it was learned, as x and y in nodes."""
     slopes: Array
-    """(entries, 2, 2), at level 2: the first and second derivative of the map there, along x and y."""
+    """(1365, 2, 2), at level 2: the first and second derivative of the map there, along x and y."""
 
 
 class Circuit:
-    def __init__(self, network: Network, plane: int) -> None:
-        tree = network.tree(6, plane)
-        self.settings = network.settings
-        self.weights = np.concatenate([tree[level][1] for level in reversed(LEVELS)])
-        self.shares = self.weights.copy()
-        """Each entry's share of the exemplar: a level's add up to 1."""
+    def __init__(self, settings: Settings, leaves: Array, weights: Array) -> None:
+        """`leaves` is (1024, rows, columns, input planes): the weights of the level-1 entries."""
+        self.settings = settings
+        self.weights = weights
+        """(1365,): each entry's weight in the one above it."""
+        self.shares = weights.copy()
+        """(1365,): each entry's share of the exemplar. A level's add up to 1."""
         for level in range(5, 0, -1):
             self.shares[ENTRIES[level]] *= self.shares[ENTRIES[level + 1]].repeat(4)
-        self._first = _first_level_taps(network, *tree[1])
+        self._first = _first_level_taps(settings, leaves, weights[ENTRIES[1]])
 
     @classmethod
-    def of(cls, network: Network, exemplar: Exemplar) -> "Circuit":
-        return remembered(exemplar, "circuit", lambda: cls(network, exemplar.plane))
+    def of(cls, network: Network, plane: int) -> "Circuit":
+        """The circuit under a plane of level 6."""
+        tree = network.tree(6, plane)
+        weights = np.concatenate([tree[level][1] for level in reversed(LEVELS)])
+        return cls(network.settings, network.levels[1].weights[tree[1][0]], weights)
 
     def respond(self, strips: Array) -> Response:
         """The response to a fixation, given as `strips_of` its input planes."""
@@ -61,16 +66,23 @@ class Circuit:
         return Response(*_respond(strips, taps, weights, counts, self.weights, *blurs, s, t))
 
 
+def circuit_of(network: Network, exemplar: Exemplar) -> Circuit:
+    """Kept with the exemplar. Later lessons only add planes, so it cannot go stale."""
+    if Circuit not in exemplar.memo:
+        exemplar.memo[Circuit] = Circuit.of(network, exemplar.plane)
+    return cast(Circuit, exemplar.memo[Circuit])
+
+
 def _stride(settings: Settings) -> int:
     """The width of a strip: that of a map, and room to start at any of `_SHARED` columns."""
     return 2 * settings.slack + _SHARED
 
 
 def strips_of(inputs: Array, settings: Settings) -> Array:
-    """The input planes of the fovea and its margin, cut into narrow, overlapping strips.
+    """The (planes, rows, columns) input planes of the fovea and its margin, cut into overlapping strips.
 
-    The nodes that one tap can land on then form one short run. Planes finer than the nodes are first
-    split into their four phases.
+    The result is (strips, planes, rows, stride), flattened. The nodes that one tap can land on then form
+    one short run. Planes finer than the nodes are first split into their four phases.
     """
     block = NODE // settings.design.primitive.node
     if block > 1:
@@ -91,14 +103,17 @@ def _cut_strips(planes: Array, stride: int) -> Array:
     return strips
 
 
-def _first_level_taps(network: Network, planes: Array, shares: Array) -> tuple[Array, Array, Array]:
-    """For each leaf: its taps into the strips at each phase, their weights, and how many count."""
-    settings, h = network.settings, network.settings.design.h
-    block, stride = NODE // settings.design.primitive.node, _stride(settings)
-    weights = network.levels[1].weights[planes] * (shares > 0)[:, None, None, None]
+def _first_level_taps(settings: Settings, leaves: Array, shares: Array) -> tuple[Array, Array, Array]:
+    """Where each leaf reads the strips.
+
+    Returns the offsets as (1024, phases, taps), their weights as (1024, taps), and as (1024,) how many taps
+    count. Those come first, and are a multiple of four.
+    """
+    h, block, stride = settings.design.h, NODE // settings.design.primitive.node, _stride(settings)
+    weights = leaves * (shares > 0)[:, None, None, None]
     count, rows = weights.shape[3], (FOVEA + 2 * settings.margin) // NODE
     dy, dx, channel = np.indices(weights.shape[1:]).reshape(3, -1)
-    weights = weights.reshape(len(planes), -1)
+    weights = weights.reshape(len(leaves), -1)
     counts = -(-np.count_nonzero(weights, axis=1) // 4) * 4
     order = np.argsort(weights == 0, axis=1, kind="stable")[:, : counts.max()]
     phase_y, phase_x = np.indices((block, block)).reshape(2, 1, -1, 1)
@@ -112,7 +127,7 @@ def _first_level_taps(network: Network, planes: Array, shares: Array) -> tuple[A
 
 @cache
 def _cones(settings: Settings) -> tuple[Array, Array, Array, Array, int]:
-    """For each level, top first: the blur's taps, its cone, how many there are, and its reach."""
+    """The blurs, top level first: (6, n) taps, (6, n) heights, (6,) counts, (6,) reaches, the stride."""
     design, stride = settings.design, _stride(settings)
     cones = [cone(radius, reach) for radius, reach in zip(design.radii[::-1], design.reaches[::-1])]
     counts = np.array([len(weights) for _, weights in cones])
@@ -137,6 +152,11 @@ def _respond(
     s: float,
     t: float,
 ) -> tuple[Array, Array, Array]:
+    """Fill a map for each entry, from the leaves up, and backtrack. See `Response` for the result.
+
+    `maps` is (1365, rows, stride), flattened. `weights` is (1365,). The other arrays are those of
+    `_first_level_taps` and `_cones`. An entry at `depth` d uses only the first `rows[d]` rows of its map.
+    """
     rows = 2 * np.cumsum(reaches) + 1
     size = rows[-1] * stride
     maps = np.empty((_SIZE + 1) * size, np.float32)
@@ -174,7 +194,7 @@ def _respond(
 def _backtrack(
     maps: Array, weights: Array, taps: Array, cones: Array, counts: Array, reaches: Array, stride: int
 ) -> tuple[Array, Array, Array]:
-    """Follow each blur back to the node that won it."""
+    """Follow each blur back to the node that won it. The arrays are as in `_respond`."""
     values, moves = np.zeros(_SIZE, np.float32), np.zeros((_SIZE, 2), np.float32)
     slopes, nodes = np.zeros((_SIZE, 2, 2), np.float32), np.zeros(_SIZE, np.int64)
     middle, size = 0, len(maps) // (_SIZE + 1)

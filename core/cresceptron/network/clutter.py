@@ -38,7 +38,7 @@ def dead_leaves(random: np.random.Generator, side: int) -> Image:
 def fixations(preset: str) -> list[Array]:
     """The same clutter every time, as strips of input planes. Turns and mirrors treat twins alike."""
     settings, random = Settings(preset), np.random.default_rng(1993)
-    count = PICTURES if settings.design.gated else 1  # Only gated top planes need to know chance well.
+    count = PICTURES if settings.design.screened else 1  # The paper's top plane does not use chance.
     pictures = [dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(count)]
     views = (
         np.rot90(side, turns)

@@ -7,6 +7,9 @@ import numpy as np
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.kernels import float32, int64, kernel, uint64
 
+VIVID = 600.0
+"""Colors of more than this squared strength are pressed together. Chosen: light alters strength, not hue."""
+
 
 @kernel
 def smooth(planes: Array, times: int) -> None:
@@ -33,19 +36,26 @@ def smooth(planes: Array, times: int) -> None:
 
 
 @kernel
+def opponent(red: float, green: float, blue: float) -> tuple[float, float, float]:
+    """Brightness, red less green, and yellow less blue."""
+    light = float32(0.3) * red + float32(0.59) * green + float32(0.11) * blue
+    return light, float32(0.6) * (red - green), float32(0.3) * (red + green) - float32(0.6) * blue
+
+
+@kernel
 def opponent_colors(image: Image) -> Array:
-    """(3, rows, columns): brightness, red less green, and yellow less blue."""
+    """(3, rows, columns): the `opponent` colors of each pixel."""
     size = uint64(image.shape[0] * image.shape[1])
     pixels, colors = image.reshape(-1), np.empty(3 * image.shape[0] * image.shape[1], np.float32)
     for i in range(size):
         red, green, blue = (
-            float32(pixels[uint64(3) * i]),
-            float32(pixels[uint64(3) * i + uint64(1)]),
-            float32(pixels[uint64(3) * i + uint64(2)]),
+            pixels[uint64(3) * i],
+            pixels[uint64(3) * i + uint64(1)],
+            pixels[uint64(3) * i + uint64(2)],
         )
-        colors[i] = float32(0.3) * red + float32(0.59) * green + float32(0.11) * blue
-        colors[size + i] = float32(0.6) * (red - green)
-        colors[size + size + i] = float32(0.3) * (red + green) - float32(0.6) * blue
+        colors[i], colors[size + i], colors[size + size + i] = opponent(
+            float32(red), float32(green), float32(blue)
+        )
     return colors.reshape(3, image.shape[0], image.shape[1])
 
 

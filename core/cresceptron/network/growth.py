@@ -1,6 +1,7 @@
 """Learning: the network grows a plane for each significant pattern that is new, and reuses the rest."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,17 +9,27 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.kernels import kernel
 from cresceptron.geometry import Outline, scaling
 from cresceptron.network.layers import NODE
 from cresceptron.network.planes import ABSENT, LEVELS, Level, Network, places
 from cresceptron.network.settings import Settings
 
 SIGNIFICANT = 0.05
-"""The least energy of a level-1 pattern that is learned."""
+"""The least energy of a level-1 pattern that is learned. Chosen: under it, a pattern is mostly noise."""
+
+
+class Patterns(NamedTuple):
+    """What one example shows at the 1,024 places of level 1, in the order of `places(6, 1)`."""
+
+    weights: Array
+    """(1024, rows, columns, input planes): the weights that give each pattern a z0 of 1."""
+    energy: Array
+    """(1024,): the sum of its squared responses, or 0 if it is not significant."""
 
 
 def depth_inside(outline: Outline, side: int, node: float) -> Array:
-    """How many pixels inside the outline each of side × side nodes lies; outside, it is negative."""
+    """(side, side): how many pixels inside the outline each node lies; outside, it is negative."""
     fine = 2
     mask = outline.transformed(scaling(fine / node)).mask(fine * side, fine * side).view(np.uint8)
     inside, outside = (cv2.distanceTransform(m, cv2.DIST_L2, 5).clip(max=1e4) for m in (mask, 1 - mask))
@@ -26,8 +37,8 @@ def depth_inside(outline: Outline, side: int, node: float) -> Array:
     return depth
 
 
-def observe(inputs: Array, outline: Outline, settings: Settings) -> tuple[Array, Array]:
-    """The level-1 pattern at each leaf, as weights that give it a z0 of 1, and the energy of each.
+def observe(inputs: Array, outline: Outline, settings: Settings) -> Patterns:
+    """The patterns in the (planes, rows, columns) input planes of a fovea and its margin.
 
     The weights are the responses observed inside the outline. Of the patterns that node reduction
     merges, the strongest is the one learned.
@@ -42,85 +53,116 @@ def observe(inputs: Array, outline: Outline, settings: Settings) -> tuple[Array,
     energies = (phases**2).sum((2, 3, 4))
     strongest = energies.argmax(0), np.arange(len(x))
     patterns, energy = phases[strongest], energies[strongest]
+    if not (energy >= SIGNIFICANT).any():
+        raise CresceptronError("the outline is too blank to learn: it holds no edges")
     length = np.sqrt(np.maximum(energy, SIGNIFICANT))
     # A pattern fainter than a full response is not amplified: that would learn noise.
     patterns = patterns / (length * np.maximum(length, 1))[:, None, None, None]
-    return patterns, energy * (energy >= SIGNIFICANT)
+    return Patterns(patterns, energy * (energy >= SIGNIFICANT))
 
 
-def grow(network: Network, patterns: Array, energy: Array) -> tuple[Network, int]:
-    """The network with planes for what `observe` saw, from level 1 up, and the plane of level 6."""
-    if not energy.any():
-        raise CresceptronError("the outline is too blank to learn: it holds no edges")
-    levels: list[Level] = []
-    weights, inputs = patterns, np.full((len(patterns), 4), ABSENT, np.int32)
-    seen = _unit(patterns.reshape(len(patterns), -1))
-    below = np.zeros((0, 0), np.float32)
-    for number in LEVELS:
-        old = network.levels[number]
-        known = _unit(old.weights.reshape(-1, seen.shape[1])) if number == 1 else _combine(below, old)
-        likeness = 1 - network.settings.design.novelty[number - 1] * (1 - network.settings.vigilance)
-        new, planes = _share(known, seen, energy, min(likeness, 1 - 1e-4))
-        creators = np.full(len(new), len(network.exemplars), np.int32)
-        levels.append(
-            Level(
-                np.concatenate([old.weights, weights[new]]),
-                np.concatenate([old.inputs, inputs[new]]),
-                np.concatenate([old.creators, creators]),
-            )
-        )
-        if number < LEVELS[-1]:
-            below, inputs = np.concatenate([known, seen[new]]), planes.reshape(-1, 4)
-            parts, energy = energy.reshape(-1, 4), energy.reshape(-1, 4).sum(1)
-            weights = parts / np.maximum(energy, 1e-9)[:, None]
-            seen = _combine(below, Level(weights, inputs, creators))
-    return replace(network, grown=tuple(levels)), int(planes[0])
+def upper_weights(energy: Array) -> Iterator[tuple[Array, Array]]:
+    """For levels 2 to 6: the (n, 4) weights of an example's patterns, and their (n,) energy.
+
+    Each input is weighed by its share of the edge energy.
+    """
+    for _ in LEVELS[1:]:
+        parts, energy = energy.reshape(-1, 4), energy.reshape(-1, 4).sum(1)
+        yield parts / np.maximum(energy, 1e-9)[:, None], energy
 
 
-def _unit(patterns: Array) -> Array:
-    unit: Array = patterns / np.maximum(np.linalg.norm(patterns, axis=1, keepdims=True), 1e-9)
+class _GrowingLevel:
+    """A level that takes new planes. `shapes` has a unit vector for each: the edges that it stands for."""
+
+    def __init__(self, level: Level, shapes: Array, likeness: float) -> None:
+        self.pieces, self._room, self._count = [level], shapes, len(shapes)
+        self._likeness = min(likeness, 1 - 1e-4)
+
+    @property
+    def shapes(self) -> Array:
+        return self._room[: self._count]
+
+    def learn(self, seen: Level, shapes: Array, energy: Array) -> Array:
+        """Keep those of the `seen` patterns that are new, and return the plane that stands for each."""
+        significant = np.flatnonzero(energy)
+        significant = significant[np.argsort(-energy[significant], kind="stable")]
+        to_known = shapes[significant] @ self.shapes.T
+        new = _cover(shapes[significant], to_known.max(1, initial=-1), self._likeness)
+        new, planes = significant[new], np.full(len(shapes), ABSENT, np.int32)
+        planes[significant] = np.hstack([to_known, shapes[significant] @ shapes[new].T]).argmax(1)
+        self.pieces.append(Level(seen.weights[new], seen.inputs[new], seen.creators[new]))
+        if self._count + len(new) > len(self._room):
+            spare = np.empty((self._count + len(new), shapes.shape[1]), np.float32)
+            self._room = np.concatenate([self.shapes, spare])
+        self._room[self._count : self._count + len(new)] = shapes[new]
+        self._count += len(new)
+        return planes
+
+    def grown(self) -> Level:
+        return Level(*map(np.concatenate, zip(*((p.weights, p.inputs, p.creators) for p in self.pieces))))
+
+
+def grow(network: Network, lessons: Sequence[Patterns]) -> tuple[tuple[Level, ...], list[int]]:
+    """Levels 1 to 6 after the lessons, each learned from level 1 up, and each lesson's plane of level 6."""
+    settings, levels, tops = network.settings, list[_GrowingLevel](), []
+    for level, novelty in zip(network.levels.values(), settings.design.novelty):
+        shapes = _combined(levels[-1].shapes, level) if levels else _unit(level.weights)
+        levels.append(_GrowingLevel(level, shapes, 1 - novelty * (1 - settings.vigilance)))
+    for creator, (weights, energy) in enumerate(lessons, len(network.exemplars)):
+        creators = np.full(len(energy), creator, np.int32)
+        seen = Level(weights, np.full((len(energy), 4), ABSENT, np.int32), creators)
+        planes = levels[0].learn(seen, _unit(weights), energy)
+        for below, growing, (shares, total) in zip(levels, levels[1:], upper_weights(energy)):
+            seen = Level(shares, planes.reshape(-1, 4), creators)
+            planes = growing.learn(seen, _combined(below.shapes, seen), total)
+        tops.append(int(planes[0]))
+    return tuple(level.grown() for level in levels), tops
+
+
+def _unit(weights: Array) -> Array:
+    rows = weights.reshape(len(weights), np.prod(weights.shape[1:]))
+    unit: Array = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
     return unit
 
 
-def _combine(below: Array, level: Level) -> Array:
-    """The pattern of edges that each plane stands for, as a unit vector, from those of its inputs."""
+def _combined(below: Array, level: Level) -> Array:
+    """(planes, 4 × n): the unit vector of each plane, from the (planes, n) ones of the level below."""
     parts = below[level.inputs] * np.sqrt(level.weights)[:, :, None]
     return np.reshape(parts, (len(level), 4 * below.shape[1]))
 
 
-def _share(known: Array, seen: Array, energy: Array, likeness: float) -> tuple[Array, Array]:
-    """Which of the `seen` patterns become planes, and the plane that then stands for each of them."""
-    significant = np.flatnonzero(energy)
-    significant = significant[np.argsort(-energy[significant], kind="stable")]
-    to_known, to_seen = seen[significant] @ known.T, seen[significant] @ seen[significant].T
-    covered, new = to_known.max(1, initial=-1) >= likeness, []
-    for index in np.flatnonzero(~covered):
-        if not covered[index]:
-            new.append(index)
-            covered |= to_seen[index] >= likeness
-    planes = np.full(len(seen), ABSENT, np.int32)
-    planes[significant] = np.hstack([to_known, to_seen[:, new]]).argmax(1)
-    return significant[new], planes
+@kernel
+def _cover(shapes: Array, nearest: Array, likeness: float) -> Array:
+    """Greedy set cover: in order, each shape that no known or earlier one is this like.
+
+    `nearest` is each shape's cosine with the known one that it is most like.
+    """
+    new, count = np.empty(len(shapes), np.int64), 0
+    for index in range(len(shapes)):
+        best = nearest[index]
+        for other in new[: count if best < likeness else 0]:
+            cosine = np.float32(0)
+            for k in range(shapes.shape[1]):
+                cosine += shapes[index, k] * shapes[other, k]
+            best = max(best, cosine)
+        new[count] = index
+        count += best < likeness
+    return new[:count]
 
 
-def keep(network: Network, kept: list[int]) -> Network:
-    """The network with only these exemplars, and only the planes that they use. No weight changes."""
-    exemplars = [network.exemplars[index] for index in kept]
-    used = network.beneath(6, np.array([exemplar.plane for exemplar in exemplars]))
-    renumbered = np.full(len(network.exemplars), ABSENT, np.int32)
-    renumbered[kept] = np.arange(len(kept))
-    levels: dict[int, Level] = {}
-    planes = np.searchsorted(used[6], [exemplar.plane for exemplar in exemplars])
-    users, fed = np.arange(len(kept), dtype=np.int32), planes
-    for number in reversed(LEVELS):
-        old, rows = network.levels[number], used[number]
-        oldest = np.full(len(rows), len(kept), np.int32)
-        np.minimum.at(oldest, fed, users)
-        inputs, creators = old.inputs[rows], renumbered[old.creators[rows]]
+def before_lesson(network: Network, lesson: int) -> Network:
+    """The network as it was before one of its lessons. Planes are in order of age, so it is a prefix."""
+    counts = ((level, np.searchsorted(level.creators, lesson)) for level in network.levels.values())
+    levels = tuple(Level(level.weights[:n], level.inputs[:n], level.creators[:n]) for level, n in counts)
+    return Network(network.settings, levels, network.exemplars[:lesson])
+
+
+def only(network: Network, planes: Sequence[int]) -> tuple[Network, Array]:
+    """A network of just the planes that feed these of level 6, and the numbers that they have in it."""
+    used, levels = network.beneath(6, planes), []
+    for number, old in network.levels.items():
+        rows, inputs = used[number], old.inputs[used[number]]
         if number > 1:
-            present = inputs != ABSENT
-            inputs = np.where(present, np.searchsorted(used[number - 1], inputs), ABSENT).astype(np.int32)
-            users, fed = oldest[np.nonzero(present)[0]], inputs[present]
-        levels[number] = Level(old.weights[rows], inputs, np.where(creators == ABSENT, oldest, creators))
-    moved = tuple(replace(exemplar, plane=int(plane)) for exemplar, plane in zip(exemplars, planes))
-    return Network(network.settings, tuple(levels[number] for number in LEVELS), moved)
+            inputs = np.where(inputs == ABSENT, ABSENT, np.searchsorted(used[number - 1], inputs))
+        levels.append(Level(old.weights[rows], inputs, old.creators[rows]))
+    return Network(network.settings, tuple(levels)), np.searchsorted(used[6], planes)

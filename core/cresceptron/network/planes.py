@@ -1,15 +1,14 @@
 """The network: its planes as rows of arrays, in order of age, and the exemplars that they add up to."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cresceptron._support.arrays import Array, Image
-from cresceptron.geometry import Outline
+from cresceptron.geometry import FOVEA, Outline
 from cresceptron.network.layers import CORNERS, spacing
 from cresceptron.network.settings import Settings
 
@@ -20,8 +19,7 @@ ABSENT = -1
 """In place of a plane, where a tap saw nothing significant."""
 
 PICTURE_MARGIN = 16
-
-Value = TypeVar("Value")
+"""Pixels kept round an example's fovea. Chosen: enough to turn the object, and to see its ground."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,42 +31,52 @@ class Level:
     inputs: Array
     """Above level 1, (planes, 4): the plane of the level below at each of the `CORNERS`."""
     creators: Array
-    """The exemplar that made each plane or, if that was forgotten, the oldest that uses it."""
+    """The exemplar that made each plane."""
 
     def __len__(self) -> int:
         return len(self.weights)
 
 
 @dataclass(frozen=True, eq=False)
+class Imprint:
+    """What the network takes from one example. It does not depend on any other lesson."""
+
+    picture: Image
+    """The fovea that it was learned from, with at least `PICTURE_MARGIN` pixels round it."""
+    outline: Outline
+    """The object, in the fovea's pixels."""
+    energy: float
+    """The sum of its squared edge responses: how much there is to go by."""
+    chance: float
+    """The mean response of its patterns to clutter."""
+    spread: float
+    """The standard deviation of that response."""
+    memo: dict[Hashable, object] = field(default_factory=dict, repr=False)
+
+    @property
+    def margin(self) -> int:
+        return (len(self.picture) - FOVEA) // 2
+
+    def fovea(self, margin: int) -> Image:
+        """The picture, cut down to a narrower margin."""
+        inner = slice(self.margin - margin, self.margin + FOVEA + margin)
+        return np.ascontiguousarray(self.picture[inner, inner])
+
+
+@dataclass(frozen=True, eq=False)
 class Exemplar:
-    """What the network keeps of one example."""
+    """One example's place in the network."""
 
     plane: int
     """Its concept at level 6."""
-    picture: Image
-    """The fovea that it was learned from, with `PICTURE_MARGIN` pixels round it."""
-    outline: Outline
-    """In the fovea's pixels."""
-    energy: float
-    """The sum of its squared edge responses: how much there is to go by."""
+    imprint: Imprint
     own: float
-    """z0: its plane's response to the picture."""
-    chance: float
-    """Its plane's mean response to clutter."""
-    spread: float
-    """The standard deviation of that response."""
-    memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """z0: its plane's response to its own picture."""
+    memo: dict[Hashable, object] = field(default_factory=dict, repr=False)
 
     def fidelity(self, response: float) -> float:
         """A response, on a scale from 0 for chance to 1 for the exemplar's own picture."""
-        return (response - self.chance) / max(self.own - self.chance, 1e-3)
-
-
-def remembered(exemplar: Exemplar, key: Hashable, make: Callable[[], Value]) -> Value:
-    """Something worked out from an exemplar, once. No weight ever changes, so it cannot go stale."""
-    if key not in exemplar.memo:
-        exemplar.memo[key] = make()
-    return cast(Value, exemplar.memo[key])
+        return (response - self.imprint.chance) / max(self.own - self.imprint.chance, 1e-3)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """A photo, ready to be looked at through any window."""
 
-import math
+from collections.abc import Hashable
 from functools import cached_property
 
 import cv2
@@ -9,7 +9,13 @@ import numpy as np
 from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.geometry import FOVEA, magnification, scaling, warp
-from cresceptron.network.color import is_gray
+
+
+def is_gray(picture: Image) -> bool:
+    """Whether no pixel of a sample of about 96 × 96 has channels more than a few levels apart."""
+    rows, columns = (max(side // 96, 1) for side in picture.shape[:2])
+    red, green, blue = picture[::rows, ::columns].transpose(2, 0, 1).astype(np.int16)
+    return bool(max(np.abs(red - green).max(), np.abs(green - blue).max()) < 6)
 
 
 class Retina:
@@ -22,6 +28,8 @@ class Retina:
             )
         self.image = np.ascontiguousarray(image)
         self.height, self.width = image.shape[:2]
+        self.memo: dict[Hashable, object] = {}
+        """Features of the photo, which every search, click and view of it shares."""
         self._octaves = [self.image]
         while min(self._octaves[-1].shape[:2]) >= 16:
             rows, columns = (side // 2 for side in self._octaves[-1].shape[:2])
@@ -32,11 +40,15 @@ class Retina:
     def gray(self) -> bool:
         return is_gray(self.image)
 
+    def octave(self, pixel: float) -> tuple[Image, int]:
+        """The nearest finer octave for samples that are `pixel` apart, and how many times smaller it is."""
+        octave = min(int(1.19 * pixel).bit_length() - 1, len(self._octaves) - 1) if pixel > 1 else 0
+        return self._octaves[octave], 2**octave
+
     def view(self, to_photo: Affine, width: int, height: int) -> Image:
-        """The picture whose points `to_photo` maps onto the photo, taken from the nearest finer octave."""
-        octave = math.floor(math.log2(max(magnification(to_photo), 1e-9)) + 0.25)
-        octave = min(max(octave, 0), len(self._octaves) - 1)
-        return warp(self._octaves[octave], to_photo / 2**octave, width, height)
+        """The picture whose points `to_photo` maps onto the photo."""
+        image, reduction = self.octave(magnification(to_photo))
+        return warp(image, to_photo / reduction, width, height)
 
     def fovea(self, gaze: Affine, margin: int = 0) -> Image:
         """What the network sees through a window, with `margin` more pixels on every side."""

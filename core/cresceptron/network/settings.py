@@ -1,8 +1,10 @@
 """The two presets, and the one number that a user sets."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from cresceptron._support.errors import CresceptronError
+from cresceptron.network import top
 from cresceptron.network.primitives import InhibitedEdges, Primitive, ZeroCrossings
 
 VIGILANCE_RANGE = (0.5, 1.0)
@@ -26,8 +28,8 @@ class Preset:
     """Whether equations 1 and 2 set the inner sigmoids. If not, they are linear from 0 to 1."""
     screened: bool
     """Whether attention is screened and looks twice. If not, it scans every window once."""
-    gated: bool
-    """Whether the top planes weigh color, chance and rivals. If not, equations 1 and 2 set them."""
+    calibration: top.Calibration | None
+    """The numbers of the top planes. With none, equations 1 and 2 set them."""
 
 
 PRESETS = {
@@ -40,7 +42,7 @@ PRESETS = {
         novelty=(0.5, 1.25, 0.7, 0.25, 0.1, 0.05),
         steep=False,
         screened=True,
-        gated=True,
+        calibration=top.shipped("default"),
     ),
     "paper": Preset(
         primitive=ZeroCrossings(),
@@ -51,7 +53,7 @@ PRESETS = {
         novelty=(1, 1, 1, 1, 1, 1),
         steep=True,
         screened=False,
-        gated=False,
+        calibration=None,
     ),
 }
 
@@ -75,6 +77,13 @@ class Settings:
     @property
     def design(self) -> Preset:
         return PRESETS[self.preset]
+
+    @cached_property
+    def calibration(self) -> top.Calibration:
+        """The top planes' numbers at this vigilance."""
+        if self.design.calibration is None:
+            return top.of_the_paper(self.vigilance)
+        return self.design.calibration.raised(top.VIGILANCE_WEIGHT * (self.vigilance - self.design.vigilance))
 
     @property
     def sigmoid(self) -> tuple[float, float]:

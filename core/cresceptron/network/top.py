@@ -1,123 +1,147 @@
 """Level 7: a class's top plane, whose response is the confidence.
 
-It is OR-like over the class's exemplars: the one with the greatest drive, s × z - T, decides. In the
-paper z is the exemplar's response. In the default preset it is a weighted sum of the `inputs` below,
-and what else is seen at the same place inhibits it.
+Its drive is a logit: a sum of named terms, less a threshold. In the paper the only term is an exemplar's
+response. In the other presets each term is a curve of one piece of evidence, which makes the sum a
+generalized additive model (Hastie and Tibshirani 1986). `resources/make/calibration.py` fits the curves.
 """
 
-import math
-from collections.abc import Iterable
-from typing import NamedTuple
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cresceptron._support.arrays import Array
-from cresceptron.network.color import Colors
-from cresceptron.network.planes import Exemplar
-from cresceptron.network.settings import Settings
+from cresceptron._support.kernels import brief_kernel
+from cresceptron._support.memo import remembered
 
-WEIGHTS = {
-    "shape": 90.0,
-    "color palette": 2.8,
-    "color layout": 3.5,
-    "blending in": -8.8,
-    "prominence": 2.6,
-    "change of size": -2.3,
-}
-"""Fitted by logistic regression to right and wrong looks, over all the benchmark suites at once."""
+MISSING = -1e9
+"""In place of evidence that cannot be had, such as hue in a gray photo."""
 
-RIVALS = "rival classes"
+KNOTS = 9
+"""The evenly spaced points that a curve is drawn through. Chosen: more fit the suites, and nothing else."""
 
-THRESHOLD = -1.1
-
-NO_COLORS = Colors(palette=0.85, layout=0.0, blending=0.92)
-"""What stands in for the gates when the photo or the exemplar is gray."""
-
-DISTINCT = 0.65
-"""Standing out by more than this earns nothing: on a plain backdrop, every object does."""
-
-MIRRORED = 0.9
-"""A mirrored match counts this much, so that a "b" beats a mirrored "d"."""
-
-QUIET = -3.0
-"""A drive under this inhibits nothing."""
+VIGILANCE_WEIGHT = 10.0
+"""What a unit of vigilance adds to the threshold. Chosen: the highest asks for odds of 7 to 1."""
 
 
-class Candidate(NamedTuple):
-    """An exemplar's claim to a place."""
-
-    label: str
-    counter: bool
-    mirrored: bool
-    fidelity: float
-    """The response, on a scale from 0 for chance to 1 for the exemplar's own picture."""
-    drive: float
+@brief_kernel
+def ramp(value: float, start: float, end: float) -> float:
+    """0 up to `start`, rising straight to 1 at `end`."""
+    return min(max((value - start) / (end - start), 0.0), 1.0)
 
 
-def prominence(share: Array | float) -> Array:
-    """From an object's share of the photo's side. A photo has many more small windows to match by chance."""
-    prominent: Array = np.log(np.minimum(np.maximum(share, 0.1), 0.7) / 0.3)
-    return prominent
+class Curve(NamedTuple):
+    """What one piece of evidence adds to a drive. It is level below `low` and above `high`."""
+
+    evidence: str
+    low: float
+    high: float
+    heights: tuple[float, ...]
+    """At the `KNOTS`, and last for `MISSING` evidence."""
+    gate: str = ""
+    """Evidence from 0 to 1 that the height is multiplied by, if any."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.evidence} × {self.gate}" if self.gate else self.evidence
 
 
-def change_of_size(scale: Array | float) -> Array:
-    """From an object's size as a multiple of the taught one. It tells an M6 nut from an M8."""
-    change: Array = np.minimum(np.abs(np.log(scale)), 1)
-    return change
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One way for a top plane to be convinced."""
+
+    curves: tuple[Curve, ...]
+    threshold: float
+    memo: dict[Any, object] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(curve.name for curve in self.curves)
+
+    def values(self, names: tuple[str, ...], evidence: Array) -> Array:
+        """(candidates, curves): what each curve reads."""
+        return evidence[:, _bound(self, names)[0][:, 0]]
+
+    def contributions(self, names: tuple[str, ...], evidence: Array) -> Array:
+        """(candidates, curves), for (candidates, names) of evidence."""
+        return _heights(evidence, *_bound(self, names))
 
 
-def inputs(
-    exemplar: Exemplar, response: float, mirrored: bool, colors: Colors | None, share: float, scale: float
-) -> dict[str, float]:
-    """For a look at something that has this `share` of the photo's side, and `scale` of the taught size."""
-    # An exemplar with few edges, or one that clutter often resembles, must match better.
-    trust = (exemplar.energy / 300) ** 0.35 * (0.02 / max(exemplar.spread, 0.01)) ** 0.7
-    shape = (response - exemplar.chance) * trust * (MIRRORED if mirrored else 1)
-    palette, layout, blending = colors or NO_COLORS
-    sizes = float(prominence(share)), float(change_of_size(scale))
-    return dict(zip(WEIGHTS, (shape, math.log(palette + 0.05), layout, max(blending, DISTINCT), *sizes)))
+@remembered
+def _bound(node: Node, names: tuple[str, ...]) -> tuple[Array, Array, Array]:
+    columns = [(names.index(c.evidence), names.index(c.gate) if c.gate else -1) for c in node.curves]
+    spans, heights = [(c.low, c.high) for c in node.curves], [c.heights for c in node.curves]
+    return np.array(columns), np.array(spans, float), np.array(heights, float)
 
 
-def gates(settings: Settings) -> dict[str, float]:
-    """The weights of a top plane's inputs other than its exemplars and counter-examples."""
-    weights = {name: weight for name, weight in WEIGHTS.items() if name != "shape"} | {RIVALS: -1.0}
-    return weights if settings.design.gated else {}
+@brief_kernel
+def _heights(evidence: Array, columns: Array, spans: Array, heights: Array) -> Array:
+    out = np.empty((len(evidence), len(columns)))
+    for n in range(len(evidence)):
+        for k in range(len(columns)):
+            value, low, high = evidence[n, columns[k, 0]], spans[k, 0], spans[k, 1]
+            place = min(max((value - low) / (high - low), 0.0), 1.0) * (KNOTS - 1)
+            knot = min(int(place), KNOTS - 2)
+            height = heights[k, knot] + (place - knot) * (heights[k, knot + 1] - heights[k, knot])
+            gate = evidence[n, columns[k, 1]] if columns[k, 1] >= 0 else 1.0
+            out[n, k] = gate * (heights[k, KNOTS] if value < MISSING / 2 else height)
+    return out
 
 
-def drive(settings: Settings, exemplar: Exemplar, response: float, values: dict[str, float]) -> float:
-    if not settings.design.gated:
-        # Equations 1 and 2: the confidence is 0.98 at v × z0, and 0.02 at half of that.
-        return 48 * (response / exemplar.own / settings.vigilance - 0.75)
-    z = sum(WEIGHTS[name] * value for name, value in values.items())
-    z -= THRESHOLD + 25 * (settings.vigilance - settings.design.vigilance)
-    # The gates cannot carry a look that has little of the shape: it keeps its rank, but as a near miss.
-    return z if exemplar.fidelity(response) >= settings.vigilance / 4 else -math.log1p(math.exp(-z))
+Plane = Mapping[str, Node]
+"""A top plane is OR-like over its nodes. The first, "this very thing", can be chosen alone."""
 
 
-def countered(candidate: Candidate, others: Iterable[Candidate]) -> Candidate:
-    """What is left of a claim after the class's counter-examples at the same place."""
-    against = max((o.drive for o in others if o.counter and o.label == candidate.label), default=-math.inf)
-    return candidate._replace(drive=candidate.drive - max(against - QUIET, 0))
+class Calibration(NamedTuple):
+    """All the numbers of a preset's top planes."""
+
+    glance: Plane
+    """Judges a candidate alone. It guides attention, and picks a class's best candidate for each place."""
+    verdict: Plane
+    """Also weighs the rest of the photo. Its response is the confidence."""
+
+    @classmethod
+    def from_json(cls, text: str) -> "Calibration":
+        def node(curves: list[Any], threshold: float) -> Node:
+            return Node(tuple(Curve(c[0], c[1], c[2], tuple(c[3]), c[4]) for c in curves), threshold)
+
+        return cls(*({name: node(**own) for name, own in plane.items()} for plane in json.loads(text)))
+
+    def raised(self, by: float) -> "Calibration":
+        """With a higher threshold for the verdict."""
+        return self._replace(
+            verdict={name: Node(n.curves, n.threshold + by) for name, n in self.verdict.items()}
+        )
 
 
-def rivalry(candidate: Candidate, others: Iterable[Candidate]) -> float:
-    """How strongly another class claims the place. A "b" is no worse for being like a mirrored "d"."""
-    rivals = (
-        o for o in others if not o.counter and o.label != candidate.label and o.mirrored <= candidate.mirrored
-    )
-    return max(max((rival.drive for rival in rivals), default=QUIET) - QUIET, 0)
+def shipped(preset: str) -> Calibration:
+    return Calibration.from_json((files(__package__) / f"{preset}.json").read_text(encoding="utf-8"))
 
 
-def contested(settings: Settings, candidate: Candidate, others: Iterable[Candidate]) -> Candidate:
-    """What is left of a claim after other classes at the same place.
+def of_the_paper(vigilance: float) -> Calibration:
+    """Equations 1 and 2: the confidence is 0.98 where z is v × z0, and 0.02 at half of that."""
+    s, t = 16 / vigilance, 12.0
+    line = Curve("response", 0, 2, (*(s * np.linspace(0, 2, KNOTS)).tolist(), 0))
+    plane = {"this very thing": Node((line,), t)}
+    return Calibration(plane, plane)
 
-    A stranger is a little like everyone known, so a winner must stand out from its best rival, unless
-    it is all but exact.
+
+def drive(plane: Plane, names: tuple[str, ...], evidence: Array, strict: Array) -> tuple[Array, Array]:
+    """For each row of evidence, its greatest drive among the nodes, and that node's number.
+
+    The rows that are `strict` have only the first node.
     """
-    doubt = min(max((0.85 - candidate.fidelity) / 0.2, 0), 1) * settings.design.gated
-    return candidate._replace(drive=candidate.drive - doubt * rivalry(candidate, others))
+    drives = np.array(
+        [node.contributions(names, evidence).sum(1) - node.threshold for node in plane.values()]
+    )
+    drives[1:, strict] = -np.inf
+    return drives.max(0), drives.argmax(0)
 
 
 def confidence(drive: float) -> float:
     """The top plane's sigmoid."""
-    return 0.5 + 0.5 * math.tanh(drive / 6)
+    return float(0.5 + 0.5 * np.tanh(drive / 2))

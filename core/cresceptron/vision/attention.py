@@ -1,103 +1,145 @@
-"""Attention: which windows the network looks through."""
+"""Attention: which windows the network looks through, and when it stops."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-from cresceptron._knowledge.state import State
-from cresceptron._support.progress import Progress, silent
-from cresceptron._support.threads import THREADS, in_parallel
+import numpy as np
+
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import brief_kernel
+from cresceptron._support.progress import Progress
+from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import Window
-from cresceptron.network.retina import Retina
-from cresceptron.vision import scan, screen
-from cresceptron.vision.fixation import Look, fixate, hull_under, look, settle
-from cresceptron.vision.rivalry import Places
-from cresceptron.vision.search import Search, Suggestion, oriented
+from cresceptron.vision import regions, scan, screen
+from cresceptron.vision._outlines.appearance import SIDE
+from cresceptron.vision.decision import glance
+from cresceptron.vision.evidence import Candidate, examine
+from cresceptron.vision.fixation import fixate, look, settle
+from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-PATIENCE = 48
-"""How many looks may show nothing before the search ends; twice as many until something is found.
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 40), (regions.suggestions, 16)
+SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
+"""Each source, with its patience: how many of its looks may show nothing before it is given up."""
 
-Each new object wins a quarter of them back.
+PLAUSIBLE, SURE = -1.2, 0.8
+"""The drive at a glance that wins back some patience, and the one that settles a place.
+
+Chosen: 23% and 69%.
 """
 
-FOUND = 3.0
-"""The drive that settles that a place holds an object."""
-
 RIVAL = 0.7
-"""At such a place, only windows with this much of the first one's promise are still looked through."""
+"""At a settled place, only windows with this much of the first one's promise are still looked through."""
+
+LOOKS = 3
+"""The most looks that one source spends on one class at one place."""
 
 _BATCH = 8
 
 
-def attend_window(search: Search, retina: Retina, window: Window, progress: Progress) -> list[Look]:
+def attend(search: Search, progress: Progress) -> list[Candidate]:
+    """Automatic attention, or pointed if the search has a point."""
+    if not search.state.settings.design.screened:
+        return _Attention(search, progress).follow(SCANNED)
+    attention = _Attention(search, progress)
+    attention.follow(SCREENED)
+    # Small sizes are costly, and full of chance matches. They are searched if there is reason to.
+    if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
+        attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
+        attention.follow(((screen.suggestions, 16),))
+    return attention.candidates
+
+
+def attend_window(search: Search, window: Window, progress: Progress) -> list[Candidate]:
     """Manual attention: every exemplar looks through one window, turned and mirrored as its class allows."""
-    state, looks = search.state, []
+    state, retina, looks = search.state, search.retina, []
     allowed = [search.orientations(index) for index in range(len(state.examples))]
     ways = sorted({way for own in allowed for way in own})
     for done, way in enumerate(ways):
         progress(done, len(ways), "Looking")
-        gaze = window.gaze @ oriented(*way)
-        fixation = fixate(state, retina, gaze)
-        looks += [look(state, retina, n, gaze, fixation) for n, own in enumerate(allowed) if way in own]
-    looks.sort(key=lambda first: -first.candidate.drive)
-    return [settle(state, retina, first) for first in looks[:PATIENCE]]
+        strips = fixate(state, retina, gaze := window.gaze @ oriented(*way))
+        looks += [look(state, index, gaze, strips) for index, own in enumerate(allowed) if way in own]
+    looks.sort(key=lambda first: -first.shape)
+    return [examine(state, retina, settle(state, retina, first)) for first in looks[:32]]
 
 
-def attend(search: Search, retina: Retina, progress: Progress) -> list[Look]:
-    """Automatic attention, or pointed if the search has a point."""
-    source = screen if search.state.settings.design.screened else scan
-    return follow(search, retina, source.suggestions(search, retina, progress), progress)
+class _Attention:
+    """There is no cap on looks: each new object buys more, so a full tray is counted to the end."""
+
+    def __init__(self, search: Search, progress: Progress) -> None:
+        self.search, self._progress = search, progress
+        self.candidates: list[Candidate] = []
+        self._count = 0
+        self._places, self._masks = np.zeros((64, 7)), np.zeros((64, SIDE, SIDE), bool)
+        """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
+
+    def follow(self, sources: tuple[tuple[Source, int], ...]) -> list[Candidate]:
+        for number, (source, patience) in enumerate(sources):
+            self._follow(source(self.search, self._progress), number, patience)
+        return self.candidates
+
+    def wants_smaller(self) -> bool:
+        """Whether nothing was found, or something was that is about as small as the search went."""
+        found = self._places[: self._count][self._places[: self._count, 4] > 0]
+        return not len(found) or bool(found[:, 2].min() * SIDE < 1.6 * self.search.smallest.min())
+
+    def _follow(self, suggestions: Iterator[Suggestion], source: int, most: int) -> None:
+        """Look through the windows in order, until many have shown nothing new."""
+        search, kinds, patience = self.search, kinds_of(self.search.state).of, float(most)
+
+        def standing(each: Suggestion) -> int:
+            place = (*each.center, each.size, float(kinds[each.exemplar]), float(source), each.promise)
+            return _standing(self._places[: self._count], self._masks, *place)
+
+        waiting = (each for each in suggestions if standing(each) != _SETTLED)
+        while patience > 0 and (batch := list(islice(waiting, max(_BATCH, self._count // 8)))):
+            self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
+            seen = list(in_parallel(self._examined, batch, chunk=_BATCH // 2))
+            self.candidates += seen
+            for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
+                if standing(each) == _NEW:
+                    patience = min(patience + (most / 5 if drive > PLAUSIBLE else -1), most)
+                else:
+                    patience -= 0.25
+                if drive > PLAUSIBLE:
+                    self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
+
+    def _examined(self, suggestion: Suggestion) -> Candidate:
+        state, retina, (index, gaze) = self.search.state, self.search.retina, suggestion.aim()
+        seen = settle(state, retina, look(state, index, gaze, fixate(state, retina, gaze)))
+        return examine(state, retina, seen, suggestion.border)
+
+    def _add(self, candidate: Candidate, *about: float) -> None:
+        if self._count == len(self._places):
+            self._places, self._masks = (np.concatenate([old, old]) for old in (self._places, self._masks))
+        self._places[self._count] = *candidate.appearance.frame, *about
+        self._masks[self._count] = candidate.appearance.mask
+        self._count += 1
 
 
-def follow(
-    search: Search, retina: Retina, suggestions: Iterator[Suggestion], progress: Progress
-) -> list[Look]:
-    """Look through the windows in order, until many have shown nothing new.
-
-    There is no cap: each new object buys more looks, so a full tray is counted to the end.
-    """
-    state, found, patience = search.state, _Found(search.state), 2 * PATIENCE
-    looks: list[Look] = []
-
-    def work(share: list[Suggestion]) -> list[Look]:
-        return [settle(state, retina, look(state, retina, each.exemplar, each.gaze)) for each in share]
-
-    waiting = (each for each in suggestions if each.promise > RIVAL * found.promise_at(each))
-    while patience > 0 and (batch := list(islice(waiting, _BATCH))):
-        progress(len(looks), len(looks) + patience, "Looking")
-        shares = [batch[thread::THREADS] for thread in range(THREADS)]
-        done = list(in_parallel(work, shares, silent, ""))
-        for number, suggestion in enumerate(batch):
-            seen = done[number % THREADS][number // THREADS]
-            looks.append(seen)
-            if found.promise_at(suggestion):
-                continue
-            if seen.candidate.drive > FOUND and not seen.candidate.counter:
-                found.add(suggestion, seen)
-                patience = min(patience + PATIENCE // 4, PATIENCE)
-            else:
-                patience -= 1
-    return looks
+_NEW, _KNOWN, _SETTLED = range(3)
 
 
-class _Found:
-    """The places that are known to hold an object."""
-
-    def __init__(self, state: State) -> None:
-        self._state, self._places = state, Places()
-        self._objects: list[tuple[str, float]] = []
-
-    def add(self, suggestion: Suggestion, seen: Look) -> None:
-        self._places.add(seen.hull)
-        self._objects.append((seen.candidate.label, suggestion.promise))
-
-    def promise_at(self, suggestion: Suggestion) -> float:
-        """The greatest promise among the objects that this window would clash with or lie in, or 0."""
-        if not self._objects:
-            return 0
-        label, best = self._state.examples[suggestion.exemplar].label, 0.0
-        hull = hull_under(suggestion.gaze, self._state.network.exemplars[suggestion.exemplar])
-        for overlap in self._places.overlapping(hull):
-            other, promise = self._objects[overlap.number]
-            if overlap.clashes(other == label) or overlap.within > 0.8:
-                best = max(best, promise)
-        return best
+@brief_kernel
+def _standing(
+    places: Array, masks: Array, x: float, y: float, size: float, kind: float, source: float, promise: float
+) -> int:
+    """Whether a suggestion is for a new place, for one that holds a candidate, or is not worth a look."""
+    standing, looks = _NEW, 0
+    for n in range(len(places)):
+        column, row = (x - places[n, 0]) / places[n, 2], (y - places[n, 1]) / places[n, 2]
+        if not (0 <= column < SIDE and 0 <= row < SIDE):
+            continue
+        share, central = (
+            size / (0.8 * SIDE * places[n, 2]),
+            abs(column - SIDE / 2) + abs(row - SIDE / 2) < SIDE / 5,
+        )
+        if share > 1.4 or not (central or masks[n, int(row), int(column)]):
+            continue
+        same, own, drive = central and share > 0.7, places[n, 5] == source, places[n, 4]
+        looks += same and own and places[n, 3] == kind
+        if drive > SURE and (promise < RIVAL * places[n, 6] if own else drive > SURE + 1.5 or not same):
+            return _SETTLED
+        standing = _KNOWN if same or drive > 0 else standing
+    return _SETTLED if looks >= (LOOKS if len(places) < 12 else LOOKS - 1) else standing

@@ -1,100 +1,68 @@
 """One look through one window for one exemplar, and a better window from what it saw."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Affine, Array, Image, Points
+from cresceptron._support.arrays import Affine, Array
 from cresceptron._support.kernels import brief_kernel
-from cresceptron.geometry import is_mirrored, magnification
-from cresceptron.network import top
 from cresceptron.network.backtracking import CENTERS
-from cresceptron.network.circuit import ENTRIES, Circuit, Response, strips_of
-from cresceptron.network.color import compare_colors
+from cresceptron.network.circuit import ENTRIES, Response, circuit_of, strips_of
 from cresceptron.network.layers import NODE
-from cresceptron.network.planes import Exemplar
 from cresceptron.network.retina import Retina
 
-MOST_LOOKS = 3
-
-PROMISING = -5.0
-"""The least drive that earns another look."""
+AGAIN = 2.5, 5.0
+"""The `shape` that earns a second look, and a third. Chosen: under it, the fit is mostly to clutter."""
 
 _STIFFNESS = 5.0
-"""In squared pixels. It keeps the fit from stretching a thin object across its width."""
+"""In squared pixels. Chosen: it keeps the fit from stretching a thin object across its width."""
 
 
-@dataclass(frozen=True, eq=False)
-class Look:
+class Look(NamedTuple):
     exemplar: int
     gaze: Affine
     response: Response
-    inputs: dict[str, float]
-    """Those of the top plane, by name."""
-    candidate: top.Candidate
+    z: float
+    """The exemplar's response over z0, which is that to its own picture."""
+    fidelity: float
+    """The response, on a scale from 0 for chance to 1 for the exemplar's own picture."""
+    shape: float
+    """The response above chance, weighed by how much the exemplar has to go by. A good match has 10."""
     fitted: Affine
     """The gaze under which the parts would lie where they were learned."""
-    hull: Points
-    """The convex hull of the exemplar's outline, under the fitted gaze."""
 
 
-Fixation = tuple[Image, Array]
+def fixate(state: State, retina: Retina, gaze: Affine) -> Array:
+    """What is seen through a window, as strips of its input planes."""
+    settings = state.settings
+    return strips_of(settings.design.primitive.planes(retina.fovea(gaze, settings.margin)), settings)
 
 
-def fixate(state: State, retina: Retina, gaze: Affine) -> Fixation:
-    """What is seen through a window: the picture, and the strips of its input planes."""
-    picture = retina.fovea(gaze, state.settings.margin)
-    return picture, strips_of(state.settings.design.primitive.planes(picture), state.settings)
-
-
-def look(state: State, retina: Retina, index: int, gaze: Affine, fixation: Fixation | None = None) -> Look:
-    """Run one exemplar's planes on a window. Those that look through the same one can share a `fixation`."""
-    exemplar, (picture, strips) = state.network.exemplars[index], fixation or fixate(state, retina, gaze)
-    circuit = Circuit.of(state.network, exemplar)
+def look(state: State, index: int, gaze: Affine, strips: Array) -> Look:
+    """Run one exemplar's planes on a window's `strips`."""
+    exemplar, parts = state.network.exemplars[index], ENTRIES[2]
+    circuit, imprint = circuit_of(state.network, exemplar), exemplar.imprint
     response = circuit.respond(strips)
-    parts = ENTRIES[2]
     fitted = gaze @ _fit(CENTERS[parts], response.moves[parts], response.slopes[parts], circuit.shares[parts])
-    inputs, candidate = weigh(state, retina, index, picture, fitted, float(response.values[0]))
-    return Look(index, gaze, response, inputs, candidate, fitted, hull_under(fitted, exemplar))
-
-
-def weigh(
-    state: State, retina: Retina, index: int, picture: Image, gaze: Affine, response: float
-) -> tuple[dict[str, float], top.Candidate]:
-    """The inputs that an exemplar's response brings to its top plane, and the claim that they add up to."""
-    example, exemplar, mirrored = state.examples[index], state.network.exemplars[index], is_mirrored(gaze)
-    colors = None if retina.gray else compare_colors(exemplar, picture)
-    size = magnification(gaze) * exemplar.outline.size
-    share, scale = size / max(retina.height, retina.width), size / example.size
-    inputs = top.inputs(exemplar, response, mirrored, colors, share, scale)
-    drive = top.drive(state.settings, exemplar, response, inputs)
-    return inputs, top.Candidate(example.label, example.counter, mirrored, exemplar.fidelity(response), drive)
+    # An exemplar with few edges, or one that clutter often resembles, must match better.
+    trust = 90 * (imprint.energy / 300) ** 0.35 * (0.02 / max(imprint.spread, 0.01)) ** 0.7
+    z = float(response.values[0])
+    return Look(
+        index, gaze, response, z / exemplar.own, exemplar.fidelity(z), (z - imprint.chance) * trust, fitted
+    )
 
 
 def settle(state: State, retina: Retina, best: Look) -> Look:
     """While a look is promising and improves, look again through its fitted window."""
-    for _ in range(MOST_LOOKS - 1 if state.settings.design.screened else 0):
-        if best.candidate.drive < PROMISING:
+    for least in AGAIN if state.settings.design.screened else ():
+        if best.shape < least:
             break
-        again = look(state, retina, best.exemplar, best.fitted)
-        if again.candidate.drive <= best.candidate.drive:
+        again = look(state, best.exemplar, best.fitted, fixate(state, retina, best.fitted))
+        gain, best = again.shape / best.shape, max(best, again, key=lambda each: each.shape)
+        if gain < 1.05:
             break
-        best = again
     return best
-
-
-def hull_under(gaze: Affine, exemplar: Exemplar) -> Points:
-    return _moved(gaze, exemplar.outline.hull)
-
-
-@brief_kernel
-def _moved(affine: Affine, points: Points) -> Points:
-    moved = np.empty(points.shape, np.float32)
-    for k in range(len(points)):
-        for axis in range(2):
-            moved[k, axis] = affine[axis, 0] * points[k, 0] + affine[axis, 1] * points[k, 1] + affine[axis, 2]
-    return moved
 
 
 @brief_kernel

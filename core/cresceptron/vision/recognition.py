@@ -1,23 +1,36 @@
-"""Recognition: attention suggests windows, the network looks through them, and rivals are settled."""
+"""Recognition: attention suggests windows, the network looks through them, and the top planes decide."""
 
-import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._results.detection import Detection
-from cresceptron._results.options import SearchOptions
+from cresceptron._results.detection import Decision, Detection
+from cresceptron._results.options import SearchOptions, passes
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import single_threaded_blas
-from cresceptron.geometry import magnification, transform
+from cresceptron.geometry import SIZE_RATIO, Outline, angle_of, is_mirrored, magnification, transform
 from cresceptron.network.backtracking import Trace
+from cresceptron.network.circuit import circuit_of
 from cresceptron.network.retina import Retina
+from cresceptron.vision._outlines.palette import palette_of
+from cresceptron.vision._screening.templates import templates_of
 from cresceptron.vision.attention import attend, attend_window
-from cresceptron.vision.fixation import Look
-from cresceptron.vision.rivalry import winners
+from cresceptron.vision.decision import decide
+from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.reference import reference_of
 from cresceptron.vision.search import Search
-from cresceptron.vision.segmentation import segment
-from cresceptron.vision.templates import templates_of
+from cresceptron.vision.segmentation import pose_of, segment
+
+Outliner = Callable[[State, Retina, Candidate, float], Outline]
+"""Draws a candidate of some confidence on the photo."""
+
+QUICK = 24
+"""A click searches the whole photo first if that is at most this many of the least objects across.
+
+It then gives just what an automatic search does. Chosen: such a search takes about a tenth of a second.
+"""
 
 
 @single_threaded_blas()
@@ -26,56 +39,72 @@ def recognize(
     retina: Retina,
     options: SearchOptions,
     progress: Progress = silent,
+    outliner: Outliner = segment,
 ) -> list[Detection]:
     """The objects in a photo, in a `window` of it, or at a `point` of it, the most confident first."""
-    window, point, min_confidence, nearest_miss = (
-        options.window,
-        options.point,
-        options.min_confidence,
-        options.nearest_miss,
-    )
-    search = Search(state, max(retina.height, retina.width), options.any_angle, options.min_size, point)
     if not state.examples:
         return []
-    if window is not None:
-        looks = attend_window(search, retina, window, progress)
-    else:
-        looks = attend(search, retina, progress)
-    found: list[Detection] = []
-    for confidence, look in winners(state.settings, looks, -1 if nearest_miss else min_confidence):
-        if confidence <= min_confidence and (found or not nearest_miss):
-            break
-        detection = _detection(state, retina, confidence, look)
-        if not detection.outline.parts:
-            continue
-        if point is None:
-            found.append(detection)
-        elif detection.outline.contains(*point):
-            return [detection]
-    return found
+    search = Search.of(state, retina, options)
+
+    def reported(candidates: Sequence[Candidate], nearest_miss: bool) -> list[Detection]:
+        found: list[Detection] = []
+        for done, (candidate, decision) in enumerate(decide(state, candidates)):
+            if not passes(decision.confidence, options.min_confidence) and (found or not nearest_miss):
+                break
+            if done % 64 == 63:
+                progress(done, len(candidates), "Outlining")
+            if _is_wanted(candidate, options):
+                outline = outliner(state, retina, candidate, decision.confidence)
+                if outline.parts and (options.point is None or outline.contains(*options.point)):
+                    found.append(_detection(state, candidate, decision, outline))
+                    if options.point is not None:
+                        break
+        return found
+
+    if options.window is not None:
+        return reported(attend_window(search, options.window, progress), options.nearest_miss)
+    candidates: list[Candidate] = []
+    if (
+        options.point is not None
+        and state.settings.design.screened
+        and search.side <= QUICK * search.smallest.min()
+    ):
+        candidates = attend(Search.of(state, retina, replace(options, point=None)), progress)
+        if found := reported(candidates, False):
+            return found
+    return reported(candidates + attend(search, progress), options.nearest_miss)
 
 
 def prepare(state: State, index: int) -> None:
     """Work out, and remember, what every search will need of one example."""
-    if state.settings.design.screened:
-        templates_of(state.network.exemplars[index], state.classes[state.examples[index].label])
+    exemplar = state.network.exemplars[index]
+    circuit_of(state.network, exemplar)
+    for measure in reference_of, templates_of, palette_of:
+        measure(exemplar.imprint)
 
 
-def _detection(state: State, retina: Retina, confidence: float, look: Look) -> Detection:
-    example, exemplar = state.examples[look.exemplar], state.network.exemplars[look.exemplar]
-    (a, b), (c, d) = look.fitted[:2, :2].tolist()
-    if look.candidate.mirrored:
-        a, c = -a, -c
-    x, y = transform(look.fitted, np.array(exemplar.outline.center)).tolist()
+def _is_wanted(candidate: Candidate, options: SearchOptions) -> bool:
+    """Whether it may hold the point or, in an automatic search, has not shrunk under the least size."""
+    low, high = candidate.ring.min(0), candidate.ring.max(0)
+    if options.point is not None:
+        return bool((np.abs(options.point - (low + high) / 2) < 0.7 * (high - low).max()).all())
+    return options.window is not None or (high - low).max() > SIZE_RATIO * (options.min_size or 0)
+
+
+def _detection(state: State, candidate: Candidate, decision: Decision, outline: Outline) -> Detection:
+    look, pose = candidate.look, pose_of(candidate)
+    example, taught = state.examples[look.exemplar], state.network.exemplars[look.exemplar].imprint.outline
+    x, y = transform(pose, np.array(taught.center)).tolist()
     return Detection(
         label=example.label,
-        confidence=confidence,
-        outline=segment(state.network, retina, look, confidence),
+        confidence=decision.confidence,
+        outline=outline,
         example=example.id,
         center=(x, y),
-        angle=math.degrees(math.atan2(b - c, a + d)),
-        scale=magnification(look.fitted) * exemplar.outline.size / example.size,
-        mirrored=look.candidate.mirrored,
+        angle=angle_of(pose),
+        scale=magnification(pose) / magnification(example.window.gaze) / example.scale,
+        mirrored=is_mirrored(pose),
         gaze=look.gaze,
         trace=Trace(state.network, look.exemplar, look.gaze, look.response),
+        decision=decision,
     )

@@ -1,93 +1,101 @@
-"""Among the looks at one place, the strongest wins, and the others bear on its confidence."""
+"""Among the candidates for one place, the strongest wins. It is greedy non-maximum suppression, on masks."""
 
 from typing import NamedTuple
 
-import cv2
-from cv2.typing import Rect
+import numpy as np
 
-from cresceptron._support.arrays import Points
-from cresceptron.network import top
-from cresceptron.network.settings import Settings
-from cresceptron.vision.fixation import Look
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import kernel
+from cresceptron.vision._outlines.appearance import SIDE
 
 SAME_PLACE = 0.5
-"""The IoU over which two looks are of one thing."""
+"""The IoU over which two candidates are claims to one thing."""
 
-MOST_BORROWED = 7.0
-"""The most drive that a look loses for lying on an object of another class. A clear one outlives it."""
+SAME_OBJECT = 0.6
+"""Of two in one class, if this share of either lies in the other. Chosen: cells and cards overlap less.
 
-
-class Overlap(NamedTuple):
-    number: int
-    iou: float
-    within: float
-    """The share of the hull in question that lies in this one."""
-    around: float
-    """The share of this one that lies in the hull in question."""
-
-    def clashes(self, same_class: bool) -> bool:
-        """Whether both cannot be objects. One class may lie within another, as a label does on a jar."""
-        return self.iou > 0.35 or (same_class and max(self.within, self.around) > 0.4)
+One class may lie within another, as a label does on a jar.
+"""
 
 
-class Places:
-    """The convex hulls of some looks. Boxes would not do: those of two slanting bolts overlap."""
+class Overlaps(NamedTuple):
+    """Each pair of candidates that overlap is here twice, once from each side, sorted by the first."""
 
-    def __init__(self) -> None:
-        self._hulls: list[tuple[Points, float, Rect]] = []
-
-    def add(self, hull: Points) -> None:
-        self._hulls.append((hull, cv2.contourArea(hull) + 1e-6, cv2.boundingRect(hull)))
-
-    def overlapping(self, hull: Points) -> list[Overlap]:
-        (left, top, width, height), area, found = cv2.boundingRect(hull), cv2.contourArea(hull) + 1e-6, []
-        for index, (other, size, (x, y, across, down)) in enumerate(self._hulls):
-            if -across < x - left < width and -down < y - top < height:
-                shared = min(cv2.intersectConvexConvex(hull, other)[0], area, size)
-                found.append(Overlap(index, shared / (area + size - shared), shared / area, shared / size))
-        return found
+    starts: Array
+    """(candidates + 1,): where each one's pairs start."""
+    others: Array
+    shares: Array
+    """(pairs, 3): their IoU, the share of the first that lies in the other, and the reverse."""
 
 
-def winners(settings: Settings, looks: list[Look], least: float) -> list[tuple[float, Look]]:
-    """The confidence and the look for each separate object, the most confident first.
+def overlaps(frames: Array, masks: Array) -> Overlaps:
+    """For (n, 3) frames and (n, SIDE, SIDE) masks, as an `Appearance` has them."""
+    pairs = _pairs(frames, masks, masks.sum((1, 2)) * frames[:, 2] ** 2 + 1e-6, np.argsort(frames[:, 0]))
+    pairs = np.concatenate([pairs, pairs[:, [1, 0, 2, 4, 3]]])
+    pairs = pairs[np.argsort(pairs[:, 0], kind="stable")]
+    starts = np.searchsorted(pairs[:, 0], np.arange(len(frames) + 1))
+    return Overlaps(starts, pairs[:, 1].astype(int), np.ascontiguousarray(pairs[:, 2:]))
 
-    Looks that cannot reach the `least` confidence are left out.
+
+@kernel
+def _pairs(frames: Array, masks: Array, areas: Array, by_left: Array) -> Array:
+    """A sweep from the left. The smaller of two is sampled at every third pixel of its patch."""
+    rows = []
+    for place, first in enumerate(by_left):
+        for second in by_left[place + 1 :]:
+            if frames[second, 0] > frames[first, 0] + 0.9 * SIDE * frames[first, 2]:
+                break
+            i, j = (first, second) if frames[first, 2] < frames[second, 2] else (second, first)
+            if not -SIDE * frames[i, 2] < frames[i, 1] - frames[j, 1] < SIDE * frames[j, 2]:
+                continue
+            zoom, inside, own = frames[i, 2] / frames[j, 2], 0, 1e-6
+            left, top = (
+                (frames[i, 0] - frames[j, 0]) / frames[j, 2],
+                (frames[i, 1] - frames[j, 1]) / frames[j, 2],
+            )
+            for row in range(4, SIDE - 4, 3):
+                y = top + zoom * (row + 0.5)
+                for column in range(4, SIDE - 4, 3):
+                    if masks[i, row, column]:
+                        x, own = left + zoom * (column + 0.5), own + 1
+                        inside += 0 <= x < SIDE and 0 <= y < SIDE and masks[j, int(y), int(x)]
+            if inside:
+                shared = min(inside / own * areas[i], areas[j])
+                rows.append(
+                    (
+                        float(i),
+                        float(j),
+                        shared / (areas[i] + areas[j] - shared),
+                        shared / areas[i],
+                        shared / areas[j],
+                    )
+                )
+    pairs = np.empty((len(rows), 5))
+    for n, row_of in enumerate(rows):
+        for k in range(5):
+            pairs[n, k] = row_of[k]
+    return pairs
+
+
+def winners(near: Overlaps, kinds: Array, drives: Array, among: Array, between_kinds: bool) -> Array:
+    """Of the candidates numbered in `among`, those that no stronger winner clashes with, the
+    strongest first.
     """
-    places, looks = Places(), sorted(looks, key=lambda look: -look.candidate.drive)
-    for look in looks:
-        places.add(look.hull)
-    claims = [look.candidate for look in looks]
-    beaten, won, found = {k for k, claim in enumerate(claims) if claim.counter}, set[int](), []
-    for k, look in enumerate(looks):
-        if top.confidence(look.candidate.drive) <= least:
-            break
-        if k in beaten:
-            continue
-        near = places.overlapping(look.hull)
-        here = [o.number for o in near if o.iou > SAME_PLACE]
-        claim = top.countered(claims[k], [claims[j] for j in here])
-        # A look that a counter-example rules out takes its class's weaker ones with it, but leaves the place.
-        ruled_out = claim.drive < min(claims[k].drive, 0)
-        for other in near:
-            same_class = claims[other.number].label == claim.label
-            if other.number > k and other.clashes(same_class) and (same_class or not ruled_out):
-                beaten.add(other.number)
-                if ruled_out and not claims[other.number].counter:
-                    claims[other.number] = claim
-        if ruled_out:
-            claims[k] = claim
-            continue
-        drive = top.contested(settings, claim, [claims[j] for j in here]).drive
-        if settings.design.gated:
-            drive -= _borrowed(look, [(claims[o.number].label, o.within) for o in near if o.number in won])
-        found.append((top.confidence(drive), look))
-        if drive > 0:
-            won.add(k)
-    return sorted(found, key=lambda pair: -pair[0])
+    order = among[np.argsort(-drives[among], kind="stable")]
+    return _winners(*near, kinds, order, between_kinds)
 
 
-def _borrowed(look: Look, stronger: list[tuple[str, float]]) -> float:
-    """The drive that a look owes to edges of stronger objects, from their labels and its share in each."""
-    shape = max(top.WEIGHTS["shape"] * look.inputs["shape"], 0)
-    own = sum(share for label, share in stronger if label == look.candidate.label)
-    return shape * own + min(shape * (sum(share for _, share in stronger) - own), MOST_BORROWED)
+@kernel
+def _winners(
+    starts: Array, others: Array, shares: Array, kinds: Array, order: Array, between_kinds: bool
+) -> Array:
+    beaten, won, count = np.zeros(len(kinds), np.bool_), np.empty(len(order), np.int64), 0
+    for n in order:
+        if not beaten[n]:
+            won[count], count = n, count + 1
+            for pair in range(starts[n], starts[n + 1]):
+                if kinds[others[pair]] == kinds[n]:
+                    beaten[others[pair]] |= max(shares[pair, 1], shares[pair, 2]) > SAME_OBJECT
+                else:
+                    beaten[others[pair]] |= between_kinds and shares[pair, 0] > SAME_PLACE
+    return won[:count]

@@ -6,6 +6,7 @@ the response of every window in that piece.
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 import cv2
@@ -15,10 +16,9 @@ from cresceptron._support.arrays import Affine
 from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, magnification, scaling, transform
-from cresceptron.network.growth import keep
+from cresceptron.network.growth import only
 from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
-from cresceptron.network.retina import Retina
 from cresceptron.vision.search import Search, Suggestion, oriented
 
 PIECE = 192
@@ -31,13 +31,12 @@ Piece = tuple[tuple[int, bool], Affine, int, int]
 """An orientation, the gaze of the first window, and how far the windows range along each axis."""
 
 
-def suggestions(
-    search: Search, retina: Retina, progress: Progress, step: float = FOVEA / 5
-) -> Iterator[Suggestion]:
+def suggestions(search: Search, progress: Progress, step: float = FOVEA / 5) -> Iterator[Suggestion]:
     """The windows at which an exemplar responds more than in their neighbors, the strongest first."""
-    network, inset = search.state.network, NODE * search.state.settings.slack
+    network, retina, inset = search.state.network, search.retina, NODE * search.state.settings.slack
     numbers = list(range(len(network.exemplars)))
-    groups = [(numbers[n : n + GROUP], keep(network, numbers[n : n + GROUP])) for n in numbers[::GROUP]]
+    some = [numbers[n : n + GROUP] for n in numbers[::GROUP]]
+    groups = [(indices, *only(network, [network.exemplars[n].plane for n in indices])) for indices in some]
 
     def scan(piece: Piece) -> list[Suggestion]:
         way, gaze, width, height = piece
@@ -46,35 +45,39 @@ def suggestions(
         )
         inputs, found = network.settings.design.primitive.planes(picture), []
         xs, ys = (np.round(np.arange(0, n, step) / NODE).astype(int) for n in (width, height))
-        for indices, group in groups:
+        for indices, group, planes in groups:
             maps = last_layer(group, inputs)
-            for index, exemplar in zip(indices, group.exemplars):
-                size = magnification(gaze) * exemplar.outline.size
-                if way in search.orientations(index) and size >= SIZE_RATIO * search.smallest(index):
-                    responses = maps[exemplar.plane][np.ix_(ys, xs)]
+            for index, plane in zip(indices, planes):
+                outline = network.exemplars[index].imprint.outline
+                size = magnification(gaze) * outline.size
+                if way in search.orientations(index) and size >= SIZE_RATIO * search.floor[index]:
+                    responses = maps[plane][np.ix_(ys, xs)]
                     peaks = (responses == cv2.dilate(responses, np.ones((3, 3)))) & (responses > 0)
-                    found += [
-                        Suggestion(
-                            index, gaze @ scaling(1, NODE * xs[x], NODE * ys[y]), float(responses[y, x])
-                        )
-                        for y, x in np.argwhere(peaks)
-                    ]
+                    for y, x in np.argwhere(peaks):
+                        window = gaze @ scaling(1, NODE * xs[x], NODE * ys[y])
+                        center = transform(window, np.array(outline.center)).tolist()
+                        aim = partial(_aimed, index, window)
+                        found.append(Suggestion(index, tuple(center), size, float(responses[y, x]), aim))
         return found
 
-    found = chain.from_iterable(in_parallel(scan, list(_pieces(search, retina)), progress, "Scanning"))
+    found = chain.from_iterable(in_parallel(scan, list(_pieces(search)), progress, "Scanning"))
     return iter(sorted(found, key=lambda suggestion: -suggestion.promise))
 
 
-def _pieces(search: Search, retina: Retina) -> Iterator[Piece]:
+def _aimed(index: int, gaze: Affine) -> tuple[int, Affine]:
+    return index, gaze
+
+
+def _pieces(search: Search) -> Iterator[Piece]:
     """Cover the photo at every legal size, from large windows to small."""
-    exemplars = range(len(search.state.examples))
-    smallest, size = min(map(search.smallest, exemplars)) / FILL, legal_size(search.largest)
+    retina, point, exemplars = search.retina, search.options.point, range(len(search.state.examples))
+    smallest, size = search.floor.min() / FILL, legal_size(search.largest)
     ways = sorted({way for index in exemplars for way in search.orientations(index)})
     while size >= smallest * math.sqrt(SIZE_RATIO):
         # The middle of a window lies on the photo or, for a click, within half a window of it.
         middles = np.array([(0, 0), (retina.width, 0), (0, retina.height), (retina.width, retina.height)])
-        if search.point is not None:
-            middles = search.point + (np.sign(middles) - 0.5) * size
+        if point is not None:
+            middles = point + (np.sign(middles) - 0.5) * size
         for way in ways:
             to_photo = scaling(size / FOVEA) @ oriented(*way)
             corners = transform(np.linalg.inv(to_photo), middles) - FOVEA / 2

@@ -1,8 +1,13 @@
-"""Automatic attention, screened: templates slid over every size of the photo suggest the windows."""
+"""A source of windows: templates slid over every size of the photo.
+
+Coarse templates are slid everywhere, and a fine one climbs from each of their best peaks. The screen reports
+nothing itself, but it does shortlist: an exemplar that it does not suggest for a place is not tried there.
+"""
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,100 +15,134 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import SIZE_RATIO, scaling
-from cresceptron.network.retina import Retina
-from cresceptron.network.top import change_of_size, prominence
-from cresceptron.vision.correlation import correlate, template_spectra, tile_spectra
-from cresceptron.vision.peaks import find_peaks, next_distinct
-from cresceptron.vision.pyramid import Sheet, sheets, tiles_of
+from cresceptron.vision._screening import pyramid
+from cresceptron.vision._screening.bank import Bank, bank_of
+from cresceptron.vision._screening.peaks import best_view, climb, coarse_peaks, outshone, windows
+from cresceptron.vision._screening.pyramid import CELL, PAD, grid_of, pixel_of
+from cresceptron.vision._screening.templates import COARSE, COARSER, EXTENT, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import Search, Suggestion
-from cresceptron.vision.templates import CELL, PLANES, SIDE, Template, templates_of
 
-SLANTED_FROM = 1.5
-"""Slanted views are screened for from this multiple of the least size. The finest sizes cost the most."""
+LEAST_COARSE, LEAST_PROMISE = 1.5, 2.0
+"""The least scores that earn a climb, and a look.
 
-_BLOCK, _BATCH = 12, 24
-"""The templates and the tiles that are correlated at once. Their scores then fit in the processor's cache."""
+Chosen: clutter has many such peaks, so few objects are lost.
+"""
 
+CLIMBS = 0.1, 120
+"""The climbs for each window of a sheet, and for the sheet.
 
-class _Bank:
-    """The templates of a search as arrays, each with the number of its exemplar."""
+Chosen: they cost about as much as the sliding.
+"""
 
-    def __init__(self, views: tuple[tuple[int, Template], ...]) -> None:
-        owners, self.templates = zip(*views)
-        self.owners = np.array(owners)
-        self.sizes, self.boxes, self.slanted, self.colors, weights, maps = (
-            np.array([getattr(template, name) for template in self.templates])
-            for name in ("size", "box", "slanted", "colors", "weights", "from_fovea")
-        )
-        turns = maps[:, :2, :2].reshape(-1, 4)
-        self.kinds = np.column_stack([owners, turns / np.linalg.norm(turns, axis=1, keepdims=True)])
-        """The exemplar, then a unit vector whose product with another is near 1 if they lie alike."""
-        self.blocks = [slice(n, n + _BLOCK) for n in range(0, len(views), _BLOCK)]
-        self.spectra = [template_spectra(weights[block]) for block in self.blocks]
+_SHEET, _GROUPS = 40, 16
+"""The windows along a sheet's side, and the groups slid at once. Their scores then fit in the cache."""
+
+_PER_EXEMPLAR = 2 * len(VIEWS)
+_IS_UPRIGHT = np.tile(np.isin(np.arange(len(VIEWS)), UPRIGHT), 2)
+
+Sheet = tuple[int, range, range]
+"""A step of the pyramid for the fine templates, and the columns and rows of some coarse windows."""
 
 
-_bank = lru_cache(maxsize=2)(_Bank)
-
-
-def suggestions(search: Search, retina: Retina, progress: Progress) -> Iterator[Suggestion]:
+def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
     """Windows worth a look, the most promising first."""
-    taught = np.array([example.size for example in search.state.examples])
-    smallest = np.array([search.smallest(index) for index in range(len(taught))])
-    views = [
-        (index, view)
-        for index, exemplar in enumerate(search.state.network.exemplars)
-        for view in templates_of(exemplar, search.switches(index))
-    ]
-    # Templates that are wanted at like sizes go together, so that a size can skip whole blocks.
-    bank = _bank(tuple(sorted(views, key=lambda view: (view[1].slanted, taught[view[0]]))))
-    taught, smallest = taught[bank.owners], smallest[bank.owners]
-    smallest = np.where(bank.slanted, np.clip(0.6 * taught, smallest, SLANTED_FROM * smallest), smallest)
-    colors, half_step = bank.colors * np.float32(not retina.gray), math.sqrt(SIZE_RATIO)
-
-    def screen(batch: list[Sheet]) -> Array:
-        """The promise, template, x, y and pixel of each peak."""
-        tiles, places = map(np.concatenate, zip(*(tiles_of(retina, sheet) for sheet in batch)))
-        spectra, sizes = tile_spectra(tiles[:, :PLANES]), bank.sizes[:, None] * places[:, 2]
-        wanted = (sizes >= smallest[:, None] * half_step) & (sizes * half_step <= search.largest)
-        # Sizes are favored as the top planes will favor them.
-        favor = 0.15 * prominence(sizes / search.side) + 0.6 * (0.7 - change_of_size(sizes / taught[:, None]))
-        bonus, found = np.where(wanted, favor, -1e9).astype(np.float32), [np.zeros((0, 5))]
-        for block, weights in zip(bank.blocks, bank.spectra):
-            if wanted[block].any():
-                peaks = find_peaks(correlate(weights, spectra), bonus[block], tiles, colors[block])
-                found.append(np.add(peaks, (0, block.start, 0, 0, 0)))
-        peaks = np.concatenate(found)
-        place = places[peaks[:, 4].astype(int)]
-        return np.column_stack([peaks[:, :2], peaks[:, 2:4] + place[:, :2], place[:, 2]])
-
-    pieces = sheets(retina, (smallest / bank.sizes).min(), search.largest / bank.sizes.min(), search.point)
-    peaks = np.concatenate([np.zeros((0, 5)), *in_parallel(screen, _batches(pieces), progress, "Searching")])
-    return _distinct(peaks[np.argsort(-peaks[:, 0])], bank, search.point)
+    retina, bank = search.retina, bank_of(search.state, search.options.any_angle)
+    smallest = np.array([min(search.smallest[lane]) for lane in bank.lanes])
+    steps = range(_step(smallest.min()), _step(search.largest) + 1)
+    blocks = {
+        block
+        for step in steps
+        for near in (-1, 0, 1, COARSER)
+        for block in pyramid.blocks(retina, max(step + near, steps[0]), search.area(EXTENT * pixel_of(step)))
+    }
+    list(in_parallel(lambda block: pyramid.fill(retina, *block), sorted(blocks), progress, "Searching"))
+    sheets = [sheet for step in steps for sheet in _sheets(search, step)]
+    work = partial(_screened, search, bank, np.array([_step(size) for size in smallest]))
+    peaks = np.concatenate([np.zeros((0, 5)), *in_parallel(work, sheets, progress, "Searching")])
+    return _as_suggestions(search, bank, _ranked(search, bank, peaks))
 
 
-def _batches(pieces: Iterator[Sheet]) -> list[list[Sheet]]:
-    """Small sheets go together, because correlating a few tiles costs almost as much as many."""
-    batches: list[list[Sheet]] = []
-    for sheet in pieces:
-        if not batches or sum(map(len, batches[-1])) + len(sheet) > _BATCH:
-            batches.append([])
-        batches[-1].append(sheet)
-    return batches
+def _step(size: float) -> int:
+    """The step of the pyramid at which an object of this size fills a fine template."""
+    return round(math.log(EXTENT / size, SIZE_RATIO))
 
 
-def _distinct(peaks: Array, bank: _Bank, point: tuple[float, float] | None) -> Iterator[Suggestion]:
-    """The peaks as suggestions, less those that repeat a better one or miss the `point`."""
-    numbers, pixels = peaks[:, 1].astype(int), peaks[:, 4:]
-    halves, middles = bank.boxes[numbers] * pixels / 2, (peaks[:, 2:4] + SIDE / 2) * CELL * pixels
-    boxes = np.column_stack([middles - halves, middles + halves, 4 * halves[:, 0] * halves[:, 1]])
-    if point is not None:
-        near = (np.abs(middles - point) < halves + 1.5 * CELL * pixels).all(1)
-        peaks, numbers, boxes = peaks[near], numbers[near], boxes[near]
-    taken, index = np.empty(len(peaks), int), -1
-    for count in range(len(peaks)):
-        taken[count] = index = next_distinct(boxes, numbers, bank.kinds, taken, count, index + 1)
-        if index == len(peaks):
-            return
-        (promise, _, x, y, pixel), number = peaks[index].tolist(), numbers[index]
-        gaze = scaling(pixel, x * CELL * pixel, y * CELL * pixel) @ bank.templates[number].from_fovea
-        yield Suggestion(int(bank.owners[number]), gaze, promise)
+def _sheets(search: Search, step: int) -> list[Sheet]:
+    """Cover the windows whose middles lie in the search's area."""
+    cell = pixel_of(step + COARSER) * CELL
+    left, top, right, bottom = np.round(search.area(EXTENT * pixel_of(step)) / cell).astype(int).tolist()
+
+    def split(first: int, last: int) -> list[range]:
+        cuts = (
+            np.linspace(first, last + 1, max(last - first, 0) // _SHEET + 2).astype(int) + PAD - COARSE // 2
+        )
+        return [range(*pair) for pair in pairwise(cuts.tolist()) if first <= last]
+
+    return [(step, columns, rows) for rows in split(top, bottom) for columns in split(left, right)]
+
+
+def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> Array:
+    """(promise, template, x, y, step) for the peaks in one sheet. `first_steps` has each lane's finest."""
+    (step, columns, rows), retina = sheet, search.retina
+    cells, tints = windows(*grid_of(retina, step + COARSER), columns[0], rows[0], len(columns), len(rows))
+    projected, own, found = bank.basis @ cells.T, bank.tints * np.float32(not retina.gray), [np.zeros((0, 3))]
+    wanted = first_steps[bank.group_lanes] <= step
+    for group in range(0, len(wanted), _GROUPS):
+        if wanted[group : group + _GROUPS].any():
+            starts = bank.starts[group : group + _GROUPS + 1]
+            some = slice(starts[0], starts[-1])
+            scores = bank.weights[some] @ projected
+            peaks = coarse_peaks(scores, starts - starts[0], own[some], tints, len(columns), LEAST_COARSE)
+            found.append(np.add(peaks, (0, starts[0], 0)))
+    score, slid, window = np.concatenate(found).T
+    templates = bank.slid[slid.astype(int)]
+    score[first_steps[bank.lane_of[templates // _PER_EXEMPLAR]] > step] = 0
+    most = min(round(CLIMBS[0] * len(cells)) + int(CLIMBS[1]), int(np.count_nonzero(score)))
+    best = np.argpartition(-score, most - 1)[:most]
+    y, x = np.divmod(window[best], len(columns))
+    places = (
+        (np.column_stack([x + columns[0], y + rows[0]]) - PAD + COARSE / 2) * pixel_of(step + COARSER) * CELL
+    )
+    near = np.maximum([step - 1, step, step + 1], first_steps.min())
+    edges, tints = zip(*(grid_of(retina, each) for each in near.tolist()))
+    colors = bank.colors if not retina.gray else np.zeros(bank.colors.shape, np.float32)
+    starts = np.column_stack([templates[best], places])
+    peaks = climb(starts, edges, tints, SIZE_RATIO**-near, bank.fine, colors, bank.allowed.ravel())
+    peaks[:, 4] = near[peaks[:, 4].astype(int)]
+    return peaks
+
+
+def _ranked(search: Search, bank: Bank, peaks: Array) -> Array:
+    """The distinct peaks that are worth a look, the best first."""
+    exemplars, views = np.divmod(peaks[:, 1].astype(int), _PER_EXEMPLAR)
+    sizes, taught = EXTENT * SIZE_RATIO ** -peaks[:, 4], np.array([e.size for e in search.state.examples])
+    # A photo has many more small windows to match by chance, and objects tend to keep their size.
+    peaks[:, 0] += 0.3 * np.log(np.clip(sizes / search.side, 0.1, 0.7) / 0.3)
+    peaks[:, 0] += 0.6 * (0.7 - np.minimum(np.abs(np.log(sizes / taught[exemplars])), 1))
+    groups = 2 * bank.lane_of[exemplars] + _IS_UPRIGHT[views]
+    order = np.lexsort((peaks[:, 2], groups))
+    order = order[peaks[order, 0] > LEAST_PROMISE]
+    order = order[~outshone(np.column_stack([peaks[:, 0], groups, peaks[:, 2:4], sizes])[order])]
+    # Some templates fit much of a photo. Each is measured against its own runners-up there.
+    for own in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else ():
+        peaks[own, 0] -= 0.6 * (min(np.sort(peaks[own, 0])[-min(6, len(own))], 6) - 3) * (len(own) > 2)
+    return np.asarray(peaks[order[np.argsort(-peaks[order, 0], kind="stable")]])
+
+
+def _as_suggestions(search: Search, bank: Bank, peaks: Array) -> Iterator[Suggestion]:
+    for peak in peaks:
+        promise, template, x, y, step = peak.tolist()
+        exemplar = int(template) // _PER_EXEMPLAR
+        aim = partial(_aimed, search, bank, int(template), x, y, int(step))
+        yield Suggestion(exemplar, (x, y), EXTENT * pixel_of(int(step)), promise, aim)
+
+
+def _aimed(search: Search, bank: Bank, template: int, x: float, y: float, step: int) -> tuple[int, Array]:
+    """The exemplar of the template's lane that fits the place best, and its gaze."""
+    lane, pixel = bank.lanes[bank.lane_of[template // _PER_EXEMPLAR]], pixel_of(step)
+    if len(lane) > 1:
+        alike = bank.allowed[lane[0]].ravel() & (_IS_UPRIGHT[template % _PER_EXEMPLAR] == _IS_UPRIGHT)
+        rivals = np.add.outer(np.multiply(lane, _PER_EXEMPLAR), np.flatnonzero(alike)).ravel()
+        column, row = (round(place / (pixel * CELL) + PAD - FINE / 2) for place in (x, y))
+        template = best_view(grid_of(search.retina, step).edges, bank.fine, rivals, column, row)
+    return template // _PER_EXEMPLAR, scaling(pixel, x, y) @ bank.from_fovea[template]

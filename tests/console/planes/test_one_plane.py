@@ -62,11 +62,11 @@ def test_click_through_the_inputs_from_a_class_to_the_edges_and_back(panel, clic
     assert panel.currentWidget() is panel.overview
 
 
-def test_a_class_shows_what_each_gate_gives_it(panel, session, click):
+def test_a_class_shows_what_each_term_adds(panel, session, click):
     click(panel.overview.figure, panel.overview.figure.cell(0, 0))
-    gates = Activity(session.state, session.photo.retina, session.gaze).gates(1)
-    shown = dict(tile.words.split("\n") for tile in panel.plane.inputs.tiles.values() if tile.words)
-    assert shown and shown == {name: f"{gates[name]:.2f}" for name in shown}
+    terms = Activity(session.state, session.photo.retina, session.gaze).decision(1).terms
+    shown = {tile.words: tile.value for tile in panel.plane.inputs.tiles.values() if tile.words}
+    assert shown and shown.items() <= {term.name: term.contribution for term in terms}.items()
     click(panel.plane.inputs.viewport(), panel.plane.inputs.cell(1))
     assert panel.plane.trail == [(14, 1)]
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
+    QComboBox,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron import counted
-from cresceptron.examples import Example
+from cresceptron.examples import MATCHES, Example
 from cresceptron_app.console import dialogs, theme, wording
 from cresceptron_app.console.actions import DIGITS
 from cresceptron_app.console.panels.examples import ExampleRow
@@ -50,9 +51,15 @@ class ClassesPanel(QWidget):
         self.list.itemSelectionChanged.connect(self._choose)
         delegate.closeEditor.connect(self.named)
         self.mirror = with_tip(QCheckBox("Mirrored"), "Also find this class's mirror image.")
-        self.any_angle = with_tip(QCheckBox("Any angle"), "Also find this class turned to any angle. Slower.")
+        self.any_angle = with_tip(
+            QCheckBox("Any angle"), "Find this class at any angle. Uncheck to hold it upright."
+        )
         self.mirror.clicked.connect(lambda on: self._switch(mirror=on))
         self.any_angle.clicked.connect(lambda on: self._switch(any_angle=on))
+        self.match = with_tip(QComboBox(), "Whether the class is one particular thing, or a kind of thing.")
+        for match in MATCHES:
+            self.match.addItem(f"Match: {match}", match)
+        self.match.activated.connect(lambda _: self._switch(match=self.match.currentData()))
         self.rename = _button("form-textbox", "Rename the class (F2)")
         self.rename.clicked.connect(self.edit_name)
         self.color = _button("palette-outline", "Choose the class's color")
@@ -88,6 +95,7 @@ class ClassesPanel(QWidget):
         layout.addWidget(self.name_box)
         layout.addLayout(self._pages, 1)
         layout.addWidget(self.example_row)
+        layout.addWidget(self.match)
         layout.addWidget(self.controls)
 
         tasks.session.state_changed.connect(self._list_classes)
@@ -127,6 +135,8 @@ class ClassesPanel(QWidget):
         self.list.blockSignals(False)
         self.example_row.show_examples(self.examples.get(label or "", []))
         self.controls.setEnabled(switches is not None)
+        self.match.setEnabled(switches is not None)
+        self.match.setCurrentIndex(MATCHES.index(switches.match) if switches else 0)
         self.merge.setEnabled(len(state.labels) > 1)
         self.mirror.setChecked(bool(switches and switches.mirror))
         self.any_angle.setChecked(bool(switches and switches.any_angle))
@@ -140,7 +150,7 @@ class ClassesPanel(QWidget):
             if color := dialogs.choose_color(self, "The class's color", now):
                 self.teaching.set_color(label, color)
 
-    def _switch(self, **switch: bool) -> None:
+    def _switch(self, **switch: bool | str) -> None:
         if self.teaching.selected:
             self.teaching.set_switch(self.teaching.selected, **switch)
 

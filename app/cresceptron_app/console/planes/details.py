@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
-from cresceptron import Array, State, inspection
+from cresceptron import Array, State, Term, inspection
 from cresceptron.examples import Example
 from cresceptron.geometry import scaling, warp
 from cresceptron_app.console import pictures, theme
@@ -44,28 +44,29 @@ def examine(snapshot: Snapshot, layer: int, plane: int, wanted: range) -> Detail
     detector = next(below for below in range(layer, -1, -1) if not captions.pools(below))
     parts = inspection.describe(snapshot.state, detector, plane).inputs if detector < layer else []
     inputs = info.inputs + parts
-    taps = enumerate(inputs[wanted.start : wanted.stop], wanted.start)
+    terms = activity.decision(plane).terms if activity and layer == inspection.TOP else []
+    listed: list[inspection.Input | Term] = [*inputs, *terms]
+    taps = enumerate(listed[wanted.start : wanted.stop], wanted.start)
     return Details(
         info=info,
         pattern=draw_pattern(snapshot.state, layer, plane, PICTURE_SIDE),
         creator=portrait(info.creator) if info.creator else None,
-        input_count=len(inputs),
+        input_count=len(listed),
         inputs={place: input_tile(snapshot, layer, plane, tap) for place, tap in taps},
         response=activity.response(layer, plane) if activity else None,
         field=activity.field(layer, plane) if activity else None,
     )
 
 
-def input_tile(snapshot: Snapshot, layer: int, plane: int, tap: inspection.Input) -> Tile:
-    if tap.layer is None:
-        now = f"\n{snapshot.activity.gates(plane)[tap.name]:.2f}" if snapshot.activity else ""
-        return Tile(None, 0, "weight", tap.weight, words=tap.name + now)
+def input_tile(snapshot: Snapshot, layer: int, plane: int, tap: inspection.Input | Term) -> Tile:
+    if isinstance(tap, Term):
+        return Tile(None, 0, "adds", tap.contribution, words=tap.name)
     tile = make_tile(snapshot, tap.layer, tap.plane)
     if captions.pools(layer) and tap.layer == layer - 1:
         return replace(tile, caption=f"in layer {tap.layer}", value=None)
     arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
     caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
-    return replace(tile, caption=caption, value=tap.weight)
+    return replace(tile, caption=caption, value=None if layer == inspection.TOP else tap.weight)
 
 
 def portrait(example: Example) -> QImage:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -218,7 +219,7 @@ class Teaching(QObject):
             lambda _: self.session.say("Forgot the example, and the planes that only it used.", self._undo),
         )
 
-    def set_switch(self, label: str, **switch: bool) -> None:
+    def set_switch(self, label: str, **switch: Any) -> None:
         def edit(project: Project, _: Progress) -> None:
             switches: Switches = replace(project.switches(label), **switch)
             project.set_switches(label, switches)

@@ -1,0 +1,84 @@
+"""The object in a box that the user drew round it."""
+
+import cv2
+import numpy as np
+
+from cresceptron._support.arrays import Affine, Array, Image
+from cresceptron.geometry import Box, Outline, scaling
+from cresceptron.network.retina import Retina
+
+PROPOSAL_SIZE = 160
+"""A box's longer side, in the pixels that a proposal is cut out of. Chosen: fine enough to edit."""
+
+LESSON_SIZE = 72
+"""The same for a lesson. Chosen: a little finer than the fovea."""
+
+
+def propose_outline(image: Image, box: Box) -> Outline:
+    """What GrabCut tells from the box's surroundings or, if it tells nothing, the box itself."""
+    left, top, width, height = box
+    corners = np.array([(left, top), (left + width, top), (left + width, top + height), (left, top + height)])
+    mask, to_photo, _ = _cut_out(Retina(image), corners, PROPOSAL_SIZE)
+    if mask.mean() < 1 / 20:
+        return Outline.of(corners)
+    found = Outline.from_mask(mask, tolerance=1.2)
+    holes = tuple(hole for hole in found.holes if Outline((hole,)).area > mask.sum() / 50)
+    return Outline(found.parts, holes).transformed(to_photo)
+
+
+def object_within(retina: Retina, outline: Outline) -> Outline:
+    """The outline itself, unless it is a rectangle: the corners of a box are seldom the object."""
+    if not _is_rectangle(outline):
+        return outline
+    mask, to_photo, emptiness = _cut_out(retina, outline.parts[0], LESSON_SIZE)
+    rows, columns = mask.shape
+    if mask.any():
+        found = Outline(Outline.from_mask(mask, tolerance=0.6).parts)
+        spans = np.divide(found.box[2:], (columns, rows))
+        # An object fills a tight box from side to side. What it leaves of a loose one is ground.
+        if found.area > mask.size / 8 and (spans.min() > 0.8 or emptiness > 0.85):
+            return found.transformed(to_photo)
+    turns = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    circle = np.column_stack([np.cos(turns), np.sin(turns)])
+    rounded = (1 + np.sign(circle) * np.abs(circle) ** 0.75) / 2  # A superellipse in the unit square.
+    return Outline((rounded * (columns, rows),)).transformed(to_photo)
+
+
+def _is_rectangle(outline: Outline) -> bool:
+    if len(outline.rings) != 1 or len(outline.parts[0]) != 4:
+        return False
+    sides = np.roll(outline.parts[0], -1, axis=0) - outline.parts[0]
+    sides /= np.linalg.norm(sides, axis=1, keepdims=True) + 1e-9
+    return bool(np.abs((sides * np.roll(sides, 1, axis=0)).sum(1)).max() < 0.01)
+
+
+def _cut_out(retina: Retina, corners: Array, size: int) -> tuple[Array, Affine, float]:
+    """GrabCut (Rother et al. 2004) in the rectangle with these (4, 2) corners.
+
+    Returns the largest region as a mask of the rectangle, the map from that mask to the photo, and
+    how like the surroundings the rest of the rectangle is in color, from 0 to 1.
+    """
+    sides = np.column_stack([corners[1] - corners[0], corners[3] - corners[0]])
+    lengths = np.linalg.norm(sides, axis=0)
+    across, down = np.maximum(np.round(size * lengths / max(lengths.max(), 1)), 2).astype(int).tolist()
+    to_photo = np.vstack([np.column_stack([sides / (across, down), corners[0]]), (0, 0, 1)])
+    margin = size // 6
+    picture = retina.view(to_photo @ scaling(1, -margin, -margin), across + 2 * margin, down + 2 * margin)
+    marks, models = np.zeros(picture.shape[:2], np.uint8), np.zeros((2, 1, 65))
+    cv2.setRNGSeed(0)
+    inner = np.s_[margin:-margin, margin:-margin]
+    marks[inner] = cv2.GC_PR_FGD
+    # Colors that are commoner round the box than in it start as ground, or a rim of it would stay.
+    bins = (picture // 16).astype(int) @ (256, 16, 1)
+    outside, inside = (
+        np.bincount(b, minlength=4096) / b.size for b in (bins[marks == 0], bins[inner].ravel())
+    )
+    usual = (outside > inside)[bins[inner]]
+    if not usual.all():
+        marks[inner][usual] = cv2.GC_PR_BGD
+    cv2.grabCut(picture, marks, (0, 0, 1, 1), models[0], models[1], 3, cv2.GC_INIT_WITH_MASK)
+    _, regions, sizes, _ = cv2.connectedComponentsWithStats(marks[inner] & 1)
+    areas = sizes[1:, cv2.CC_STAT_AREA]
+    mask = regions == 1 + (areas.argmax() if len(areas) else 0)
+    rest = np.bincount(bins[inner][~mask], minlength=4096)
+    return mask, to_photo, float(np.sqrt(outside * rest / max(rest.sum(), 1)).sum())

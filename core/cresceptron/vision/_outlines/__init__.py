@@ -1,0 +1,1 @@
+"""Finding an outline in the photo, and measuring what it holds."""

@@ -1,0 +1,223 @@
+"""The screen's inner loops: peaks of the coarse templates' scores, and the climb of a fine one from each."""
+
+import math
+
+import numpy as np
+
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import float32, kernel, uint64
+from cresceptron.vision._screening.pyramid import CELL, PAD, PLANES
+from cresceptron.vision._screening.templates import COARSE, FINE, UPRIGHT, VIEWS
+from cresceptron.vision.search import TURN
+
+TINT = 1.5
+"""How fast a score falls with the squared distance between the tints of a window and of the example."""
+
+HOPELESS, THOROUGH = 1.4, 2.5
+"""A climb that starts under the first score is given up, and one that reaches the second tries every view.
+
+Chosen: they halve the time, and lose almost no object.
+"""
+
+_VIEWS = len(VIEWS)
+
+
+def _neighbors() -> Array:
+    """Between two of an exemplar's templates: 2 if they are next to each other, 1 if both are
+    turned, else 0.
+    """
+    turns, mirrored = np.tile([turn for turn, _ in VIEWS], 2), np.arange(2 * _VIEWS) >= _VIEWS
+    turned = ~np.isin(np.arange(2 * _VIEWS) % _VIEWS, UPRIGHT)
+    beside = (abs((turns - turns[:, None] + 180) % 360 - 180) <= TURN) & (mirrored == mirrored[:, None])
+    return np.asarray(np.where(beside, 2, turned & turned[:, None]) * (1 - np.eye(2 * _VIEWS, dtype=int)))
+
+
+_NEIGHBORS = _neighbors()
+
+
+@kernel
+def windows(edges: Array, tints: Array, left: int, top: int, columns: int, rows: int) -> tuple[Array, Array]:
+    """The coarse windows of a grid, row after row: (n, their numbers), and the (2, n) tints of
+    their middles.
+    """
+    run, flat = COARSE * PLANES, edges.reshape(-1)
+    out, middles = (
+        np.empty(rows * columns * COARSE * run, np.float32),
+        np.zeros((2, rows * columns), np.float32),
+    )
+    for n in range(rows * columns):
+        y, x = top + n // columns, left + n % columns
+        for line in range(COARSE):
+            source, target = (
+                uint64(((y + line) * edges.shape[1] + x) * PLANES),
+                uint64((n * COARSE + line) * run),
+            )
+            for i in range(uint64(run)):
+                out[target + i] = flat[source + i]
+        for line in range(COARSE // 2 - 1, COARSE // 2 + 1):
+            for column in range(COARSE // 2 - 1, COARSE // 2 + 1):
+                middles[0, n] += tints[y + line, x + column, 0] / 4
+                middles[1, n] += tints[y + line, x + column, 1] / 4
+    return out.reshape(rows * columns, COARSE * run), middles
+
+
+@kernel
+def coarse_peaks(scores: Array, starts: Array, own: Array, seen: Array, columns: int, least: float) -> Array:
+    """(score, template, window) for each place where a group scores over `least`, and over its neighbors.
+
+    `scores` is (templates, windows), and `starts` parts the templates into groups. `own` is their
+    (templates, 3)
+    tints, and `seen` the (2, windows) tints of the photo.
+    """
+    count, one, wide = scores.shape[1], uint64(1), uint64(columns)
+    found, n = np.empty(((len(starts) - 1) * (count // 2 + 1), 3), np.float32), 0
+    best, high = np.zeros(count + 2 * columns + 2, np.float32), np.empty(count, np.float32)
+    for group in range(len(starts) - 1):
+        first = starts[group]
+        high[:] = 0
+        for template in range(first, starts[group + 1]):
+            for i in range(uint64(count)):
+                high[i] = max(high[i], scores[uint64(template), i])
+        red, yellow, weight = own[first, 0], own[first, 1], float32(TINT) * own[first, 2]
+        for i in range(uint64(count)):
+            apart = (seen[0, i] - red) ** 2 + (seen[1, i] - yellow) ** 2
+            best[wide + one + i] = high[i] / (float32(1) + weight * apart)
+        for i in range(uint64(count)):
+            above, here, below = i + one, i + wide + one, i + wide + wide + one
+            before = max(max(best[above - one], best[above]), max(best[above + one], best[here - one]))
+            after = max(max(best[here + one], best[below - one]), max(best[below], best[below + one]))
+            high[i] = best[here] if (best[here] > before) & (best[here] >= after) else float32(0)
+        for i in range(count):
+            if high[i] > least:
+                winner = first
+                for template in range(first, starts[group + 1]):
+                    winner = template if scores[template, i] > scores[winner, i] else winner
+                found[n, 0], found[n, 1], found[n, 2] = high[i], winner, i
+                n += 1
+    return found[:n]
+
+
+@kernel
+def fine_score(edges: Array, fine: Array, template: int, x: int, y: int) -> float:
+    """One of the (templates, FINE, FINE, PLANES) weights, on the window with this top-left cell."""
+    if min(x, y) < 0 or x + FINE > edges.shape[1] or y + FINE > edges.shape[0]:
+        return float32(0)
+    run, stride, total = uint64(FINE * PLANES), uint64(edges.shape[1] * PLANES), float32(0)
+    cells, source = edges.reshape(-1), uint64((y * edges.shape[1] + x) * PLANES)
+    weights, own = fine.reshape(-1), uint64(template * FINE) * run
+    for i in range(run):  # This way round, the lines share one vector of sums.
+        for line in range(uint64(FINE)):
+            total += cells[source + line * stride + i] * weights[own + line * run + i]
+    return total
+
+
+@kernel
+def climb(
+    peaks: Array, edges: Array, tints: Array, pixels: Array, fine: Array, colors: Array, allowed: Array
+) -> Array:
+    """From each (template, x, y) on the photo, to the best fine view, size and place near it.
+
+    `edges`, `tints` and `pixels` each hold three neighboring sizes of the pyramid. The result has a row of
+    (promise, template, x, y, which of the three) for each peak.
+    """
+    found = np.zeros((len(peaks), 5))
+    for n in range(len(peaks)):
+        template, best, size, column, row = int(peaks[n, 0]), float32(-1), 1, 0, 0
+        x, y, first = peaks[n, 1], peaks[n, 2], template - template % (2 * _VIEWS)
+        for thorough in range(3):
+            for tried in (1, 0, 2):
+                if tried != 1 and best < HOPELESS:
+                    break
+                cell = pixels[tried] * CELL
+                left, top = int(x / cell + PAD - FINE / 2), int(y / cell + PAD - FINE / 2)
+                for corner in range(4):
+                    score = fine_score(edges[tried], fine, template, left + corner % 2, top + corner // 2)
+                    if score > best:
+                        best, size, column, row = score, tried, left + corner % 2, top + corner // 2
+            grid, start = edges[size], template
+            if best < HOPELESS:
+                break
+            # The coarse view may be a half turn off, or mirrored. A good peak is worth trying them all.
+            for other in range(first, first + 2 * _VIEWS if thorough < 2 else first):
+                near = _NEIGHBORS[start - first, other - first]
+                if allowed[other] and (near == 2 or (near and not thorough and best > THOROUGH)):
+                    score = fine_score(grid, fine, other, column, row)
+                    if score > best:
+                        best, template = score, other
+            if template == start or best < THOROUGH:
+                break
+            x, y = (
+                (column - PAD + FINE / 2) * pixels[size] * CELL,
+                (row - PAD + FINE / 2) * pixels[size] * CELL,
+            )
+        if best < HOPELESS:
+            continue
+        shifts = np.zeros(2)
+        for axis in range(2):
+            dx, dy = 1 - axis, axis
+            before = fine_score(grid, fine, template, column - dx, row - dy)
+            after = fine_score(grid, fine, template, column + dx, row + dy)
+            if max(before, after) < best:  # The vertex of a parabola through the three.
+                shifts[axis] = 0.5 * (after - before) / (2 * best - before - after)
+            else:
+                step = 1 if after > before else -1
+                best, column, row = max(before, after), column + step * dx, row + step * dy
+        if best > 0:
+            distance, layout = _compare_tints(tints[size], column, row, colors, template)
+            cell = pixels[size] * CELL
+            found[n, 0], found[n, 1], found[n, 4] = best * math.exp(-TINT * distance) + layout, template, size
+            found[n, 2] = (column + shifts[0] - PAD + FINE / 2) * cell
+            found[n, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
+    return found
+
+
+@kernel
+def best_view(edges: Array, fine: Array, templates: Array, x: int, y: int) -> int:
+    """Of some fine templates, the one that scores highest on a window."""
+    best, winner = float32(-1e9), templates[0]
+    for template in templates:
+        score = fine_score(edges, fine, template, x, y)
+        if score > best:
+            best, winner = score, template
+    return int(winner)
+
+
+@kernel
+def _compare_tints(tints: Array, x: int, y: int, colors: Array, template: int) -> tuple[float, float]:
+    """The squared distance between the mean tints of a template and of a window, and their correlation."""
+    distance = covariance = float32(0)
+    seen_variance = own_variance = float32(0.005)
+    for channel in range(uint64(2)):
+        seen_mean = own_mean = float32(0)
+        for row in range(uint64(FINE)):
+            for column in range(uint64(FINE)):
+                share, own = (
+                    colors[uint64(template), row, column, 2],
+                    colors[uint64(template), row, column, channel],
+                )
+                seen = tints[uint64(y) + row, uint64(x) + column, channel]
+                seen_mean, own_mean = seen_mean + share * seen, own_mean + share * own
+                seen_variance += share * seen * seen
+                own_variance += share * own * own
+                covariance += share * seen * own
+        seen_variance, own_variance = seen_variance - seen_mean**2, own_variance - own_mean**2
+        distance, covariance = distance + (seen_mean - own_mean) ** 2, covariance - seen_mean * own_mean
+    return distance, covariance / math.sqrt(seen_variance * own_variance)
+
+
+@kernel
+def outshone(peaks: Array) -> Array:
+    """Which rows of (promise, group, x, y, size) have a better one of their group nearly in their place.
+
+    The rows are sorted by group, then by x.
+    """
+    beaten = np.zeros(len(peaks), np.bool_)
+    for i in range(len(peaks)):
+        for j in range(i + 1, len(peaks)):
+            if peaks[j, 1] != peaks[i, 1] or peaks[j, 2] - peaks[i, 2] > 0.25 * peaks[i, 4]:
+                break
+            small, large = min(peaks[i, 4], peaks[j, 4]), max(peaks[i, 4], peaks[j, 4])
+            apart = (peaks[j, 2] - peaks[i, 2]) ** 2 + (peaks[j, 3] - peaks[i, 3]) ** 2
+            if large < 1.4 * small and apart < (0.22 * small) ** 2:
+                beaten[i if peaks[i, 0] < peaks[j, 0] else j] = True
+    return beaten

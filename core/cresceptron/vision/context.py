@@ -1,0 +1,184 @@
+"""What the rest of a photo says about a candidate: its rivals for the place, and its like elsewhere."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import kernel
+from cresceptron.network.top import MISSING, ramp
+from cresceptron.vision import evidence
+from cresceptron.vision._outlines.appearance import MARGIN, SIDE, likenesses
+from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.reference import Kinds, figures_of
+from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
+
+NAMES = (
+    *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
+    *("gap to the class's best", "gap to the photo's best", "company", "crowded"),
+    "misshapen",
+)
+
+KIN = 10
+"""The strongest finds of a class that the others are compared with. Chosen: more change nothing."""
+
+CHANCE = -6.0
+"""The drive of the rival for a place that no other class claims. Chosen: that of a look at clutter."""
+
+_CLEAN, _SILHOUETTE, _WORST, _GAPS = map(evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps"))
+_SHAPE, _FIDELITY, _TURN, _MIRRORING = map(evidence.NAMES.index, ("shape", "fidelity", "turn", "mirroring"))
+
+
+class Field(NamedTuple):
+    """A photo's candidates, one to a row. See `Kinds` and `Appearance` for the columns."""
+
+    evidence: Array
+    kinds: Array
+    labels: Array
+    counter: Array
+    vectors: Array
+    sizes: Array
+    """As logarithms."""
+    frames: Array
+    near: Overlaps
+    alone: bool
+    """Whether the project has only one class, so that there can be no rival."""
+
+    @classmethod
+    def of(cls, candidates: Sequence[Candidate], kinds: Kinds) -> "Field":
+        seen, own = [each.appearance for each in candidates], kinds.of[[c.look.exemplar for c in candidates]]
+        frames = np.array([each.frame for each in seen])
+        return cls(
+            np.array([each.evidence for each in candidates]),
+            own,
+            kinds.labels[own],
+            kinds.counter[own],
+            np.array([each.vector for each in seen]),
+            np.array([figures_of(each)[0] for each in seen]),
+            frames,
+            overlaps(frames, np.array([each.mask for each in seen])),
+            not kinds.labels.any(),
+        )
+
+    @property
+    def strain(self) -> Array:
+        """What each loses in a close contest for being turned or mirrored, so that upright wins a tie."""
+        return np.asarray(0.5 * (self.evidence[:, _TURN] > 30) + 0.5 * self.evidence[:, _MIRRORING])
+
+
+def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:
+    """(standing, NAMES) of evidence, and each one's rival or -1.
+
+    `drives` are those at a glance. `standing` numbers each class's winners, the strongest first.
+    """
+    here, rivals = _here(
+        field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
+    )
+    if field.alone:
+        here[:, :2] = MISSING
+    elsewhere = _elsewhere(field.labels, field.vectors, field.sizes, drives, standing, *field.near)
+    misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
+    return np.column_stack([here, elsewhere, misshapen]), rivals
+
+
+@kernel
+def _misshapen(evidence: Array, frames: Array, drives: Array) -> Array:
+    """From 0 to 1: how surely each is a plain part whose silhouette is not the example's.
+
+    The limits are chosen, a little beyond what true parts show. An object that lies against it excuses a flaw.
+    """
+    out = np.zeros(len(frames))
+    for n in range(len(frames)):
+        touching = 0.0
+        for other in range(len(frames) if evidence[n, _CLEAN] else 0):
+            x = frames[n, 0] - frames[other, 0] + SIDE / 2 * (frames[n, 2] - frames[other, 2])
+            y = frames[n, 1] - frames[other, 1] + SIDE / 2 * (frames[n, 2] - frames[other, 2])
+            reach = SIDE / MARGIN / 2 * (frames[n, 2] + frames[other, 2])
+            if 0.2 * reach**2 < x * x + y * y < 1.2 * reach**2:
+                touching = max(touching, ramp(drives[other], -1.0, 1.0))
+        misfit, worst = math.exp(evidence[n, _SILHOUETTE]), math.exp(evidence[n, _WORST])
+        flaw = max(ramp(worst, 1.6, 2.4), ramp(evidence[n, _GAPS], 0.1, 0.17), ramp(misfit, 0.42, 0.6))
+        out[n] = evidence[n, _CLEAN] * max(flaw * (1 - touching), ramp(misfit, 0.7, 1.1))
+    return out
+
+
+@kernel
+def _here(
+    evidence: Array,
+    strain: Array,
+    labels: Array,
+    counter: Array,
+    drives: Array,
+    standing: Array,
+    starts: Array,
+    others: Array,
+    shares: Array,
+) -> tuple[Array, Array]:
+    out, rivals, stands = (
+        np.zeros((len(standing), 5)),
+        np.full(len(standing), -1),
+        np.zeros(len(labels), np.bool_),
+    )
+    for n in standing:
+        stands[n] = True
+    for row, n in enumerate(standing):
+        best, rival_shape, shape = CHANCE, 0.0, evidence[n, _SHAPE]
+        for pair in range(starts[n], starts[n + 1]):
+            other, same_place = others[pair], shares[pair, 0] > SAME_PLACE
+            own = labels[other] == labels[n]
+            if counter[other]:
+                continue
+            # A 6 is no worse for being a turned 9, nor a b for being a mirrored d.
+            exact = evidence[n, _FIDELITY] > max(0.75, evidence[other, _FIDELITY] - 0.1)
+            if same_place and own:
+                shape = max(shape, evidence[other, _SHAPE])
+            elif same_place and not (exact and strain[other] > strain[n]):
+                rival_shape = max(rival_shape, evidence[other, _SHAPE])
+                if drives[other] > best:
+                    best, rivals[row] = drives[other], other
+            if stands[other] and drives[other] > drives[n] and (own or not same_place):
+                out[row, 3 if own else 4] += shares[pair, 1] / (1 + math.exp(-drives[other]))
+        out[row, 0], out[row, 1], out[row, 2] = (
+            math.asinh(drives[n] - best),
+            math.asinh(4 * (shape - rival_shape)),
+            shape,
+        )
+    return out, rivals
+
+
+@kernel
+def _elsewhere(
+    labels: Array,
+    vectors: Array,
+    sizes: Array,
+    drives: Array,
+    standing: Array,
+    starts: Array,
+    others: Array,
+    shares: Array,
+) -> Array:
+    out, apart = np.full((len(standing), 4), MISSING), np.ones(len(labels), np.bool_)
+    for row, n in enumerate(standing):
+        for pair in range(starts[n], starts[n + 1]):
+            apart[others[pair]] = max(shares[pair, 1], shares[pair, 2]) < 0.5
+        kin, company = 0, 0.0
+        for other in standing:
+            if other == n or not apart[other]:
+                continue
+            if out[row, 1] == MISSING:
+                out[row, 1] = math.asinh(drives[n] - drives[other])
+            if labels[other] != labels[n]:
+                continue
+            if not kin:
+                out[row, 0] = math.asinh(drives[n] - drives[other])
+            color, _, grain, pattern, _ = likenesses(vectors[n], vectors[other : other + 1])[0]
+            unlike = 4 * (sizes[n] - sizes[other]) ** 2 + 2 * (1 - color) + 2 * (2 - grain - pattern)
+            company, kin = company + math.exp(-unlike) / (1 + math.exp(-drives[other] - 1)), kin + 1
+            if kin == KIN:
+                break
+        out[row, 2], out[row, 3] = math.log1p(company), min(company / 3, 1)
+        for pair in range(starts[n], starts[n + 1]):
+            apart[others[pair]] = True
+    return out

@@ -1,0 +1,130 @@
+"""The one place where candidates get their confidence, and the record of why."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from cresceptron._knowledge.state import State
+from cresceptron._results.detection import Decision
+from cresceptron._support.arrays import Array
+from cresceptron.network import top
+from cresceptron.vision import context, evidence
+from cresceptron.vision.context import Field
+from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.rivalry import SAME_PLACE, winners
+
+NAMES = (*evidence.NAMES, *context.NAMES)
+
+CHOSEN = "counter-example", "anything like it"
+"""The names of the terms that are not fitted."""
+
+LENIENT = 1.5
+"""What a class gains that is set to match anything like it.
+
+Chosen: a stranger's face then passes for a taught one.
+"""
+
+RULED_OUT = -4.0
+"""The most drive that is left where a counter-example fits as well as the class does. Chosen: 2%."""
+
+_STRICT = "this very thing"
+
+
+class Verdicts(NamedTuple):
+    """For each class's best candidate at each place."""
+
+    rows: Array
+    """Their numbers in the `Field`."""
+    evidence: Array
+    """(rows, NAMES)."""
+    drives: Array
+    nodes: Array
+    rivals: Array
+    """A number in the `Field`, or -1."""
+    chosen: Array
+    """(rows, CHOSEN, 2): the value of each of these terms, which may be `MISSING`, and its contribution."""
+
+    def winners(self, field: Field) -> Array:
+        """The places, in these arrays, of the separate objects, the most confident first."""
+        drives, places = np.zeros(len(field.kinds)), np.zeros(len(field.kinds), int)
+        drives[self.rows], places[self.rows] = self.drives, np.arange(len(self.rows))
+        drives -= field.strain
+        won = places[winners(field.near, field.kinds, drives, self.rows, True)]
+        return won[np.argsort(-self.drives[won], kind="stable")]
+
+
+def _matches(state: State, candidates: Sequence[Candidate]) -> Array:
+    return np.array([state.classes[state.examples[each.look.exemplar].label].match for each in candidates])
+
+
+def glance(state: State, candidates: Sequence[Candidate]) -> Array:
+    """Each candidate's drive by itself."""
+    rows = np.array([each.evidence for each in candidates])
+    return top.drive(
+        state.settings.calibration.glance, evidence.NAMES, rows, _matches(state, candidates) == _STRICT
+    )[0]
+
+
+def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Array, Array, Array]:
+    """The rows of each class's best candidate at each place, and their (rows, NAMES) evidence.
+
+    Then every candidate's drive at a glance, and the rivals of those rows.
+    """
+    glances = top.drive(glance, evidence.NAMES, field.evidence, matches == _STRICT)[0]
+    rows = winners(field.near, field.kinds, glances - field.strain, np.flatnonzero(~field.counter), False)
+    around, rivals = context.context(field, glances, rows)
+    return rows, np.hstack([field.evidence[rows], around]), glances, rivals
+
+
+def judge(calibration: top.Calibration, field: Field, matches: Array) -> Verdicts:
+    """`matches` has the `Switches.match` of each candidate's class."""
+    rows, known, glances, rivals = standing(calibration.glance, field, matches)
+    lenient = matches[rows] == "anything like it"
+    known[lenient, NAMES.index("misshapen")] = 0
+    drives, nodes = top.drive(calibration.verdict, NAMES, known, matches[rows] == _STRICT)
+    chosen = np.tile((top.MISSING, 0.0), (len(rows), len(CHOSEN), 1))
+    chosen[lenient, 1] = 1, LENIENT
+    drives += chosen[:, 1, 1]
+    countered = chosen[:, 0]
+    for place, row in enumerate(rows if field.counter.any() else ()):
+        pairs = slice(*field.near.starts[row : row + 2])
+        near = field.near.others[pairs][field.near.shares[pairs, 0] > SAME_PLACE]
+        if len(against := near[field.counter[near] & (field.labels[near] == field.labels[row])]):
+            strongest = against[glances[against].argmax()]
+            lead = glances[strongest] - glances[row]
+            countered[place] = lead, min(RULED_OUT - drives[place], 0) * np.clip(1 + lead / 2, 0, 1)
+            rivals[place] = strongest if countered[place, 1] else rivals[place]
+    return Verdicts(rows, known, drives + countered[:, 1], nodes, rivals, chosen)
+
+
+def decide(
+    state: State, candidates: Sequence[Candidate], losers: bool = False
+) -> Iterator[tuple[Candidate, Decision]]:
+    """The candidate and the decision for each separate object, the most confident first.
+
+    With `losers`, a class that lost its place to another is there too.
+    """
+    if not candidates:
+        return
+    field, calibration = Field.of(candidates, kinds_of(state)), state.settings.calibration
+    verdicts, nodes = (
+        judge(calibration, field, _matches(state, candidates)),
+        list(calibration.verdict.items()),
+    )
+    ids = [state.examples[each.look.exemplar].id for each in candidates]
+    for place in np.argsort(-verdicts.drives, kind="stable") if losers else verdicts.winners(field):
+        (match, node), known = nodes[verdicts.nodes[place]], verdicts.evidence[place : place + 1]
+        names, terms = node.names, np.vstack([node.values(NAMES, known), node.contributions(NAMES, known)])
+        if (present := verdicts.chosen[place, :, 0] != top.MISSING).any():
+            names, terms = (
+                (*names, *compress(CHOSEN, present)),
+                np.hstack([terms, verdicts.chosen[place, present].T]),
+            )
+        row, rival = verdicts.rows[place], verdicts.rivals[place]
+        decision = Decision(
+            match, names, terms[0], terms[1], node.threshold, ids[row], ids[rival] if rival >= 0 else None
+        )
+        yield candidates[row], decision

@@ -1,0 +1,122 @@
+"""From a look to a candidate: the border that is really there, and all that can be said for it alone."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cresceptron._knowledge.state import State
+from cresceptron._support.arrays import Affine, Array, Points
+from cresceptron._support.kernels import brief_kernel
+from cresceptron.geometry import angle_of, magnification, transform
+from cresceptron.network.retina import Retina
+from cresceptron.network.top import MISSING, ramp
+from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, likenesses
+from cresceptron.vision._outlines.contour import snap, support
+from cresceptron.vision._outlines.likeness import colors_at, correlations
+from cresceptron.vision._outlines.silhouette import register
+from cresceptron.vision._screening.templates import template_score
+from cresceptron.vision.fixation import Look
+from cresceptron.vision.reference import PROBES, figures_of, kinds_of, reference_of
+
+NAMES = (
+    *("response", "shape", "template", "shading", "hue layout"),
+    *("distortion", "turn", "mirroring", "prominence", "cut off"),
+    *("border", "border change", "gaps", "clarity change", "separation", "blending in"),
+    *("silhouette", "worst misfit", "silhouette angle"),
+    *ASPECTS,
+    *(f"{aspect} lead" for aspect in ASPECTS),
+    *("size change", "elongation change", "spread change", "roughness change"),
+    *("fidelity", "alike", "gray", "firm", "inexact", "clean"),
+)
+"""Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
+
+SAME = 2.5
+"""Examples that are more `alike` than this are copies of one part. Chosen: members of a kind stay under it."""
+
+OWN_BORDER = 8.0
+"""From this `shape` up, a look knows the border better than a region does. Chosen: clutter stays under it."""
+
+
+class Candidate(NamedTuple):
+    """An exemplar's claim to a place."""
+
+    look: Look
+    ring: Points
+    """(POINTS, 2): the border that was traced, on the photo."""
+    pose: Affine
+    """The gaze that lays the example's border on that one."""
+    misfit: float
+    """The mean distance that is left between the two, in the fovea's pixels."""
+    appearance: Appearance
+    evidence: list[float]
+
+
+def examine(state: State, retina: Retina, look: Look, region: Points | None = None) -> Candidate:
+    """The border is sought near the example's own, or near the `region` that a source has found."""
+    imprint, kinds = state.network.exemplars[look.exemplar].imprint, kinds_of(state)
+    own, pixel = reference_of(imprint), magnification(look.fitted)
+    if region is None or look.shape > OWN_BORDER * (1 - 0.75 * own.firmness):
+        border = snap(retina, transform(look.fitted, own.ring), pixel, 0.003 + 0.05 * own.firmness**2)
+    else:
+        border = snap(retina, region, 0.7 * pixel, 0.005)
+    standing, gaps, clarity, cut = support(border)
+    pose, misfit, worst, angle = register(own.ring, border.points, border.strengths, look.fitted)
+    seen, gray = describe(retina, border.points), retina.gray or own.gray
+    shading, layout = correlations(own.colors, colors_at(retina, look.fitted, own.probes, PROBES))
+    likes = likenesses(seen.vector, kinds.vectors)
+    (a, b, _), (c, d, _), _ = look.fitted.tolist()
+    alike = kinds.alike[kinds.of[look.exemplar]]
+    evidence = [
+        *(look.z, math.asinh(look.shape / 3), template_score(imprint, retina, look.fitted)),
+        *(math.atanh(0.98 * shading), MISSING if gray else math.atanh(0.95 * layout)),
+        math.acosh(max((a * a + b * b + c * c + d * d) / (2 * pixel**2), 1)),
+        *(abs(angle_of(look.fitted)), a * d < b * c),
+        *(math.log(pixel * imprint.outline.size / max(retina.height, retina.width)), cut),
+        *(
+            standing,
+            standing - own.support,
+            math.sqrt(gaps),
+            clarity - own.clarity,
+            border.separation,
+            seen.blending,
+        ),
+        *(math.log(misfit + 0.1), math.log(worst + 0.3), angle),
+        *_compared(
+            likes, figures_of(seen), kinds.figures, kinds.of, kinds.labels, look.exemplar
+        ).tolist(),
+        *(look.fidelity, alike, gray, own.firmness),
+        *(ramp(look.fidelity, 0.7, 0.3), own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME)),
+    ]
+    return Candidate(look, border.points, pose, misfit, seen, evidence)
+
+
+@brief_kernel
+def _compared(
+    likes: Array,
+    seen: tuple[float, ...],
+    figures: Array,
+    kinds: Array,
+    labels: Array,
+    exemplar: int,
+) -> Array:
+    """For each aspect the likeness to the kind's nearest example, and then its lead over the other classes';
+    for each figure the distance to the nearest example's."""
+    aspects, kind = likes.shape[1], kinds[exemplar]
+    out = np.full(2 * aspects + len(seen), MISSING)
+    for k in range(aspects):
+        own = other = -2.0
+        for n in range(len(likes)):
+            if kinds[n] == kind:
+                own = max(own, likes[n, k])
+            elif labels[kinds[n]] != labels[kind]:
+                other = max(other, likes[n, k])
+        # Likenesses crowd near 1, so they are given as the logarithm of the distance from it.
+        out[k] = -math.log(1.01 - min(own, 1))
+        out[aspects + k] = out[k] + math.log(1.01 - min(other, 1)) if other > -2 else MISSING
+    for k in range(len(seen)):
+        out[2 * aspects + k] = 1e9
+        for n in range(len(likes)):
+            if kinds[n] == kind:
+                out[2 * aspects + k] = min(out[2 * aspects + k], abs(seen[k] - figures[n, k]))
+    return out

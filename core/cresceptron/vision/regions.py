@@ -1,0 +1,79 @@
+"""A source of windows: patches of the photo that have a class's colors, split where they touch.
+
+It finds what has no fixed shape, which the screen's rigid templates pass over. The colors are found by
+histogram backprojection (Swain and Ballard 1991).
+"""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from cresceptron._support.arrays import Affine, Array, Points
+from cresceptron._support.progress import Progress
+from cresceptron._support.threads import in_parallel
+from cresceptron.geometry import scaling
+from cresceptron.vision._outlines.appearance import MARGIN, SIDE, describe, likenesses
+from cresceptron.vision._outlines.blobs import blobs
+from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
+from cresceptron.vision._outlines.palette import binned, odds_of
+from cresceptron.vision.reference import figures_of, kinds_of, reference_of
+from cresceptron.vision.search import Search, Suggestion
+
+CLASSES = 6
+"""The most classes whose colors are mapped in one photo. Chosen: those that it shows most of go first."""
+
+ACROSS, OBJECT = 160, 16
+"""The map has at least this many pixels across the photo, and across the smallest example."""
+
+_ASPECTS = np.array([2.3, 0.3, 1.0, 1.0, 0.5], np.float32)
+_FIGURES = np.array([0.35, 0.4, 1.0, 0.2])
+"""What likenesses add to a region's promise, and differences take from it. Chosen: each has a like spread."""
+
+
+def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
+    """Regions worth a look, the most like an example first."""
+    state, retina = search.state, search.retina
+    left, top, right, bottom = search.area(search.reach).tolist()
+    extent, taught = max(right - left, bottom - top), min(example.size for example in state.examples)
+    pixel = max(min(extent / ACROSS, taught / OBJECT), extent / 2000, 1)
+    to_photo, size = scaling(pixel, left, top), [round(n / pixel) for n in (right - left, bottom - top)]
+    if min(size) < 4:
+        return iter(())
+    bins, counts = binned(retina.view(to_photo, *size))
+    odds, shown = odds_of(state, counts, retina.gray)
+    least = search.floor / pixel
+
+    def regions(kind: int) -> list[Suggestion]:
+        members = np.flatnonzero(kinds_of(state).of == kind)
+        rings = blobs(odds[kind][bins], least[members].min(), search.largest / pixel)
+        return [_suggested(search, members, ring * pixel + (left, top)) for ring in rings]
+
+    kinds = np.argsort(-shown, kind="stable")[:CLASSES].tolist()
+    found = [each for some in in_parallel(regions, kinds, progress, "Searching") for each in some]
+    return iter(sorted(found, key=lambda each: -each.promise))
+
+
+def _suggested(search: Search, members: Array, ring: Points) -> Suggestion:
+    seen, kinds = describe(search.retina, ring), kinds_of(search.state)
+    scores = likenesses(seen.vector, kinds.vectors[members]) @ _ASPECTS - seen.blending
+    scores -= np.minimum(np.abs(kinds.figures[members] - figures_of(seen)), 1.5) @ _FIGURES
+    best, (left, top, pixel) = members[np.argsort(-scores, kind="stable")[:3]].tolist(), seen.frame.tolist()
+    center, promise = (left + SIDE / 2 * pixel, top + SIDE / 2 * pixel), math.exp(scores.max())
+    return Suggestion(
+        best[0], center, SIDE / MARGIN * pixel, promise, partial(_aimed, search, best, ring), ring
+    )
+
+
+def _aimed(search: Search, exemplars: list[int], ring: Points) -> tuple[int, Affine]:
+    """Of some exemplars, the one that can best be laid on the region, and its gaze."""
+    ellipse, switches = ellipse_of(ring), search.switches(exemplars[0])
+    wheel, fits = wheel_of(search.retina, ring, ellipse), []
+    for index in exemplars:
+        own = reference_of(search.state.network.exemplars[index].imprint)
+        fits.append(
+            (*aligned(own.wheel, wheel, own.ellipse, ellipse, switches.mirror, switches.any_angle), index)
+        )
+    _, gaze, index = max(fits, key=lambda fit: fit[0])
+    return index, gaze

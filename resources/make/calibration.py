@@ -1,0 +1,84 @@
+"""Fit the numbers of a preset's top planes, and score every suite with a fit that has not seen it.
+
+    python resources/make/calibration.py SHARED [--preset NAME] [--no-write]
+
+SHARED holds `jobs/`, `suites/`, `design/natural/` and `bench/score.py`. The fit to all of them is written
+into the engine. A suite is left out together with its variants, and then searched afresh.
+
+Attention follows the shipped numbers while candidates are gathered. After changing the evidence,
+run it twice.
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from drawn import drawn_suites
+from samples import Gathered, calibrate, gather
+from suites import Suite, demo_coins, from_own_photos, print_table, scored, shared_suites, variants
+
+from cresceptron.formats.images import read_image
+from cresceptron.network import top
+from cresceptron.network.settings import PRESETS
+
+
+def as_json(calibration: top.Calibration) -> str:
+    """With one curve to a line."""
+
+    def node(own: top.Node) -> str:
+        curves = ",\n".join(json.dumps(curve) for curve in own.curves)
+        return f'{{"threshold": {own.threshold}, "curves": [\n{curves}]}}'
+
+    planes = (
+        ",\n".join(f"{json.dumps(name)}: {node(own)}" for name, own in plane.items()) for plane in calibration
+    )
+    return "[{" + "},\n{".join(planes) + "}]\n"
+
+
+def all_suites(shared: Path) -> list[Suite]:
+    real, drawn, made = shared_suites(shared), drawn_suites(), []
+    natural = [partial(read_image, path) for path in sorted((shared / "design/natural").glob("*.jpg"))]
+    crowds = [suite for suite in real if len(suite.truth["annotations"]) > 5 * len(suite.photos)]
+    for suite in real:
+        # A crowd of something else must not pass for a crowd of the class.
+        others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
+        made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
+    made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
+    made += [own for suite in drawn for own in from_own_photos(suite, 1)]
+    return [*real, *drawn, *made, *from_own_photos(demo_coins(), 12)]
+
+
+def figures(shared: Path, suite: Suite, preset: str, gathered: Sequence[Gathered]) -> dict[str, float]:
+    """The suite's score under a calibration that is fitted to `gathered`."""
+    PRESETS["trial"] = replace(PRESETS[preset], calibration=calibrate(gathered))
+    return scored(shared, suite, suite.taught("trial"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--preset", default="default")
+    parser.add_argument("--no-write", action="store_true", help="only report")
+    options = parser.parse_args()
+    suites = all_suites(options.shared)
+    gathered = [gather(suite, options.preset) for suite in suites]
+    if not options.no_write:
+        file = Path(top.__file__).with_name(f"{options.preset}.json")
+        file.write_text(as_json(calibrate(gathered)), encoding="utf-8")
+    for group in "jobs", "suites":
+        print_table(
+            {
+                suite.name: figures(
+                    options.shared, suite, options.preset, [g for g in gathered if g.family != suite.name]
+                )
+                for suite in suites
+                if suite.group == group
+            }
+        )
+
+
+if __name__ == "__main__":
+    main()

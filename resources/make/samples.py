@@ -1,0 +1,165 @@
+"""From suites to a calibration: their candidates, which of those are right, and the curves to fit to that."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from curves import Samples, Shape, fit
+from suites import Suite
+
+from cresceptron import SearchOptions
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import silent
+from cresceptron._support.threads import single_threaded_blas
+from cresceptron.geometry import box_iou
+from cresceptron.network import top
+from cresceptron.network.retina import Retina
+from cresceptron.vision import decision, evidence
+from cresceptron.vision.attention import attend
+from cresceptron.vision.context import Field
+from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.search import Search
+from cresceptron.vision.segmentation import segment
+
+NODES = "this very thing", "anything like it"
+
+KINDS = {"blood", "nuclei", "nuts", "kinds", "outdoors", "groceries", "goods", "coins"}
+"""The suites whose objects only resemble their examples.
+
+They guide the second node, and the rest the first.
+"""
+
+WORTH = {"jobs": 1.3, "suites": 1.2, "variants": 0.35, "drawn": 0.18, "own photo": 0.09}
+"""The weight of one suite of each group. Chosen: a suite's variants together count a little less than it."""
+
+LENIENCY, SCALE = 0.45, 0.7
+"""The fitted log odds are raised by the first, since F1 is best where a find has about 40%.
+
+They are then multiplied by the second. Chosen: it keeps near misses within reach of the Confidence slider.
+"""
+
+
+def _shapes(slope: int, names: str, gate: str = "", trust: float = 1) -> list[Shape]:
+    return [Shape(name, slope, gate, trust) for name in names.split(", ")]
+
+
+OWN = [
+    *_shapes(1, "shape, fidelity", trust=10),
+    *_shapes(1, "template, shading, hue layout, border, border change, clarity change, separation"),
+    *_shapes(
+        1, "color, grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"
+    ),
+    *_shapes(
+        -1, "distortion, turn, mirroring, gaps, blending in, silhouette, worst misfit, silhouette angle"
+    ),
+    *_shapes(-1, "size change, elongation change, spread change, roughness change"),
+    *_shapes(0, "prominence, cut off, alike, firm, gray"),
+    *_shapes(1, "shape", "firm", 10),
+    *_shapes(-1, "turn", "firm"),
+    *_shapes(-1, "turn, size change", "inexact"),
+    *_shapes(-1, "silhouette, worst misfit, silhouette angle, gaps", "clean", 10),
+]
+CONTEXT = [
+    *_shapes(1, "shape lead, best shape here", trust=10),
+    *_shapes(1, "lead over rivals, gap to the class's best, gap to the photo's best"),
+    *_shapes(1, "company", trust=20),
+    *_shapes(-1, "within its class, within another"),
+    *_shapes(1, "shape lead", "firm", 10),
+    *_shapes(0, "prominence, size change, grain, roughness change", "crowded"),
+    *_shapes(-1, "silhouette, gaps", "crowded", 5),
+]
+
+MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(), 0))
+"""Chosen, to outweigh all else. Fitted, it would make every crisp object suspect. The fit skips what it decides."""
+
+
+class Photo(NamedTuple):
+    field: Field
+    overlaps: Array
+    """(candidates, true objects): their boxes' IoU, or 0 if their classes differ."""
+
+
+class Gathered(NamedTuple):
+    family: str
+    """The name of the suite that it is, or is a variant of."""
+    weight: float
+    """Of each candidate."""
+    photos: list[Photo]
+
+
+@single_threaded_blas()
+def gather(suite: Suite, preset: str) -> Gathered:
+    state, truth, photos = suite.taught(preset).state, defaultdict(list), []
+    names = {image["id"]: image["file_name"] for image in suite.truth["images"]}
+    labels = {category["id"]: category["name"] for category in suite.truth["categories"]}
+    for each in suite.truth["annotations"]:
+        truth[names[each["image_id"]]].append((labels[each["category_id"]], each["bbox"]))
+    for name, read in suite.photos.items():
+        retina = Retina(read())
+        if candidates := attend(Search.of(state, retina, SearchOptions()), silent):
+            overlaps = np.zeros((len(candidates), len(truth[name])))
+            for row, candidate in zip(overlaps, candidates):
+                own, outline = (
+                    state.examples[candidate.look.exemplar].label,
+                    segment(state, retina, candidate, 0),
+                )
+                row[:] = [
+                    box_iou(outline.box, box) if outline.parts and label == own else 0
+                    for label, box in truth[name]
+                ]
+            photos.append(Photo(Field.of(candidates, kinds_of(state)), overlaps))
+    weight = WORTH[suite.group] / max(len(suite.truth["annotations"]), len(suite.photos))
+    return Gathered(suite.name.split()[0], weight, photos)
+
+
+def hits(overlaps: Array) -> Array:
+    """Which rows, taken in order, are the first to claim a true object, as the scorer counts them."""
+    free, hit = np.ones(overlaps.shape[1], bool), np.zeros(len(overlaps), bool)
+    for row in np.flatnonzero(overlaps.max(1, initial=0) >= 0.5):
+        if (left := overlaps[row] * free).max() >= 0.5:
+            free[left.argmax()], hit[row] = False, True
+    return hit
+
+
+def _pooled(names: tuple[str, ...], rows: Iterable[tuple[Gathered, Array, Array, Array]]) -> Samples:
+    """From each photo's evidence, targets, and the chance that a row is kept. Easy rows are thinned out."""
+    columns, random = [], np.random.default_rng(0)
+    for suite, known, targets, chances in rows:
+        kept, kind = random.random(len(known)) < chances, suite.family in KINDS
+        leanings = np.tile((not kind, kind), (kept.sum(), 1))
+        columns.append((known[kept], targets[kept], suite.weight / chances[kept], leanings))
+    return Samples(names, *map(np.concatenate, zip(*columns)))
+
+
+@single_threaded_blas()
+def calibrate(
+    suites: Sequence[Gathered], own: Sequence[Shape] = OWN, context: Sequence[Shape] = CONTEXT
+) -> top.Calibration:
+    def alone(suite: Gathered, photo: Photo) -> tuple[Gathered, Array, Array, Array]:
+        # A glance should also prefer the better outline, so its target grows with the overlap.
+        known, targets = photo.field.evidence, np.clip((photo.overlaps.max(1, initial=0) - 0.4) / 0.4, 0, 1)
+        chances = np.where(
+            targets > 0, 0.6, np.where(known[:, evidence.NAMES.index("shape")] > 1.2, 0.5, 0.15)
+        )
+        return suite, known, targets, chances * np.clip(120 * suite.weight, 0.3, 1.5)
+
+    def in_context(suite: Gathered, photo: Photo) -> tuple[Gathered, Array, Array, Array]:
+        rows, known, glances, _ = decision.standing(
+            glance, photo.field, np.full(len(photo.overlaps), "automatic")
+        )
+        hit, drives = hits(photo.overlaps[rows]), glances[rows]
+        chances = np.where(hit | (drives > -3), 1, np.where(drives > -5, 0.3, 0.08))
+        return suite, known, hit.astype(float), chances * (known[:, decision.NAMES.index("misshapen")] < 0.4)
+
+    photos = [(suite, photo) for suite in suites for photo in suite.photos]
+    glance = fit(_pooled(evidence.NAMES, (alone(*each) for each in photos)), own, NODES)
+    verdict = fit(_pooled(decision.NAMES, (in_context(*each) for each in photos)), [*own, *context], NODES)
+    return top.Calibration(glance, {name: _softened(node) for name, node in verdict.items()})
+
+
+def _softened(node: top.Node) -> top.Node:
+    curves = (
+        c._replace(heights=tuple(round(SCALE * height, 3) for height in c.heights)) for c in node.curves
+    )
+    return top.Node((*curves, MISSHAPEN), round(SCALE * (node.threshold - LENIENCY), 3))
