@@ -11,7 +11,7 @@ from make_limits import save_limits
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 
-from cresceptron import Outline, Scale
+from cresceptron import Outline, Prompt, Scale
 from cresceptron_app.console import start
 from cresceptron_app.console.shell.window import MainWindow
 from cresceptron_resources import DEMO
@@ -74,7 +74,9 @@ def main() -> None:
     do(window, "count", "dark", "next", "next", "draw_tool")
     photo = tasks.session.photo
     assert photo
-    tasks.drawing.propose((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
+    tasks.outlining.propose(
+        Prompt((0.78 * photo.width, 0.03 * photo.height, 0.19 * photo.width, 0.23 * photo.height))
+    )
     save(window, "console-teaching")
 
     do(window, "light")

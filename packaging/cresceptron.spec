@@ -24,7 +24,7 @@ analysis = Analysis(
         *copy_metadata("cresceptron", recursive=True),  # The version, and most libraries' licenses.
         (str(HERE / "licenses"), "licenses"),
     ],
-    excludes=["hypothesis", "matplotlib", "mypy", "pytest", "tkinter"],
+    excludes=["hypothesis", "matplotlib", "mypy", "pytest", "tkinter", "huggingface_hub", "torch", "transformers"],
     # Numba files a compiled kernel under the path of its source, so the source must be on disk.
     module_collection_mode={"cresceptron": "py"},
 )

@@ -3,6 +3,7 @@
 
 python3 packaging/launch.py [ARGUMENTS]        open the console, or run a command
 python3 packaging/launch.py test [ARGUMENTS]   run the tests; the arguments go to pytest
+python3 packaging/launch.py pretrained [...]   add PyTorch and the pretrained models, then do either
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+TORCH = "torch==2.13.0"
 
 QT_LIBRARIES = {
     "libEGL.so.1": ("libegl1", "libglvnd"),
@@ -124,6 +126,28 @@ def provide_environment(testing: bool) -> None:
     stamp.write_text(f"{wanted} test" if testing else wanted)
 
 
+def provide_models() -> None:
+    """Add the extra `pretrained` to the environment, and download the models that are missing."""
+    pip, stamp = [str(PYTHON), "-m", "pip", "install", "--prefer-binary"], VENV / "installed.txt"
+    if "pretrained" not in stamp.read_text().split():
+        # On Linux the usual PyTorch brings gigabytes of CUDA. pip may have been told where the CPU build is,
+        # and otherwise uv knows.
+        has_torch = [str(PYTHON), "-m", "pip", "show", "torch"]
+        if sys.platform == "linux" and not succeeds(has_torch):
+            print("Installing PyTorch's CPU build.", flush=True)
+            if not succeeds([*pip, f"{TORCH}+cpu"]):
+                run("install uv", [*pip, "uv"])
+                uv = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON)]
+                run("install PyTorch", [*uv, "--torch-backend", "cpu", TORCH])
+        run("install the extra", [*pip, "--editable", ".[pretrained]"])
+        stamp.write_text(f"{stamp.read_text()} pretrained")
+    run("get the models", [str(PYTHON), "-m", "cresceptron_app", "models", "--download"])
+
+
+def succeeds(command: list[str]) -> bool:
+    return not subprocess.run(command, capture_output=True).returncode
+
+
 def run(purpose: str, command: list[str]) -> None:
     if subprocess.run(command, cwd=ROOT).returncode:
         sys.exit(f"Could not {purpose}: see the messages above.")
@@ -136,10 +160,14 @@ def main(arguments: list[str]) -> None:
                 *OLDEST_PYTHON, *sys.version_info
             )
         )
+    pretrained = arguments[:1] == ["pretrained"]
+    arguments = arguments[pretrained:]
     testing = arguments[:1] == ["test"]
     if sys.platform == "linux":
         provide_qt_libraries()
     provide_environment(testing)
+    if pretrained:
+        provide_models()
     if testing:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]

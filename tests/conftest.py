@@ -1,12 +1,24 @@
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from cresceptron import Project
+from cresceptron import Project, pretrained
 from cresceptron_app.main import main
 from formats.made import PROJECT, picture_file, scene, taught
 from scenes import toy
+
+MODELS = None if pretrained.lack() else pretrained.folder()
+os.environ["CRESCEPTRON_MODELS"] = str(Path(__file__).with_name("no models"))
+
+
+@pytest.fixture
+def models(monkeypatch):
+    """The real pretrained models. A test that does not ask for them runs as if they were not there."""
+    if MODELS is None:
+        pytest.skip("needs the models: python3 packaging/launch.py pretrained test")
+    monkeypatch.setenv("CRESCEPTRON_MODELS", str(MODELS))
 
 
 @pytest.fixture(scope="session")

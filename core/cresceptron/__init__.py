@@ -50,6 +50,11 @@ if TYPE_CHECKING:
     from cresceptron._support.progress import Progress as Progress, silent as silent
     from cresceptron._support.wording import counted as counted, listed as listed
     from cresceptron._workflows.pointing import outline_at as outline_at
+    from cresceptron._workflows.prompting import (
+        Prompt as Prompt,
+        outline_of as outline_of,
+        prepare_prompts as prepare_prompts,
+    )
     from cresceptron._workflows.relocating import relocated as relocated
     from cresceptron._workflows.warm_up import warm_up as warm_up
     from cresceptron.formats._sequences import VIDEO_SUFFIXES as VIDEO_SUFFIXES
@@ -85,6 +90,7 @@ else:
         "_support.progress": "Progress silent",
         "_support.wording": "counted listed",
         "_workflows.pointing": "outline_at",
+        "_workflows.prompting": "Prompt outline_of prepare_prompts",
         "_workflows.relocating": "relocated",
         "_workflows.warm_up": "warm_up",
         "formats._sequences": "VIDEO_SUFFIXES",

@@ -19,6 +19,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from cresceptron import Prompt
+
 FIRST_PAINT = """
 import os, sys
 from cresceptron_app.console.panels.welcome import Welcome
@@ -154,7 +156,8 @@ def large_photo(bench, folder):
     bench.do("fit")()
     bench.time("24 megapixels: drag the attention window, a step", *bench.drags())
     bench.time(
-        "24 megapixels: propose an outline", lambda: bench.tasks.drawing.propose((300, 300, 2000, 2000))
+        "24 megapixels: propose an outline",
+        lambda: bench.tasks.outlining.propose(Prompt((300, 300, 2000, 2000))),
     )
     bench.time("24 megapixels: learn", lambda: (bench.tasks.teaching.select("cup"), bench.do("class")()))
 

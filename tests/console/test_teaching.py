@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 import scenes
 from console.user import CTRL
+from cresceptron import Prompt
 from cresceptron.geometry import box_iou
 from cresceptron_app.console.panels.settings import SettingsDialog
 
@@ -169,7 +170,7 @@ def test_a_name_typed_straight_after_learn_runs_no_shortcuts(teacher, album, kno
 
 
 def test_learn_pressed_while_an_outline_is_proposed_takes_that_outline(user):
-    user.tasks.drawing.propose((30, 50, 120, 120))
+    user.tasks.outlining.propose(Prompt((30, 50, 120, 120)))
     user.press("L", *"AX", "Return", wait=False)
     user.settle()
     assert [label.lower() for label in user.session.state.classes] == ["ax"]

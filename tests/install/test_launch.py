@@ -91,3 +91,23 @@ def test_it_installs_again_only_when_something_more_is_needed(launch, monkeypatc
     launch.provide_environment(False)
     warm = "from cresceptron._workflows.warm_up import warm_up; warm_up()"
     assert [command[-1] for command in commands] == [str(launch.VENV), ".", warm, ".[test]", warm, ".", warm]
+
+
+@pytest.mark.parametrize(("failing", "wanted"), [("", 0), ("show", 1), ("show +cpu", 2)])
+def test_pytorchs_cpu_build_is_taken_unless_one_is_there(launch, monkeypatch, tmp_path, failing, wanted):
+    ran = []
+
+    def record(command, **_):
+        ran.append(" ".join(command[1:]))
+        return subprocess.CompletedProcess(command, any(word in ran[-1] for word in failing.split()))
+
+    monkeypatch.setattr(subprocess, "run", record)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    (tmp_path / "installed.txt").write_text("digest")
+    launch.provide_models()
+    assert ["cpu" in command for command in ran if "torch==" in command] == [True] * wanted
+    assert ran[-2].endswith(".[pretrained]")
+    ran.clear()
+    launch.provide_models()
+    assert ran == ["-m cresceptron_app models --download"]

@@ -15,6 +15,7 @@ _DESCRIPTION = """Teach an object with one polygon, then find, name and outline 
 With no command, this opens the console."""
 
 _ANNOTATIONS = "LabelMe, COCO, Pascal VOC or YOLO files, or folders of them"
+_MODELS = "say which pretrained models are on this computer, or download them"
 _OVERWRITE = "also replace files that Cresceptron did not write, or that were edited since"
 _BACKDROP = "a picture of the backdrop alone, from the same place, if it is not plain"
 
@@ -51,6 +52,9 @@ def parse(argv: Sequence[str]) -> Namespace:
         command.add_argument("project", type=Path, metavar="PROJECT", help="a .cresceptron file")
         command.set_defaults(run=f"cresceptron_app.cli.{name}:{name}")
         add_arguments(command)
+    command = commands.add_parser("models", help=_MODELS, description=f"{_MODELS.capitalize()}.")
+    command.add_argument("--download", action="store_true", help="fetch the missing ones from the model hub")
+    command.set_defaults(run="cresceptron_app.cli.models:models")
 
     if not argv or not (argv[0] in commands.choices or argv[0].startswith("-")):
         if argv and (argv[0] == "help" or {"-h", "--help"} & set(argv)):

@@ -1,10 +1,12 @@
 """The object in a box that the user drew round it."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from cresceptron._support.arrays import Affine, Array, Image
-from cresceptron.geometry import Box, Outline, scaling
+from cresceptron.geometry import Box, Outline, scaling, transform
 from cresceptron.network.retina import Retina
 
 PROPOSAL_SIZE = 160
@@ -14,11 +16,15 @@ LESSON_SIZE = 72
 """The same for a lesson. Chosen: a little finer than the fovea."""
 
 
-def propose_outline(image: Image, box: Box) -> Outline:
+Clicks = Sequence[tuple[float, float, bool]]
+"""Each is x, y, and whether that point belongs to the object."""
+
+
+def propose_outline(image: Image, box: Box, clicks: Clicks = ()) -> Outline:
     """What GrabCut tells from the box's surroundings or, if it tells nothing, the box itself."""
     left, top, width, height = box
     corners = np.array([(left, top), (left + width, top), (left + width, top + height), (left, top + height)])
-    mask, to_photo, _ = _cut_out(Retina(image), corners, PROPOSAL_SIZE)
+    mask, to_photo, _ = _cut_out(Retina(image), corners, PROPOSAL_SIZE, clicks)
     if mask.mean() < 1 / 20:
         return Outline.of(corners)
     found = Outline.from_mask(mask, tolerance=1.2)
@@ -52,7 +58,7 @@ def _is_rectangle(outline: Outline) -> bool:
     return bool(np.abs((sides * np.roll(sides, 1, axis=0)).sum(1)).max() < 0.01)
 
 
-def _cut_out(retina: Retina, corners: Array, size: int) -> tuple[Array, Affine, float]:
+def _cut_out(retina: Retina, corners: Array, size: int, clicks: Clicks = ()) -> tuple[Array, Affine, float]:
     """GrabCut (Rother et al. 2004) in the rectangle with these (4, 2) corners.
 
     Returns the largest region as a mask of the rectangle, the map from that mask to the photo, and
@@ -76,6 +82,13 @@ def _cut_out(retina: Retina, corners: Array, size: int) -> tuple[Array, Affine, 
     usual = (outside > inside)[bins[inner]]
     if not usual.all():
         marks[inner][usual] = cv2.GC_PR_BGD
+    for x, y, belongs in clicks:
+        place = transform(np.linalg.inv(to_photo), np.array([x, y])).astype(int) + margin
+        if not belongs and (place >= 0).all() and (place < marks.shape[::-1]).all():
+            like = np.abs(picture - picture[place[1], place[0]].astype(int)).max(2) < 20
+            marks[like & (marks == cv2.GC_PR_FGD)] = cv2.GC_PR_BGD
+        cv2.circle(marks, place.tolist(), size // 32, (cv2.GC_FGD if belongs else cv2.GC_BGD,), cv2.FILLED)
+    marks[margin + down // 2, margin + across // 2] |= not (marks & 1).any()  # GrabCut needs some of each.
     cv2.grabCut(picture, marks, (0, 0, 1, 1), models[0], models[1], 3, cv2.GC_INIT_WITH_MASK)
     _, regions, sizes, _ = cv2.connectedComponentsWithStats(marks[inner] & 1)
     areas = sizes[1:, cv2.CC_STAT_AREA]

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from cresceptron._knowledge.proposal import propose_outline
+from cresceptron import pretrained
 from cresceptron._results.options import passes
 from cresceptron._results.reviews import SAME_OBJECT, Finding
 from cresceptron._support.progress import Progress, silent
+from cresceptron._workflows.prompting import Prompt, outline_of
 from cresceptron.geometry import Outline, box_iou
 from cresceptron.network.retina import Retina
+from cresceptron.pretrained._sam import prompted
 from cresceptron.project import Project
 
 _LIKE_SIZE = 2.0
@@ -30,23 +32,30 @@ def outline_at(
     others: Sequence[Finding] = (),
     progress: Progress = silent,
 ) -> Outline:
-    """What the network outlines at the point, however unsure of its name, or else what stands out there.
+    """What SAM 2 or the network outlines at the point, however unsure of its name, or else what stands out.
 
     `others` are the objects that the photo is known to hold. They tell the size, and are not given again.
     """
     state = project.search_state(progress)
     peers = [other.outline.size for other in others if other.label == label]
     size = median(peers or [e.size for e in state.examples if e.label == label and not e.counter] or [64])
+
+    def suits(outline: Outline, any_size: bool) -> bool:
+        is_new = all(box_iou(outline.box, other.outline.box) < SAME_OBJECT for other in others)
+        fits = any_size or 1 / _LIKE_SIZE < outline.size / size < _LIKE_SIZE
+        return is_new and fits and outline.contains(*point)
+
+    for mask in [] if pretrained.lack() else prompted(retina, None, [(*point, True)]):
+        if suits(mask.outline, False):
+            return mask.outline
     for found in project.recognize(retina, point=point, min_confidence=0, progress=progress):
-        is_new = all(box_iou(found.box, other.outline.box) < SAME_OBJECT for other in others)
-        fits = not peers or 1 / _LIKE_SIZE < found.outline.size / size < _LIKE_SIZE
         is_aimed_at = math.dist(point, found.outline.center) < _OFF_CENTER * found.outline.size
         is_likely = found.label == label or passes(found.confidence)
-        if is_new and fits and is_likely and is_aimed_at and found.outline.contains(*point):
+        if suits(found.outline, not peers) and is_likely and is_aimed_at:
             return found.outline
     (x, y), half = point, _ROOM * size / 2
     left, top = max(x - half, 0), max(y - half, 0)
     right, bottom = min(x + half, retina.width), min(y + half, retina.height)
-    proposed = propose_outline(retina.image, (left, top, right - left, bottom - top))
+    proposed = outline_of(retina, Prompt((left, top, right - left, bottom - top)))
     box = Outline.of([(left, top), (right, top), (right, bottom), (left, bottom)])
     return proposed if proposed.contains(*point) else box

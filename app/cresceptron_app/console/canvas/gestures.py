@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from cresceptron import Prompt
 from cresceptron.geometry import Window, scaling
 from cresceptron_app.console.canvas.prospect import Cursor, Drag, Pointer, Prospect
 from cresceptron_app.console.canvas.review_gestures import ReviewGestures
@@ -68,9 +69,21 @@ class Gestures:
         )
 
     def _starting(self, pointer: Pointer) -> Prospect:
-        drag = self.review.boxing(pointer, self.drawing.propose, lambda: self._add_point(pointer))
+        outlining = self.tasks.outlining
+        by_click = not self.in_fovea and outlining.by_click != pointer.control
+
+        def click() -> None:
+            if by_click:
+                outlining.propose(Prompt().clicked(*self.review.on_photo(pointer)))
+            else:
+                self._add_point(pointer)
+
+        drag = self.review.boxing(pointer, lambda box: outlining.propose(Prompt(box)), click)
         hint = "Click to start a polygon, or drag a box around the object to have one proposed."
-        return Prospect(hint, Cursor.CrossCursor, lambda: self._add_point(pointer), drag)
+        if by_click:
+            hint = "Click an object, or drag a box around it, to outline it."
+            hint += " Ctrl+click starts a polygon." * outlining.by_click
+        return Prospect(hint, Cursor.CrossCursor, click, drag)
 
     def _cutting(self, pointer: Pointer) -> Prospect:
         outline = self.drawing.draft.outline
@@ -120,17 +133,20 @@ class Gestures:
 
     def _beside_outline(self, pointer: Pointer) -> Prospect:
         draft = self.drawing.draft
+        corrects = draft.prompt and not self.in_fovea and self.review.on_photo(pointer) == pointer.point
+        click = (lambda: self.tasks.outlining.correct(pointer.point)) if corrects else None
         if not (outline := draft.outline) or not outline.contains(*pointer.point):
             then = "Accept or Class" if draft.corrects else "Learn or Class"
             hint = f"Drag a vertex or an edge to correct the outline, then press {then}. Esc discards it."
-            return Prospect(hint, pans=True)
+            return Prospect("Click to add this part. " * bool(click) + hint, click=click, pans=True)
 
         def shifted(to: Pointer) -> Draft:
             step = scaling(1, to.point[0] - pointer.point[0], to.point[1] - pointer.point[1])
             return replace(draft, outline=outline.transformed(step))
 
         hint = "Drag to move the outline. H cuts a hole. Learn or Class teaches it."
-        return Prospect(hint, Cursor.OpenHandCursor, drag=self._editing("Move outline", shifted))
+        hint = "Click to take this part away. " * bool(click) + hint
+        return Prospect(hint, Cursor.OpenHandCursor, click, self._editing("Move outline", shifted))
 
     def _moving(self, title: str, draft: Draft, vertex: Vertex) -> Drag:
         return self._editing(title, lambda to: draft.moved(vertex, self.review.on_photo(to)))

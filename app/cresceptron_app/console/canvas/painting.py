@@ -126,6 +126,8 @@ class Overlay:
         radius = 2.2 if surface.gestures.in_fovea else 3.4
         for ring in draft.rings if surface.gestures.tool is Tool.EDIT else ():
             self._dots(ring, radius, WHITE)
+        for x, y, belongs in draft.prompt.clicks if draft.prompt else ():
+            self._dots(np.array([(x, y)]), 1.5 * radius, DRAFT if belongs else FAILED)
         if draft.path:
             self._dots(np.array(draft.path), radius, WHITE)
         if surface.pointer and surface.prospect.vertex and not surface.dragging:

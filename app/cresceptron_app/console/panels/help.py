@@ -13,7 +13,8 @@ from cresceptron_resources import CREDITS
 GESTURES = {
     "Draw a polygon": "Click around the object",
     "Close it": "Click the first vertex, double-click, or Enter",
-    "Have one proposed": "Drag a box around the object",
+    "Have one proposed": "Drag a box around the object, or click it with Click to outline on",
+    "Correct a proposal": "Click outside it to add a part, or inside it to take one away",
     "Insert a vertex": "Drag an edge, or Alt+click it",
     "Remove a vertex": "Shift+click it, or Backspace",
     "Select several results": "Shift+click each, or Shift+drag a box",

@@ -28,8 +28,8 @@ from cresceptron_app.console.tasks.saving import recent_projects
 from cresceptron_app.console.tasks.wiring import Tasks
 
 TOOLBAR = (
-    "open_photos open_folder save export | undo redo | click_tool draw_tool edit_tool hole_tool window_tool "
-    "| add_tool brush_tool eraser_tool split_tool | previous next fit levels "
+    "open_photos open_folder save export | undo redo | click_tool draw_tool by_click edit_tool hole_tool "
+    "window_tool | add_tool brush_tool eraser_tool split_tool | previous next fit levels "
     "| recognize_all planes | settings"
 )
 WITH_TEXT = ("click_tool", "draw_tool", "edit_tool", "add_tool", "recognize_all", "planes")

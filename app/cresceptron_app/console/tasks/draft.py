@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cresceptron import Finding, Points
+from cresceptron import Finding, Points, Prompt
 from cresceptron.geometry import Outline
 
 Point = tuple[float, float]
@@ -22,9 +22,16 @@ class Draft:
     """The ring that is still open. With an outline, it will be a hole in it."""
     corrects: Finding | None = None
     """The result that the outline came from."""
+    proposal: tuple[Prompt, Outline] | None = None
+    """The box and clicks that were last answered, and the answer."""
 
     def __bool__(self) -> bool:
         return bool(self.outline or self.path)
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """What further clicks would add to. There is none after an edit by hand, which they would undo."""
+        return self.proposal[0] if self.proposal and self.proposal[1] is self.outline else None
 
     @cached_property
     def rings(self) -> tuple[Points, ...]:

@@ -6,8 +6,7 @@ from enum import Enum, auto
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron import propose_outline
-from cresceptron.geometry import FOVEA, Box, Outline, Window, legal_size, magnification, transform
+from cresceptron.geometry import FOVEA, Outline, Window, legal_size, magnification, transform
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.album import Album
 from cresceptron_app.console.tasks.draft import Draft, Point
@@ -104,20 +103,6 @@ class Drawing(QObject):
         """Drop the open ring if there is one, and otherwise the whole outline."""
         if draft := self.draft:
             self.commit("Cancel drawing", replace(draft, path=()) if draft.path else Draft())
-
-    def propose(self, box: Box) -> None:
-        photo = self.session.photo
-        assert photo
-
-        def show(outline: Outline) -> None:
-            self.commit("Propose outline", Draft(outline), key=photo.key)
-            self.session.remark(
-                "Here is a proposed outline. Drag its vertices to correct it, then press Learn."
-            )
-
-        self.session.worker.submit(
-            lambda _: propose_outline(photo.image, box), show, key="propose", title="Proposing an outline"
-        )
 
     def _restore(self, entry: tuple[str, Draft]) -> None:
         self._put(*entry, self.tool if self.tool in BRUSHES else None)

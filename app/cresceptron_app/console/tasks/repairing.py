@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cresceptron import Finding, Identity, Progress, State, counted, outline_at, propose_outline, shapes
+from cresceptron import Finding, Identity, Progress, Prompt, State, counted, outline_at, outline_of, shapes
 from cresceptron.geometry import Box, Outline, box_overlap
 from cresceptron_app.console.tasks.draft import Draft, Point
 from cresceptron_app.console.tasks.reviewing import Judgment, Reviewing, judged
@@ -30,7 +30,7 @@ class Repairing:
 
     def add_in(self, box: Box) -> None:
         if photo := self.session.photo:
-            self._add(lambda _: propose_outline(photo.image, box))
+            self._add(lambda _: outline_of(photo.retina, Prompt(box)))
 
     def _add(self, trace: Callable[[Progress], Outline], point: Point | None = None) -> None:
         assert self.session.photo

@@ -10,6 +10,7 @@ from cresceptron_app.console.tasks.demo import Demo
 from cresceptron_app.console.tasks.doubts import Doubts
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.identifying import Identifying
+from cresceptron_app.console.tasks.outlining import Outlining
 from cresceptron_app.console.tasks.playing import Playing
 from cresceptron_app.console.tasks.recognizing import Recognizing
 from cresceptron_app.console.tasks.recovery import Recovery
@@ -29,6 +30,7 @@ class Tasks:
         self.session = session
         self.album = Album(session)
         self.drawing = Drawing(session, self.album)
+        self.outlining = Outlining(self.drawing)
         self.results = Results(session)
         self.identifying = Identifying(session, self.album, self.results)
         self.recognizing = Recognizing(session, self.album, self.results)
@@ -51,6 +53,7 @@ class Tasks:
         self.playing.pause()
         self.watching.close(wait=True)
         self.session.close()
+        self.outlining.close()
         self.batch.close()
         self.recovery.close()
         self.album.close()

@@ -1,0 +1,154 @@
+"""Outlines by SAM 2 (Ravi et al. 2024), from boxes and clicks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from cresceptron._support.arrays import Array, Points
+from cresceptron._support.memo import remembered
+from cresceptron._support.progress import Progress, silent
+from cresceptron.geometry import Box, Outline, ring_area
+from cresceptron.network.retina import Retina
+from cresceptron.pretrained._store import runtime
+
+WIDE, CLOSE = 512, 256
+"""The pixels across a view of many objects, and of one. The model's own 1,024 take five times as long."""
+
+FEWEST = 36
+"""An object with fewer of a view's pixels across it gets a closer view. Its mask is 4 times coarser."""
+
+_BATCH = 8
+
+Click = tuple[float, float, bool]
+"""x, y, and whether that point belongs to the object."""
+
+
+class Mask(NamedTuple):
+    outline: Outline
+    """On the photo. It has no parts if the model saw nothing there."""
+    quality: float
+    """The IoU that the model expects of it."""
+
+
+class _View(NamedTuple):
+    """A rectangle of the photo, and how many pixels the model gets along its longer side."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    pixels: int
+
+    @property
+    def zoom(self) -> float:
+        return self.pixels / max(self.width, self.height)
+
+
+def _whole(retina: Retina) -> _View:
+    return _View(0, 0, retina.width, retina.height, WIDE if max(retina.width, retina.height) > 192 else CLOSE)
+
+
+def _around(retina: Retina, box: Box, least: float, stride: float, pixels: int) -> _View:
+    """A square at least so large near the box's middle. It comes in steps, so that views are shared."""
+    side = 2 ** (math.ceil(2 * math.log2(max(least, 32))) / 2)
+    width, height = min(side, retina.width), min(side, retina.height)
+    x, y = (round((box[n] + box[n + 2] / 2 - side / 2) / (stride * side)) * stride * side for n in (0, 1))
+    left, top = min(max(x, 0), retina.width - width), min(max(y, 0), retina.height - height)
+    return _View(left, top, width, height, pixels)
+
+
+def _close(retina: Retina, box: Box) -> _View:
+    return _around(retina, box, 2 * max(box[2:]), 1 / 8, CLOSE)
+
+
+@remembered
+def _embedded(retina: Retina, view: _View) -> Any:
+    across, down = (32 * max(round(n * view.zoom / 32), 2) for n in (view.width, view.height))
+    to_photo = np.array([(view.width / across, 0, view.left), (0, view.height / down, view.top), (0, 0, 1)])
+    return runtime().embedding(retina.view(to_photo, across, down))
+
+
+def prepare(retina: Retina) -> None:
+    """Spend now the time that the first prompt on this photo would."""
+    _embedded(retina, _whole(retina))
+
+
+def _decoded(retina: Retina, view: _View, points: Array, roles: Array, several: bool) -> list[list[Mask]]:
+    places = (points - view[:2]) / view[2:4]
+    logits, qualities = runtime().masks(_embedded(retina, view), places, roles, several)
+    return [
+        [Mask(_traced(each, view), quality) for each, quality in zip(*choices)]
+        for choices in zip(logits, qualities.tolist())
+    ]
+
+
+def _traced(logits: Array, view: _View) -> Outline:
+    """The border of the positive logits, without specks and pinholes."""
+    left, top, across, down = cv2.boundingRect((logits > 0).view(np.uint8))
+    if not across:
+        return Outline(())
+    x, y, zoom = max(left - 1, 0), max(top - 1, 0), 4 if max(across, down) > 24 else 8
+    fine = cv2.resize(logits[y : top + down + 1, x : left + across + 1], None, fx=zoom, fy=zoom)
+    found = Outline.from_mask(fine > 0, tolerance=0.8)
+    least = max(map(ring_area, found.parts), default=0) / 25
+    kept = Outline(*(tuple(r for r in rings if ring_area(r) > least) for rings in (found.parts, found.holes)))
+    wide, high = view.width / logits.shape[1], view.height / logits.shape[0]
+    return kept.transformed(
+        np.array([(wide / zoom, 0, view.left + x * wide), (0, high / zoom, view.top + y * high), (0, 0, 1)])
+    )
+
+
+def _corners(box: Box) -> Points:
+    return np.array([box[:2], np.add(box[:2], box[2:])], float)
+
+
+def _views(retina: Retina, boxes: Sequence[Box]) -> dict[_View, list[int]]:
+    """Which boxes to outline in which view: the whole photo, or else a tile of it, or one object alone."""
+    whole, tiles, views = _whole(retina), defaultdict(list), defaultdict(list)
+    sizes = [max(box[2:]) for box in boxes]
+    small = [size for size in sizes if size * whole.zoom < FEWEST and whole.zoom < 1.4]
+    for number, (box, size) in enumerate(zip(boxes, sizes)):
+        if size in small:
+            side = max(float(np.median(small)) * WIDE / FEWEST / 1.4, 4 * size, WIDE / 2)
+            tiles[_around(retina, box, side, 3 / 4, WIDE)].append(number)
+        else:
+            views[whole].append(number)
+    for tile, numbers in tiles.items():
+        for number in numbers:
+            views[tile if len(numbers) > 3 else _close(retina, boxes[number])].append(number)
+    return views
+
+
+def in_boxes(retina: Retina, boxes: Sequence[Box], progress: Progress = silent) -> list[Mask]:
+    """The object in each box."""
+    found: dict[int, Mask] = {}
+    for view, numbers in _views(retina, boxes).items():
+        for start in range(0, len(numbers), _BATCH):
+            progress(len(found), len(boxes), "Outlining")
+            batch = numbers[start : start + _BATCH]
+            points, roles = np.array([_corners(boxes[n]) for n in batch]), np.tile((2, 3), (len(batch), 1))
+            found |= {n: masks[0] for n, masks in zip(batch, _decoded(retina, view, points, roles, False))}
+    return [found[number] for number in range(len(boxes))]
+
+
+def prompted(retina: Retina, box: Box | None, clicks: Sequence[Click]) -> list[Mask]:
+    """What a person may mean by a box, clicks or both, the likeliest first. Only a lone click has several."""
+    points = np.array([*(_corners(box) if box else ()), *(click[:2] for click in clicks)])
+    roles = np.array([*((2, 3) if box else ()), *(int(click[2]) for click in clicks)])
+
+    def seen_in(view: _View) -> list[Mask]:
+        (masks,) = _decoded(retina, view, points[None], roles[None], len(points) == 1)
+        # The backdrop is an easy mask, and never what is meant.
+        most = 0.9 * view.width * view.height if len(points) == 1 else math.inf
+        return sorted((m for m in masks if 0 < m.outline.area < most), key=lambda mask: -mask.quality)
+
+    whole = _whole(retina)
+    masks = seen_in(whole)
+    extent = Outline((points, *(masks[0].outline.parts if masks else ())))
+    if masks and extent.size * whole.zoom < FEWEST:
+        return seen_in(_close(retina, extent.box)) or masks
+    return masks
