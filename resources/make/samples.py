@@ -74,6 +74,17 @@ MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(
 """Chosen, to outweigh all else. Fitted, it would make every crisp object suspect. The fit skips what it decides."""
 
 
+PATCHES = [
+    *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast, patch gap, patch gap to any"),
+    *_shapes(1, "patch vote, vote lead, vote contrast, vote gap, patches recalled, patch layout"),
+    *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality"),
+    *_shapes(-1, "stray patches, like its surroundings"),
+    *_shapes(0, "patch span, traceable"),
+]
+MASKS = _shapes(1, "mask agreement, best mask here")
+"""These two are added for the preset `pretrained`. A glance comes before the masks, so it cannot use the second."""
+
+
 class Photo(NamedTuple):
     field: Field
     overlaps: Array
@@ -150,11 +161,14 @@ def calibrate(
         )
         hit, drives = hits(photo.overlaps[rows]), glances[rows]
         chances = np.where(hit | (drives > -3), 1, np.where(drives > -5, 0.3, 0.08))
-        return suite, known, hit.astype(float), chances * (known[:, decision.NAMES.index("misshapen")] < 0.4)
+        return suite, known, hit.astype(float), chances * (known[:, decision.names_of(field).index("misshapen")] < 0.4)
 
     photos = [(suite, photo) for suite in suites for photo in suite.photos]
-    glance = fit(_pooled(evidence.NAMES, (alone(*each) for each in photos)), own, NODES)
-    verdict = fit(_pooled(decision.NAMES, (in_context(*each) for each in photos)), [*own, *context], NODES)
+    field = photos[0][1].field
+    if (names := evidence.names_of(field.evidence)) != evidence.NAMES:
+        own, context = [*own, *PATCHES], [*context, *MASKS]
+    glance = fit(_pooled(names, (alone(*each) for each in photos)), own, NODES)
+    verdict = fit(_pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES)
     return top.Calibration(glance, {name: _softened(node) for name, node in verdict.items()})
 
 

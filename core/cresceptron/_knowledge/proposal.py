@@ -34,7 +34,7 @@ def propose_outline(image: Image, box: Box, clicks: Clicks = ()) -> Outline:
 
 def object_within(retina: Retina, outline: Outline) -> Outline:
     """The outline itself, unless it is a rectangle: the corners of a box are seldom the object."""
-    if not _is_rectangle(outline):
+    if not is_rectangle(outline):
         return outline
     mask, to_photo, emptiness = _cut_out(retina, outline.parts[0], LESSON_SIZE)
     rows, columns = mask.shape
@@ -50,7 +50,7 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
     return Outline((rounded * (columns, rows),)).transformed(to_photo)
 
 
-def _is_rectangle(outline: Outline) -> bool:
+def is_rectangle(outline: Outline) -> bool:
     if len(outline.rings) != 1 or len(outline.parts[0]) != 4:
         return False
     sides = np.roll(outline.parts[0], -1, axis=0) - outline.parts[0]

@@ -14,7 +14,7 @@ from cresceptron._files.reading import cause, check_bytes, opened
 from cresceptron._files.writing import locked, replacing
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._storage import desk as desks, migration, view_cache
+from cresceptron._storage import desk as desks, migration, patch_cache, view_cache
 from cresceptron._storage.desk import Desk
 from cresceptron._storage.manifest import (
     FORMAT,
@@ -56,7 +56,10 @@ def load(path: str | Path, progress: Progress = silent) -> State:
             if archive.read(_FINGERPRINT) == _fingerprint(state):
                 network = cache.from_arrays(state.settings, _read_arrays(archive, "cache/"))
                 if len(network.exemplars) == len(state.examples):
-                    return replace(state, network=network)
+                    state = replace(state, network=network)
+                    with suppress(_DAMAGE):
+                        patch_cache.restore(state, _read_arrays(archive, "patches/"))
+                    return state
     return teaching.regrow(state, state.settings, progress)
 
 
@@ -92,6 +95,7 @@ def save(path: str | Path, state: State, base: State | None = None, desk: Desk |
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
             _write_arrays(archive, "desk/", desk_arrays)
             _write_arrays(archive, "views/", view_cache.to_arrays(state))
+            _write_arrays(archive, "patches/", patch_cache.to_arrays(state))
             _write_arrays(archive, "cache/", cache.to_arrays(state.network))
             archive.writestr(_FINGERPRINT, _fingerprint(state))
             _check_limits(path, archive)

@@ -1,6 +1,6 @@
-"""The two presets, and the one number that a user sets."""
+"""The presets, and the one number that a user sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cresceptron._support.errors import CresceptronError
@@ -30,6 +30,8 @@ class Preset:
     """Whether attention is screened and looks twice. If not, it scans every window once."""
     calibration: top.Calibration | None
     """The numbers of the top planes. With none, equations 1 and 2 set them."""
+    pretrained: bool = False
+    """Whether DINOv2's patches are further input planes, and SAM 2 traces borders."""
 
 
 PRESETS = {
@@ -56,6 +58,7 @@ PRESETS = {
         calibration=None,
     ),
 }
+PRESETS["pretrained"] = replace(PRESETS["default"], calibration=top.shipped("pretrained"), pretrained=True)
 
 
 @dataclass(frozen=True, init=False)

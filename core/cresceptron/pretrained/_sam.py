@@ -110,7 +110,7 @@ def _views(retina: Retina, boxes: Sequence[Box]) -> dict[_View, list[int]]:
     """Which boxes to outline in which view: the whole photo, or else a tile of it, or one object alone."""
     whole, tiles, views = _whole(retina), defaultdict(list), defaultdict(list)
     sizes = [max(box[2:]) for box in boxes]
-    small = [size for size in sizes if size * whole.zoom < FEWEST and whole.zoom < 1.4]
+    small = [size for size in sizes if size * whole.zoom < FEWEST and whole.zoom < 1]
     for number, (box, size) in enumerate(zip(boxes, sizes)):
         if size in small:
             side = max(float(np.median(small)) * WIDE / FEWEST / 1.4, 4 * size, WIDE / 2)
@@ -123,16 +123,34 @@ def _views(retina: Retina, boxes: Sequence[Box]) -> dict[_View, list[int]]:
     return views
 
 
-def in_boxes(retina: Retina, boxes: Sequence[Box], progress: Progress = silent) -> list[Mask]:
-    """The object in each box."""
-    found: dict[int, Mask] = {}
+def _batched(
+    retina: Retina, boxes: Sequence[Box], points: Array, roles: tuple[int, ...], progress: Progress
+) -> list[list[Mask]]:
+    found: dict[int, list[Mask]] = {}
     for view, numbers in _views(retina, boxes).items():
         for start in range(0, len(numbers), _BATCH):
             progress(len(found), len(boxes), "Outlining")
             batch = numbers[start : start + _BATCH]
-            points, roles = np.array([_corners(boxes[n]) for n in batch]), np.tile((2, 3), (len(batch), 1))
-            found |= {n: masks[0] for n, masks in zip(batch, _decoded(retina, view, points, roles, False))}
+            masks = _decoded(retina, view, points[batch], np.tile(roles, (len(batch), 1)), len(roles) == 1)
+            found |= zip(batch, masks)
     return [found[number] for number in range(len(boxes))]
+
+
+def in_boxes(retina: Retina, boxes: Sequence[Box], progress: Progress = silent) -> list[Mask]:
+    """The object in each box."""
+    corners = np.array(list(map(_corners, boxes)))
+    return [mask for (mask,) in _batched(retina, boxes, corners, (2, 3), progress)]
+
+
+def alone_in(retina: Retina, box: Box) -> Mask:
+    """The object in one box, from a close view of it alone."""
+    return _decoded(retina, _close(retina, box), _corners(box)[None], np.array([(2, 3)]), False)[0][0]
+
+
+def at_points(retina: Retina, points: Points, size: float, progress: Progress = silent) -> list[list[Mask]]:
+    """For each point, three things of about this size or more that it may lie on."""
+    boxes = [(x - size / 2, y - size / 2, size, size) for x, y in points.tolist()]
+    return _batched(retina, boxes, points[:, None], (1,), progress)
 
 
 def prompted(retina: Retina, box: Box | None, clicks: Sequence[Click]) -> list[Mask]:

@@ -13,6 +13,9 @@ from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
 from cresceptron.vision._outlines.appearance import SIDE
+from cresceptron.vision._patches import source as patches
+from cresceptron.vision._patches.masks import with_masks
+from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision.decision import glance
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import fixate, look, settle
@@ -20,6 +23,7 @@ from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
 SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 40), (regions.suggestions, 16)
+PRETRAINED: tuple[tuple[Source, int], ...] = (*SCREENED, (patches.suggestions, 12))
 SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
 """Each source, with its patience: how many of its looks may show nothing before it is given up."""
 
@@ -43,12 +47,14 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     if not search.state.settings.design.screened:
         return _Attention(search, progress).follow(SCANNED)
     attention = _Attention(search, progress)
-    attention.follow(SCREENED)
+    if pretrained := search.state.settings.design.pretrained:
+        maps_of(search.state, search.retina, progress)  # Here, or each of the looks' threads would.
+    attention.follow(PRETRAINED if pretrained else SCREENED)
     # Small sizes are costly, and full of chance matches. They are searched if there is reason to.
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
         attention.follow(((screen.suggestions, 16),))
-    return attention.candidates
+    return with_masks(search, attention.candidates, progress) if pretrained else attention.candidates
 
 
 def attend_window(search: Search, window: Window, progress: Progress) -> list[Candidate]:
@@ -61,7 +67,8 @@ def attend_window(search: Search, window: Window, progress: Progress) -> list[Ca
         strips = fixate(state, retina, gaze := window.gaze @ oriented(*way))
         looks += [look(state, index, gaze, strips) for index, own in enumerate(allowed) if way in own]
     looks.sort(key=lambda first: -first.shape)
-    return [examine(state, retina, settle(state, retina, first)) for first in looks[:32]]
+    seen = [examine(state, retina, settle(state, retina, first)) for first in looks[:32]]
+    return with_masks(search, seen, progress, roam=False) if state.settings.design.pretrained else seen
 
 
 class _Attention:

@@ -16,8 +16,6 @@ from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.rivalry import SAME_PLACE, winners
 
-NAMES = (*evidence.NAMES, *context.NAMES)
-
 CHOSEN = "counter-example", "anything like it"
 """The names of the terms that are not fitted."""
 
@@ -39,7 +37,7 @@ class Verdicts(NamedTuple):
     rows: Array
     """Their numbers in the `Field`."""
     evidence: Array
-    """(rows, NAMES)."""
+    """(rows, `names_of` the field)."""
     drives: Array
     nodes: Array
     rivals: Array
@@ -56,6 +54,11 @@ class Verdicts(NamedTuple):
         return won[np.argsort(-self.drives[won], kind="stable")]
 
 
+def names_of(field: Field) -> tuple[str, ...]:
+    """Of the evidence for a verdict: a candidate's own, and then its context."""
+    return *evidence.names_of(field.evidence), *context.NAMES
+
+
 def _matches(state: State, candidates: Sequence[Candidate]) -> Array:
     return np.array([state.classes[state.examples[each.look.exemplar].label].match for each in candidates])
 
@@ -64,16 +67,16 @@ def glance(state: State, candidates: Sequence[Candidate]) -> Array:
     """Each candidate's drive by itself."""
     rows = np.array([each.evidence for each in candidates])
     return top.drive(
-        state.settings.calibration.glance, evidence.NAMES, rows, _matches(state, candidates) == _STRICT
+        state.settings.calibration.glance, evidence.names_of(rows), rows, _matches(state, candidates) == _STRICT
     )[0]
 
 
 def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Array, Array, Array]:
-    """The rows of each class's best candidate at each place, and their (rows, NAMES) evidence.
+    """The rows of each class's best candidate at each place, and their evidence for a verdict.
 
     Then every candidate's drive at a glance, and the rivals of those rows.
     """
-    glances = top.drive(glance, evidence.NAMES, field.evidence, matches == _STRICT)[0]
+    glances = top.drive(glance, evidence.names_of(field.evidence), field.evidence, matches == _STRICT)[0]
     rows = winners(field.near, field.kinds, glances - field.strain, np.flatnonzero(~field.counter), False)
     around, rivals = context.context(field, glances, rows)
     return rows, np.hstack([field.evidence[rows], around]), glances, rivals
@@ -83,8 +86,8 @@ def judge(calibration: top.Calibration, field: Field, matches: Array) -> Verdict
     """`matches` has the `Switches.match` of each candidate's class."""
     rows, known, glances, rivals = standing(calibration.glance, field, matches)
     lenient = matches[rows] == "anything like it"
-    known[lenient, NAMES.index("misshapen")] = 0
-    drives, nodes = top.drive(calibration.verdict, NAMES, known, matches[rows] == _STRICT)
+    known[lenient, names_of(field).index("misshapen")] = 0
+    drives, nodes = top.drive(calibration.verdict, names_of(field), known, matches[rows] == _STRICT)
     chosen = np.tile((top.MISSING, 0.0), (len(rows), len(CHOSEN), 1))
     chosen[lenient, 1] = 1, LENIENT
     drives += chosen[:, 1, 1]
@@ -114,10 +117,11 @@ def decide(
         judge(calibration, field, _matches(state, candidates)),
         list(calibration.verdict.items()),
     )
+    every = names_of(field)
     ids = [state.examples[each.look.exemplar].id for each in candidates]
     for place in np.argsort(-verdicts.drives, kind="stable") if losers else verdicts.winners(field):
         (match, node), known = nodes[verdicts.nodes[place]], verdicts.evidence[place : place + 1]
-        names, terms = node.names, np.vstack([node.values(NAMES, known), node.contributions(NAMES, known)])
+        names, terms = node.names, np.vstack([node.values(every, known), node.contributions(every, known)])
         if (present := verdicts.chosen[place, :, 0] != top.MISSING).any():
             names, terms = (
                 (*names, *compress(CHOSEN, present)),

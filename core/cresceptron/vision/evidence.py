@@ -8,13 +8,14 @@ import numpy as np
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron._support.kernels import brief_kernel
-from cresceptron.geometry import angle_of, magnification, transform
+from cresceptron.geometry import Outline, angle_of, magnification, transform
 from cresceptron.network.retina import Retina
 from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, likenesses
 from cresceptron.vision._outlines.contour import snap, support
 from cresceptron.vision._outlines.likeness import colors_at, correlations
 from cresceptron.vision._outlines.silhouette import register
+from cresceptron.vision._patches import evidence as patches
 from cresceptron.vision._screening.templates import template_score
 from cresceptron.vision.fixation import Look
 from cresceptron.vision.reference import PROBES, figures_of, kinds_of, reference_of
@@ -34,6 +35,11 @@ NAMES = (
 SAME = 2.5
 """Examples that are more `alike` than this are copies of one part. Chosen: members of a kind stay under it."""
 
+def names_of(rows: Array) -> tuple[str, ...]:
+    """Of the columns of some candidates' evidence. The preset `pretrained` has more than `NAMES`."""
+    return (*NAMES, *patches.NAMES)[: rows.shape[1]]
+
+
 OWN_BORDER = 8.0
 """From this `shape` up, a look knows the border better than a region does. Chosen: clutter stays under it."""
 
@@ -50,13 +56,20 @@ class Candidate(NamedTuple):
     """The mean distance that is left between the two, in the fovea's pixels."""
     appearance: Appearance
     evidence: list[float]
+    outline: Outline | None = None
+    """SAM 2's, where that is better than the network's own."""
 
 
-def examine(state: State, retina: Retina, look: Look, region: Points | None = None) -> Candidate:
-    """The border is sought near the example's own, or near the `region` that a source has found."""
+def examine(state: State, retina: Retina, look: Look, region: Points | None = None, exact: bool = False) -> Candidate:
+    """The border is sought near the example's own, or near the `region` that a source has found.
+
+    An `exact` region is taken as it is.
+    """
     imprint, kinds = state.network.exemplars[look.exemplar].imprint, kinds_of(state)
     own, pixel = reference_of(imprint), magnification(look.fitted)
-    if region is None or look.shape > OWN_BORDER * (1 - 0.75 * own.firmness):
+    if region is not None and exact:
+        border = snap(retina, region, 0.3 * pixel, 0.02)
+    elif region is None or look.shape > OWN_BORDER * (1 - 0.75 * own.firmness):
         border = snap(retina, transform(look.fitted, own.ring), pixel, 0.003 + 0.05 * own.firmness**2)
     else:
         border = snap(retina, region, 0.7 * pixel, 0.005)
@@ -88,6 +101,8 @@ def examine(state: State, retina: Retina, look: Look, region: Points | None = No
         *(look.fidelity, alike, gray, own.firmness),
         *(ramp(look.fidelity, 0.7, 0.3), own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME)),
     ]
+    if state.settings.design.pretrained:
+        evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, border.points, seen)
     return Candidate(look, border.points, pose, misfit, seen, evidence)
 
 

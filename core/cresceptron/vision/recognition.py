@@ -15,6 +15,7 @@ from cresceptron.network.backtracking import Trace
 from cresceptron.network.circuit import circuit_of
 from cresceptron.network.retina import Retina
 from cresceptron.vision._outlines.palette import palette_of
+from cresceptron.vision._patches.planes import growth_of
 from cresceptron.vision._screening.templates import templates_of
 from cresceptron.vision.attention import attend, attend_window
 from cresceptron.vision.decision import decide
@@ -81,6 +82,8 @@ def prepare(state: State, index: int) -> None:
     circuit_of(state.network, exemplar)
     for measure in reference_of, templates_of, palette_of:
         measure(exemplar.imprint)
+    if state.settings.design.pretrained:
+        growth_of(state, index)
 
 
 def _is_wanted(candidate: Candidate, options: SearchOptions) -> bool:

@@ -48,14 +48,14 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
     def regions(kind: int) -> list[Suggestion]:
         members = np.flatnonzero(kinds_of(state).of == kind)
         rings = blobs(odds[kind][bins], least[members].min(), search.largest / pixel)
-        return [_suggested(search, members, ring * pixel + (left, top)) for ring in rings]
+        return [suggested(search, members, ring * pixel + (left, top)) for ring in rings]
 
     kinds = np.argsort(-shown, kind="stable")[:CLASSES].tolist()
     found = [each for some in in_parallel(regions, kinds, progress, "Searching") for each in some]
     return iter(sorted(found, key=lambda each: -each.promise))
 
 
-def _suggested(search: Search, members: Array, ring: Points) -> Suggestion:
+def suggested(search: Search, members: Array, ring: Points) -> Suggestion:
     seen, kinds = describe(search.retina, ring), kinds_of(search.state)
     scores = likenesses(seen.vector, kinds.vectors[members]) @ _ASPECTS - seen.blending
     scores -= np.minimum(np.abs(kinds.figures[members] - figures_of(seen)), 1.5) @ _FIGURES

@@ -56,7 +56,9 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     """The object's outline, on the photo and within it."""
     look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
     own, taught = reference_of(imprint), imprint.outline
-    if look.fidelity > EXACT:
+    if candidate.outline:
+        outline = candidate.outline
+    elif look.fidelity > EXACT:
         outline = taught.transformed(pose_of(candidate))
     elif own.firmness > FIRM:
         outline = taught.transformed(look.fitted)

@@ -1,0 +1,113 @@
+"""SAM 2's part in a search: it traces the likely candidates anew, and whatever else the patch planes point at."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from cresceptron._support.arrays import Array
+from cresceptron._support.progress import Progress
+from cresceptron.geometry import Box, Outline, ring_area, transform
+from cresceptron.pretrained import _sam
+from cresceptron.pretrained._sam import Mask
+from cresceptron.vision._outlines.contour import resampled
+from cresceptron.vision._patches.lesson import TRUSTED, patches_of
+from cresceptron.vision._patches.responses import maps_of
+from cresceptron.vision._patches.vectors import SPAN
+from cresceptron.vision.context import Field
+from cresceptron.vision.decision import glance
+from cresceptron.vision.evidence import Candidate, examine
+from cresceptron.vision.fixation import Look, fixate, look, settle
+from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.regions import suggested
+from cresceptron.vision.rivalry import winners
+from cresceptron.vision.search import Search
+from cresceptron.vision.segmentation import EXACT, segment
+
+LIKELY = -2.5
+"""The drive at a glance that earns a candidate a prompt. Chosen: 8%, so a photo of nothing seldom needs the model."""
+
+POINTS, STRONG = 8, 0.5
+"""The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
+
+AGREES = 0.7
+"""A mask whose box has this IoU with a candidate's is that candidate's outline. Chosen: with less, it is a part."""
+
+
+def with_masks(search: Search, candidates: list[Candidate], progress: Progress, roam: bool = True) -> list[Candidate]:
+    """The candidates and one more for each mask, all with what the masks say of them.
+
+    With `roam`, masks are also made where the patch planes respond and no candidate is likely.
+    """
+    if not candidates:
+        return candidates
+    state, retina = search.state, search.retina
+    field, drives = Field.of(candidates, kinds_of(state)), glance(state, candidates)
+    best = winners(field.near, field.kinds, drives, np.flatnonzero(drives > LIKELY), True)
+    likely = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
+    outlines = [segment(state, retina, each, 0) for each in likely]
+    boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, likely)]
+    masks = list(zip(_sam.in_boxes(retina, boxes, progress), (each.look for each in likely)))
+    traced = [_traced(search, *each) for each in masks if each[0].outline.parts]
+    if roam:
+        traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > -1] + traced, progress)
+    return _compared(search, candidates, traced)
+
+
+def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
+    ring = resampled(max(mask.outline.parts, key=ring_area))
+    candidate = examine(search.state, search.retina, seen, ring, exact=True)
+    candidate.evidence[-3] = mask.quality
+    return candidate._replace(outline=mask.outline)
+
+
+def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) -> list[Candidate]:
+    """Candidates for the strongest peaks of the votes that lie in no known one."""
+    state, retina, kinds = search.state, search.retina, kinds_of(search.state)
+    maps, area = maps_of(state, retina)[0], search.area(0)
+    votes, claimed = maps.votes.max(2), np.zeros(maps.votes.shape[:2], np.uint8)
+    for each in known:
+        ring = transform(np.linalg.inv(maps.grid.to_photo), each.ring)
+        cv2.fillPoly(claimed, [np.round(8 * (ring - 0.5)).astype(np.int32)], (1,), shift=3)
+    y, x = np.nonzero((votes >= cv2.dilate(votes, np.ones((3, 3)))) & (votes > STRONG) & (claimed == 0))
+    points = transform(maps.grid.to_photo, np.column_stack([x, y]) + 0.5)
+    order = np.argsort(-votes[y, x], kind="stable")
+    order = order[((points[order] > area[:2]) & (points[order] < area[2:])).all(1)][: POINTS + len(known) // 2]
+    found, seen = [], [_box(each) for each in known]
+    for peak, masks in zip(order, _sam.at_points(retina, points[order], SPAN * maps.grid.pixel, progress)):
+        members = np.flatnonzero(kinds.of == maps.votes[y[peak], x[peak]].argmax())
+        for mask in masks:
+            if mask.quality > 0.5 and mask.outline.parts and mask.outline.size > 0.7 * search.floor[members].min():
+                if _overlaps([mask.outline.box], seen).max(initial=0) < 0.85:
+                    seen.append(mask.outline.box)
+                    index, gaze = suggested(search, members, resampled(max(mask.outline.parts, key=ring_area))).aim()
+                    first = look(state, index, gaze, fixate(state, retina, gaze))
+                    found.append(_traced(search, mask, settle(state, retina, first)))
+    return found
+
+
+def _box(candidate: Candidate) -> Box:
+    return (candidate.outline or Outline((candidate.ring,))).box
+
+
+def _overlaps(some: Sequence[Box], others: Sequence[Box]) -> Array:
+    """(some, others): their IoU."""
+    a, b = np.reshape(some, (-1, 1, 4)), np.reshape(others, (1, -1, 4))
+    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    shared = np.maximum(sides, 0).prod(2)
+    return np.asarray(shared / (a[..., 2:].prod(2) + b[..., 2:].prod(2) - shared + 1e-9))
+
+
+def _compared(search: Search, candidates: list[Candidate], traced: list[Candidate]) -> list[Candidate]:
+    """Tell each candidate of the mask that is most like it, and give it that outline if it is the better one."""
+    if not traced:
+        return candidates
+    told, masks = [], list(map(_box, traced))
+    for each in candidates + traced:
+        overlaps = _overlaps([_box(each)], masks)[0]
+        mask = traced[overlaps.argmax()]
+        if overlaps.max() > 0.2:
+            each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
+        trusted = patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
+        told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
+    return told
