@@ -39,6 +39,8 @@ from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
 from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
+from cresceptron.vision._patches.planes import grow_patch_planes
+from cresceptron.vision._patches.vectors import grids_of
 from cresceptron.vision.recognition import prepare, recognize
 from cresceptron.vision.search import size_range
 
@@ -177,6 +179,7 @@ class Project:
 
     def _teach(self, state: State, example: Example) -> Lesson:
         before, self.state = plane_counts(state), pose.teach(state, example)
+        grow_patch_planes(self.state)
         network, plane = self.state.network, list(self.state.classes).index(example.label)
         used = network.beneath(6, [network.exemplars[-1].plane]) | {7: np.array([plane])}
         reused = sum(int((planes < before[level]).sum()) for level, planes in used.items())
@@ -252,6 +255,7 @@ class Project:
         settings = Settings(preset or now.preset, vigilance)
         if settings != now:
             self.state = teaching.regrow(self.state, settings, progress)
+            grow_patch_planes(self.state, progress)
 
     def recognize(
         self,
@@ -284,6 +288,11 @@ class Project:
         for index in range(len(state.examples)):
             progress(index, len(state.examples), "Preparing to search")
             prepare(state, index)
+
+    def prepare_photo(self, photo: Retina, progress: Progress = silent) -> None:
+        """Read a photo's patches now, if the preset has them, so that its first search is quick."""
+        if (state := self.ready_state) and state.examples and state.settings.design.pretrained:
+            grids_of(state, photo, progress)
 
     def build(
         self,

@@ -75,14 +75,19 @@ MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(
 
 
 PATCHES = [
-    *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast, patch gap, patch gap to any"),
+    *_shapes(
+        1, "patch likeness, patch lead, patches over ground, patch contrast, patch gap, patch gap to any"
+    ),
     *_shapes(1, "patch vote, vote lead, vote contrast, vote gap, patches recalled, patch layout"),
     *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality"),
     *_shapes(-1, "stray patches, like its surroundings"),
     *_shapes(0, "patch span, traceable"),
 ]
 MASKS = _shapes(1, "mask agreement, best mask here")
-"""These two are added for the preset `pretrained`. A glance comes before the masks, so it cannot use the second."""
+"""These two are added for the preset `pretrained`.
+
+A glance comes before the masks, so it cannot use the second.
+"""
 
 
 class Photo(NamedTuple):
@@ -168,7 +173,9 @@ def calibrate(
     if (names := evidence.names_of(field.evidence)) != evidence.NAMES:
         own, context = [*own, *PATCHES], [*context, *MASKS]
     glance = fit(_pooled(names, (alone(*each) for each in photos)), own, NODES)
-    verdict = fit(_pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES)
+    verdict = fit(
+        _pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES
+    )
     return top.Calibration(glance, {name: _softened(node) for name, node in verdict.items()})
 
 

@@ -4,6 +4,9 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
+from cresceptron import Project
+from cresceptron_app.console.planes.panel import PlaneBrowser
+
 
 @pytest.fixture
 def discs(tmp_path):
@@ -38,3 +41,26 @@ def test_without_them_it_is_a_switch_and_clicks_never_undo_an_edit_by_hand(launc
     edited = user.outline
     user.click((250, 200))
     assert user.outline is edited
+
+
+def test_with_the_models_a_new_project_is_pretrained_and_shows_its_planes(models, launch, discs):
+    user = launch(discs)
+    assert user.session.state.settings.preset == "pretrained"
+    user.click((95, 120))
+    user.press("L")
+    user.type("disc\n")
+    user.press("I")
+    browser = user.window.findChild(PlaneBrowser)
+    browser.setCurrentWidget(browser.patches)
+    user.settle()
+    assert browser.patches.grid.tiles[0].caption == "disc" and "lesson 1" in browser.patches.about.text()
+    (mark,) = user.session.marks["patches"]
+    assert np.hypot(*(mark.lines.mean((0, 1)) - (100, 120))) < 45
+
+
+def test_without_them_such_a_project_opens_and_offers_the_default_preset(launch, tmp_path):
+    Project("pretrained").save(tmp_path / "a.cresceptron")
+    user = launch(tmp_path / "a.cresceptron")
+    assert " run `" in user.message
+    user.take_offer("default")
+    assert user.session.state.settings.preset == "default"

@@ -79,7 +79,8 @@ def _learn(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--preset",
         metavar="NAME",
-        help="for a new project: `default`, tuned for real photos, or `paper`, the 1993 text to the letter",
+        help="for a new project: `default`, tuned for real photos; `pretrained`, which adds two models; "
+        "or `paper`, the 1993 text to the letter",
     )
     _add_photos(parser)
     parser.add_argument(

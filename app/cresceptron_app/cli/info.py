@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from cresceptron import Project, State, counted, inspection
+from cresceptron import Project, State, counted, inspection, pretrained
 from cresceptron.examples import Example
 from cresceptron_app.cli.terminal import print_table, progress_bar, say
 
@@ -14,6 +14,8 @@ def info(arguments: Namespace) -> int:
         state = Project.load(arguments.project, progress).state
     say(f"{arguments.project}: {contents(state)}")
     say(f"Preset {state.settings.preset}, vigilance {state.settings.vigilance:g}")
+    if state.settings.design.pretrained and (lack := pretrained.lack()):
+        say(f"It cannot learn or search yet, as {lack}")
     if state.sheets:
         say(f"Reviews of {counted(len(state.sheets), 'photo')}")
     if scale := state.counting.scale:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from cresceptron import Affine, Detection, Progress, Project, State
+from cresceptron import Affine, Detection, Progress, Project, State, pretrained
 from cresceptron.geometry import Window
 from cresceptron_app.console.history import History
 from cresceptron_app.console.levels import Levels
@@ -29,6 +29,11 @@ class Message:
     details: Sequence[str] = ()
     """Every problem, where the text has room for only the first."""
     about_photo: bool = False
+
+
+def new_project() -> Project:
+    """In the preset `pretrained` if its models are on this computer."""
+    return Project("default" if pretrained.lack() else "pretrained")
 
 
 def without_untaught(state: State) -> State:
@@ -55,7 +60,7 @@ class Session(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.project = Project()
+        self.project = new_project()
         self._untouched: State | None = self.state
         """An untitled project in this state holds none of the user's work."""
         self.search_state = self._searched = self.state

@@ -16,10 +16,12 @@ from cresceptron.vision._patches.vectors import FILE
 
 
 def _imprints(state: State) -> list[tuple[str, Imprint]]:
-    """Each example's, and each turntable view's, with a name that changes whenever the models would see another thing."""
+    """Each example's and turntable view's, under a name that changes with what the models would see."""
     if not state.settings.design.pretrained:
         return []
-    engine = hashlib.sha256(repr((cache.fingerprint(state.settings), MODELS, VIEWS)).encode() + FILE.read_bytes())
+    engine = hashlib.sha256(
+        repr((cache.fingerprint(state.settings), MODELS, VIEWS)).encode() + FILE.read_bytes()
+    )
     return [
         (hashlib.sha256(engine.digest() + b"".join(example.content)).hexdigest()[:24], exemplar.imprint)
         for each in (reusable(state), state)

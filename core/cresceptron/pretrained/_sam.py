@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from threading import Lock
 from typing import Any, NamedTuple
 
 import cv2
@@ -22,6 +23,7 @@ FEWEST = 36
 """An object with fewer of a view's pixels across it gets a closer view. Its mask is 4 times coarser."""
 
 _BATCH = 8
+_encoding = Lock()
 
 Click = tuple[float, float, bool]
 """x, y, and whether that point belongs to the object."""
@@ -65,8 +67,15 @@ def _close(retina: Retina, box: Box) -> _View:
     return _around(retina, box, 2 * max(box[2:]), 1 / 8, CLOSE)
 
 
-@remembered
 def _embedded(retina: Retina, view: _View) -> Any:
+    with (
+        _encoding
+    ):  # A prompt waits for the thread that is preparing its photo, and does not repeat the work.
+        return _encoded(retina, view)
+
+
+@remembered
+def _encoded(retina: Retina, view: _View) -> Any:
     across, down = (32 * max(round(n * view.zoom / 32), 2) for n in (view.width, view.height))
     to_photo = np.array([(view.width / across, 0, view.left), (0, view.height / down, view.top), (0, 0, 1)])
     return runtime().embedding(retina.view(to_photo, across, down))

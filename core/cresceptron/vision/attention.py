@@ -15,6 +15,7 @@ from cresceptron.vision import regions, scan, screen
 from cresceptron.vision._outlines.appearance import SIDE
 from cresceptron.vision._patches import source as patches
 from cresceptron.vision._patches.masks import with_masks
+from cresceptron.vision._patches.planes import grow_patch_planes
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision.decision import glance
 from cresceptron.vision.evidence import Candidate, examine
@@ -48,6 +49,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
         return _Attention(search, progress).follow(SCANNED)
     attention = _Attention(search, progress)
     if pretrained := search.state.settings.design.pretrained:
+        grow_patch_planes(search.state, progress)
         maps_of(search.state, search.retina, progress)  # Here, or each of the looks' threads would.
     attention.follow(PRETRAINED if pretrained else SCREENED)
     # Small sizes are costly, and full of chance matches. They are searched if there is reason to.

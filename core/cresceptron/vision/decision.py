@@ -67,7 +67,10 @@ def glance(state: State, candidates: Sequence[Candidate]) -> Array:
     """Each candidate's drive by itself."""
     rows = np.array([each.evidence for each in candidates])
     return top.drive(
-        state.settings.calibration.glance, evidence.names_of(rows), rows, _matches(state, candidates) == _STRICT
+        state.settings.calibration.glance,
+        evidence.names_of(rows),
+        rows,
+        _matches(state, candidates) == _STRICT,
     )[0]
 
 

@@ -60,7 +60,9 @@ class Candidate(NamedTuple):
     """SAM 2's, where that is better than the network's own."""
 
 
-def examine(state: State, retina: Retina, look: Look, region: Points | None = None, exact: bool = False) -> Candidate:
+def examine(
+    state: State, retina: Retina, look: Look, region: Points | None = None, exact: bool = False
+) -> Candidate:
     """The border is sought near the example's own, or near the `region` that a source has found.
 
     An `exact` region is taken as it is.

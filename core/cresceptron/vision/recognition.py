@@ -14,6 +14,7 @@ from cresceptron.geometry import SIZE_RATIO, Outline, angle_of, is_mirrored, mag
 from cresceptron.network.backtracking import Trace
 from cresceptron.network.circuit import circuit_of
 from cresceptron.network.retina import Retina
+from cresceptron.pretrained import lack
 from cresceptron.vision._outlines.palette import palette_of
 from cresceptron.vision._patches.planes import growth_of
 from cresceptron.vision._screening.templates import templates_of
@@ -82,7 +83,7 @@ def prepare(state: State, index: int) -> None:
     circuit_of(state.network, exemplar)
     for measure in reference_of, templates_of, palette_of:
         measure(exemplar.imprint)
-    if state.settings.design.pretrained:
+    if state.settings.design.pretrained and not lack():
         growth_of(state, index)
 
 

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, Q
 
 from cresceptron import PRESETS, VIGILANCE_RANGE, Settings
 from cresceptron_app.console import theme
+from cresceptron_app.console.panels.pretrained import PretrainedOffer
 from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import dialog_buttons
 
@@ -28,6 +29,7 @@ class SettingsDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("&Preset", self.preset)
         form.addRow("", theme.label(PRESET, muted=True, wrap=True))
+        form.addRow("", PretrainedOffer(tasks.outlining))
         form.addRow("&Vigilance", self.vigilance)
         form.addRow("", theme.label(VIGILANCE, muted=True, wrap=True))
         form.addRow(

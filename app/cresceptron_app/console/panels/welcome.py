@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.actions import Actions
+from cresceptron_app.console.panels.pretrained import PretrainedOffer
 from cresceptron_app.console.tasks.saving import recent_projects
 from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import row
@@ -64,6 +65,10 @@ class Welcome(QWidget):
         card.addSpacing(14)
         card.addLayout(row(*self.buttons.values()))
         card.addWidget(theme.label("You can also drop or paste a photo here.", muted=True), 0, center)
+        card.addSpacing(6)
+        self.offer = PretrainedOffer(tasks.outlining)
+        self.offer.text.setAlignment(center)
+        card.addWidget(self.offer)
         for path in recent_projects()[:3]:
             recent = QPushButton(
                 theme.icon("mdi6.history"), theme.literal(wording.short(path.name)), flat=True

@@ -12,6 +12,7 @@ from cresceptron_app.console.planes.growth import GrowthView
 from cresceptron_app.console.planes.layer import LayerView
 from cresceptron_app.console.planes.live import LiveView
 from cresceptron_app.console.planes.overview import Overview
+from cresceptron_app.console.planes.patches import PatchView
 from cresceptron_app.console.planes.snapshot import SnapshotCache
 from cresceptron_app.console.session import Session
 
@@ -30,6 +31,7 @@ class PlaneBrowser(QTabWidget):
             PlaneView(snapshots),
         )
         self.backtracking, self.growth = BacktrackingView(snapshots), GrowthView(snapshots)
+        self.patches = PatchView(snapshots)
         self._came_from = 0
         self.views: list[LiveView[Any]] = []
         for view, title, tip in (
@@ -38,6 +40,7 @@ class PlaneBrowser(QTabWidget):
             (self.plane, "Plane", "The plane that you last clicked"),
             (self.backtracking, "Backtracking", "The selected object, from its top node down to its edges"),
             (self.growth, "Growth", "Planes per level against lessons"),
+            (self.patches, "Patches", "The planes that grew from a pretrained model's patches"),
         ):
             self.views.append(view)
             self.setTabToolTip(self.addTab(view, title), tip)
@@ -52,6 +55,11 @@ class PlaneBrowser(QTabWidget):
         self.save.clicked.connect(self._save_picture)
         self.setCornerWidget(self.save)
         self.setDocumentMode(True)
+        session.search_state_changed.connect(self._offer_patches)
+        self._offer_patches()
+
+    def _offer_patches(self) -> None:
+        self.setTabVisible(self.indexOf(self.patches), self.session.search_state.settings.design.pretrained)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The text grows with the pictures, so that it can be read from the back of a room."""

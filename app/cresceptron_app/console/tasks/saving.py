@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from cresceptron import SUFFIX, Desk, Progress, Project, counted
 from cresceptron_app.console import dialogs
-from cresceptron_app.console.session import Session
+from cresceptron_app.console.session import Session, new_project
 from cresceptron_app.console.tasks.workbench import Workbench
 
 FILTER = f"Cresceptron projects (*{SUFFIX})"
@@ -92,7 +92,7 @@ class Saving(QObject):
 
     def new(self) -> None:
         def blank(_: Progress) -> tuple[Project, Desk]:
-            return Project(), Desk()
+            return new_project(), Desk()
 
         self.confirm(lambda: self.load("New project", blank, lambda: self.session.say("")))
 

@@ -18,7 +18,14 @@ from cresceptron.vision._patches.vectors import unit
 from cresceptron.vision.reference import kinds_of
 
 NAMES = (
-    *("patch likeness", "patch lead", "patches over ground", "patch contrast", "patch gap", "patch gap to any"),
+    *(
+        "patch likeness",
+        "patch lead",
+        "patches over ground",
+        "patch contrast",
+        "patch gap",
+        "patch gap to any",
+    ),
     *("patch vote", "vote lead", "vote contrast", "vote gap", "vote outside", "stray patches"),
     *("patches recalled", "patch layout", "whole likeness", "whole lead", "whole against kin"),
     *("like its surroundings", "patch span", "traceable", "mask quality", "mask agreement", "best mask here"),
@@ -58,7 +65,11 @@ def patch_evidence(
     def layout() -> float:
         patches = patches_of(state, exemplar)
         to_photo, chosen = gaze @ np.linalg.inv(state.examples[exemplar].window.gaze), patches.views == view
-        x, y = np.clip(transform(to_photo, patches.places[chosen]) / patch, 0, (columns - 1, rows - 1)).astype(int).T
+        x, y = (
+            np.clip(transform(to_photo, patches.places[chosen]) / patch, 0, (columns - 1, rows - 1))
+            .astype(int)
+            .T
+        )
         used = planes.weights[growth_of(state, exemplar).used[chosen]]
         return float((used * maps.grid.vectors[y, x]).sum(1).mean())
 
@@ -81,7 +92,7 @@ def patch_evidence(
 def _covered(
     mask: Array, frame: Array, ring: Points, wide: float, high: float, rows: int, columns: int
 ) -> tuple[Array, Array, Array]:
-    """The numbers of the patches under an `Appearance`'s mask, their weights, and the patches just outside it."""
+    """The numbers of the patches under an `Appearance`'s mask, their weights, and those just outside it."""
     cover = np.zeros(rows * columns, np.float32)
     for row in range(SIDE):
         y = min(max(int((frame[1] + (row + 0.5) * frame[2]) / high), 0), rows - 1)

@@ -16,13 +16,22 @@ from cresceptron.pretrained._sam import alone_in
 from cresceptron.vision._patches.vectors import read, unit
 
 VIEWS = (9, 16, 0), (5, 10, 0), (3, 7, 0), (6, 9, 90), (6, 9, 180), (6, 9, 270)
-"""The patches across the object, those across the view, and its turn. Chosen: the model minds size and angle."""
+"""The patches across the object, those across the view, and its turn.
+
+Chosen: the model minds size and angle.
+"""
 
 GROUND = 0.7
-"""A patch round the object is kept if its cosine to all that were kept is under this. Chosen: a few dozen are."""
+"""A patch round the object is kept if its cosine to all that were kept is under this.
+
+Chosen: a few dozen are.
+"""
 
 TRUSTED = 0.8
-"""From this IoU with a taught outline up, SAM 2 sees the object as the user does. Chosen: it is less for parts."""
+"""From this IoU with a taught outline up, SAM 2 sees the object as the user does.
+
+Chosen: it is less for parts.
+"""
 
 
 class Patches(NamedTuple):
@@ -49,7 +58,9 @@ def patches_of(state: State, index: int) -> Patches:
     exemplar = state.network.exemplars[index]
     if Patches not in exemplar.imprint.memo:
         example = state.examples[index]
-        exemplar.imprint.memo[Patches] = _seen(example, exemplar.imprint.outline.transformed(example.window.gaze))
+        exemplar.imprint.memo[Patches] = _seen(
+            example, exemplar.imprint.outline.transformed(example.window.gaze)
+        )
     return cast(Patches, exemplar.imprint.memo[Patches])
 
 
@@ -73,7 +84,9 @@ def _seen(example: Example, outline: Outline) -> Patches:
         traceable = float((own & other).sum() / max((own | other).sum(), 1))
     rows, ground = [], []
     for number, (span, side, turn) in enumerate(VIEWS):
-        to_crop = scaling(outline.size / span, *outline.center) @ turning(turn) @ scaling(1, -side / 2, -side / 2)
+        to_crop = (
+            scaling(outline.size / span, *outline.center) @ turning(turn) @ scaling(1, -side / 2, -side / 2)
+        )
         vectors, cover = read(retina, to_crop, side, side), _cover(outline, to_crop, side)
         places = transform(to_crop, np.indices((side, side))[::-1].transpose(1, 2, 0) + 0.5)
         inside = cover >= 0.6 * cover.max()

@@ -1,11 +1,11 @@
-"""SAM 2's part in a search: it traces the likely candidates anew, and whatever else the patch planes point at."""
+"""SAM 2's part in a search: it traces the likely candidates, and what else the patch planes point at."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from cresceptron._support.arrays import Array
+from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, ring_area, transform
 from cresceptron.pretrained import _sam
@@ -25,16 +25,24 @@ from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import EXACT, segment
 
 LIKELY = -2.5
-"""The drive at a glance that earns a candidate a prompt. Chosen: 8%, so a photo of nothing seldom needs the model."""
+"""The drive at a glance that earns a candidate a prompt.
+
+Chosen: 8%, so a photo of nothing seldom needs the model.
+"""
 
 POINTS, STRONG = 8, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
 
 AGREES = 0.7
-"""A mask whose box has this IoU with a candidate's is that candidate's outline. Chosen: with less, it is a part."""
+"""A mask whose box has this IoU with a candidate's is that candidate's outline.
+
+Chosen: with less, it is a part.
+"""
 
 
-def with_masks(search: Search, candidates: list[Candidate], progress: Progress, roam: bool = True) -> list[Candidate]:
+def with_masks(
+    search: Search, candidates: list[Candidate], progress: Progress, roam: bool = True
+) -> list[Candidate]:
     """The candidates and one more for each mask, all with what the masks say of them.
 
     With `roam`, masks are also made where the patch planes respond and no candidate is likely.
@@ -54,9 +62,12 @@ def with_masks(search: Search, candidates: list[Candidate], progress: Progress, 
     return _compared(search, candidates, traced)
 
 
+def _ring(mask: Mask) -> Points:
+    return resampled(max(mask.outline.parts, key=ring_area))
+
+
 def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
-    ring = resampled(max(mask.outline.parts, key=ring_area))
-    candidate = examine(search.state, search.retina, seen, ring, exact=True)
+    candidate = examine(search.state, search.retina, seen, _ring(mask), exact=True)
     candidate.evidence[-3] = mask.quality
     return candidate._replace(outline=mask.outline)
 
@@ -72,17 +83,19 @@ def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) ->
     y, x = np.nonzero((votes >= cv2.dilate(votes, np.ones((3, 3)))) & (votes > STRONG) & (claimed == 0))
     points = transform(maps.grid.to_photo, np.column_stack([x, y]) + 0.5)
     order = np.argsort(-votes[y, x], kind="stable")
-    order = order[((points[order] > area[:2]) & (points[order] < area[2:])).all(1)][: POINTS + len(known) // 2]
+    order = order[((points[order] > area[:2]) & (points[order] < area[2:])).all(1)][
+        : POINTS + len(known) // 2
+    ]
     found, seen = [], [_box(each) for each in known]
     for peak, masks in zip(order, _sam.at_points(retina, points[order], SPAN * maps.grid.pixel, progress)):
         members = np.flatnonzero(kinds.of == maps.votes[y[peak], x[peak]].argmax())
-        for mask in masks:
-            if mask.quality > 0.5 and mask.outline.parts and mask.outline.size > 0.7 * search.floor[members].min():
-                if _overlaps([mask.outline.box], seen).max(initial=0) < 0.85:
-                    seen.append(mask.outline.box)
-                    index, gaze = suggested(search, members, resampled(max(mask.outline.parts, key=ring_area))).aim()
-                    first = look(state, index, gaze, fixate(state, retina, gaze))
-                    found.append(_traced(search, mask, settle(state, retina, first)))
+        least = 0.7 * search.floor[members].min()
+        for mask in (m for m in masks if m.quality > 0.5 and m.outline.parts and m.outline.size > least):
+            if _overlaps([mask.outline.box], seen).max(initial=0) < 0.85:
+                seen.append(mask.outline.box)
+                index, gaze = suggested(search, members, _ring(mask)).aim()
+                first = look(state, index, gaze, fixate(state, retina, gaze))
+                found.append(_traced(search, mask, settle(state, retina, first)))
     return found
 
 
@@ -99,7 +112,7 @@ def _overlaps(some: Sequence[Box], others: Sequence[Box]) -> Array:
 
 
 def _compared(search: Search, candidates: list[Candidate], traced: list[Candidate]) -> list[Candidate]:
-    """Tell each candidate of the mask that is most like it, and give it that outline if it is the better one."""
+    """Tell each candidate of the mask that is most like it, and give it that outline if it is better."""
     if not traced:
         return candidates
     told, masks = [], list(map(_box, traced))
@@ -108,6 +121,8 @@ def _compared(search: Search, candidates: list[Candidate], traced: list[Candidat
         mask = traced[overlaps.argmax()]
         if overlaps.max() > 0.2:
             each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
-        trusted = patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
+        trusted = (
+            patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
+        )
         told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
     return told

@@ -1,6 +1,6 @@
-"""Patch planes: each answers to one patch of one example, and later examples share it if theirs is as good as that.
+"""Patch planes: each is one patch of one example, and later examples share it if theirs is like enough.
 
-They grow as the paper's planes do, at once and under the vigilance. A plane's response to a patch is their cosine.
+They grow as the paper's planes do, at once and under the vigilance. The response to a patch is a cosine.
 """
 
 from dataclasses import dataclass, field
@@ -12,17 +12,25 @@ import numpy as np
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array
 from cresceptron._support.memo import remembered
+from cresceptron._support.progress import Progress, silent
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained._dino import LENGTH
+from cresceptron.pretrained._store import require
 from cresceptron.vision._patches.lesson import VIEWS, novel, patches_of
 from cresceptron.vision._patches.vectors import natural, unit
 from cresceptron.vision.reference import kinds_of
 
 NOVELTY = 0.6
-"""A patch is new if no plane is within this × (1 - vigilance) of it, by cosine. Chosen: about half are shared."""
+"""A patch is new if no plane is within this × (1 - vigilance) of it, by cosine.
+
+Chosen: about half are shared.
+"""
 
 NOT_GROUND = 0.55
-"""A patch round an example that is this like a taught object may be another of them. Chosen: cells' neighbors are."""
+"""A patch round an example that is this like a taught object may be another of them.
+
+Chosen: cells' neighbors are.
+"""
 
 RIDGE = 0.004
 """What keeps a kind's discriminant from trusting the rare directions. Chosen on left-out suites."""
@@ -42,7 +50,7 @@ class Growth(NamedTuple):
 
 
 def growth_of(state: State, index: int) -> Growth:
-    """An exemplar is replaced whenever an earlier one goes, so its memo never outlives the planes that it shares."""
+    """An exemplar is replaced when an earlier one goes, so its memo never outlives the planes it shares."""
     memo = state.network.exemplars[index].memo
     if Growth not in memo:
         earlier = [np.zeros((0, LENGTH), np.float32), *(growth_of(state, n).weights for n in range(index))]
@@ -55,6 +63,16 @@ def growth_of(state: State, index: int) -> Growth:
         wholes = unit(np.array([vectors[patches.views == view].sum(0) for view in range(len(VIEWS))]))
         memo[Growth] = Growth(vectors[new], new, used, wholes)
     return cast(Growth, memo[Growth])
+
+
+def grow_patch_planes(state: State, progress: Progress = silent) -> None:
+    """Grow those that are still to be grown, if the preset has any. Raises if the models are not there."""
+    if state.settings.design.pretrained:
+        require()
+        for index, exemplar in enumerate(state.network.exemplars):
+            if Growth not in exemplar.memo:
+                progress(index, len(state.examples), "Growing patch planes")
+                growth_of(state, index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +99,9 @@ def planes_of(state: State) -> PatchPlanes:
     growths, members = [growth_of(state, n) for n in range(len(state.examples))], list(state.members.values())
     weights, wholes = np.concatenate([g.weights for g in growths]), np.array([g.wholes for g in growths])
     of_kinds = [np.unique(np.concatenate([growths[n].used for n in some])) for some in members]
-    around = unit(np.concatenate([patches_of(state, n).ground for n in range(len(growths))]).astype(np.float32))
+    around = unit(
+        np.concatenate([patches_of(state, n).ground for n in range(len(growths))]).astype(np.float32)
+    )
     objects = wholes[~kinds_of(state).counter[kinds_of(state).of], :3].reshape(-1, LENGTH)
     around, usual = (g[(g @ objects.T).max(1) < NOT_GROUND] for g in (around, natural()["patches"]))
     groups = [weights[planes] for planes in of_kinds]

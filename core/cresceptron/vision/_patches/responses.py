@@ -43,6 +43,8 @@ def _maps(planes: PatchPlanes, grid: Grid) -> Maps:
         responses = planes.weights @ chunk
         likeness.append(np.column_stack([responses[own].max(0) for own in planes.of_kinds]))
         ground.append((planes.ground @ chunk).max(0, initial=0))
-    both = [each.reshape(rows, columns, -1) for each in (np.vstack(likeness), vectors @ planes.discriminants.T)]
+    both = [
+        each.reshape(rows, columns, -1) for each in (np.vstack(likeness), vectors @ planes.discriminants.T)
+    ]
     peaks = [[cv2.blur(plane, (2, 2)).max() for plane in each.transpose(2, 0, 1)] for each in both]
     return Maps(grid, both[0], np.concatenate(ground).reshape(rows, columns), both[1], np.array(peaks))

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,19 @@ USUAL, FINER = 32, (48, 64, 96, 128, 160)
 """Patches along a photo's longer side. Chosen: the last takes seconds, and 30 MB."""
 
 SPAN = 3
-"""The patches across the smallest class's examples that a finer grid is chosen to give. Chosen: fewer blur."""
+"""The patches across the smallest class's examples that a finer grid is chosen to give.
+
+Chosen: fewer blur.
+"""
 
 FINEST = 7
-"""The fewest of the photo's pixels across a patch. Chosen: enlarging it further shows the model nothing new."""
+"""The fewest of the photo's pixels across a patch.
+
+Chosen: enlarging it further shows the model nothing new.
+"""
+
+_reading = Lock()
+"""A search waits for the thread that is preparing its photo, and does not repeat the work."""
 
 
 class Grid(NamedTuple):
@@ -39,7 +49,10 @@ class Grid(NamedTuple):
 
 @cache
 def natural() -> dict[str, Array]:
-    """The `mean` patch of ordinary photos, and their typical `patches`. `resources/make/patches.py` finds them."""
+    """The `mean` patch of ordinary photos, and their typical `patches`.
+
+    `resources/make/patches.py` finds them.
+    """
     with FILE.open("rb") as file:
         return {name: array.astype(np.float32) for name, array in np.load(file).items()}
 
@@ -54,16 +67,24 @@ def read(retina: Retina, to_photo: Affine, rows: int, columns: int, progress: Pr
 
 @remembered
 def _smallest(state: State) -> float:
-    sizes = ([state.examples[n].size for n in members] for (_, no), members in state.members.items() if not no)
+    sizes = (
+        [state.examples[n].size for n in members] for (_, no), members in state.members.items() if not no
+    )
     return float(min(map(np.median, sizes), default=np.inf))
 
 
 def grids_of(state: State, retina: Retina, progress: Progress = silent) -> list[Grid]:
-    """The photo's patches, fine enough for the smallest class. If that is very fine, the usual grid follows."""
+    """The photo's patches, fine enough for the smallest class.
+
+    If that is very fine, the usual grid follows.
+    """
     side = max(retina.width, retina.height)
     fine = min((USUAL, *FINER), key=lambda across: abs(across - SPAN * side / _smallest(state)))
     fine = min(fine, max(side // (8 * FINEST) * 8, USUAL // 2))
-    return [_grid(retina, across, progress=progress) for across in (fine, USUAL)[: 1 + (fine >= 2 * USUAL)]]
+    with _reading:
+        return [
+            _grid(retina, across, progress=progress) for across in (fine, USUAL)[: 1 + (fine >= 2 * USUAL)]
+        ]
 
 
 @remembered
