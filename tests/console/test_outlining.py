@@ -48,7 +48,8 @@ def test_with_the_models_a_new_project_is_pretrained_and_shows_its_planes(models
     assert user.session.state.settings.preset == "pretrained"
     user.click((95, 120))
     user.press("L")
-    user.type("disc\n")
+    user.type("disc")
+    user.press("Return")
     user.press("I")
     browser = user.window.findChild(PlaneBrowser)
     browser.setCurrentWidget(browser.patches)

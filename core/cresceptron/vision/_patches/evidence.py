@@ -46,7 +46,7 @@ def patch_evidence(
     maps = levels[0] if size < MOST_PATCHES * levels[0].grid.pixel else levels[-1]
     rows, columns, length = maps.grid.vectors.shape
     patch, span = maps.grid.to_photo.diagonal()[:2], math.log(size / maps.grid.pixel)
-    inside, weights, outside = _covered(seen.mask, seen.frame, ring, *patch, rows, columns)
+    inside, weights, outside = _covered(seen.mask, seen.frame, ring, patch[0], patch[1], rows, columns)
     vectors, ground = maps.grid.vectors.reshape(-1, length), maps.ground.ravel()
     likeness, votes = (each.reshape(rows * columns, -1) for each in (maps.likeness, maps.votes))
     own, rivals = vectors[inside], kinds.labels != kinds.labels[kind]
@@ -83,7 +83,7 @@ def patch_evidence(
         *(vote - maps.peaks[1, kind], vote_outside, weights @ (votes[inside, kind] < 0.5 * vote)),
         *(recalled(), layout(), wholes[nearest], lead(wholes[nearest], wholes[rivals[kinds.of]])),
         MISSING if np.isnan(planes.kinship[kind]) else wholes[nearest] - planes.kinship[kind],
-        whole @ unit(vectors[outside].sum(0)) if ringed else MISSING,
+        float(whole @ unit(vectors[outside].sum(0))) if ringed else MISSING,
         *(span, float(patches_of(state, exemplar).traceable), MISSING, MISSING, MISSING),
     ]
 
