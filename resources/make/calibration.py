@@ -18,7 +18,7 @@ from pathlib import Path
 
 from drawn import drawn_suites
 from samples import Gathered, calibrate, gather
-from suites import Suite, demo_coins, from_own_photos, print_table, scored, shared_suites, variants
+from suites import Suite, demo_coins, from_own_photos, print_table, scored, shared_suites, thinned, variants
 
 from cresceptron.formats.images import read_image
 from cresceptron.network import top
@@ -38,17 +38,22 @@ def as_json(calibration: top.Calibration) -> str:
     return "[{" + "},\n{".join(planes) + "}]\n"
 
 
-def all_suites(shared: Path) -> list[Suite]:
+def all_suites(shared: Path, few: bool = False) -> list[Suite]:
+    """With `few`, about half of the photos. That is for a preset whose searches take long."""
     real, drawn, made = shared_suites(shared), drawn_suites(), []
+    real = [thinned(suite, 30) if few and suite.group == "suites" else suite for suite in real]
     natural = [partial(read_image, path) for path in sorted((shared / "design/natural").glob("*.jpg"))]
     crowds = [suite for suite in real if len(suite.truth["annotations"]) > 5 * len(suite.photos)]
     for suite in real:
         # A crowd of something else must not pass for a crowd of the class.
         others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
-    made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
+    made += [
+        own for suite in real for own in from_own_photos(suite, (4 if few else 10) * (suite.group == "jobs"))
+    ]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
-    return [*real, *drawn, *made, *from_own_photos(demo_coins(), 12)]
+    others = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
+    return [*real, *others, *from_own_photos(demo_coins(), 5 if few else 12)]
 
 
 def figures(shared: Path, suite: Suite, preset: str, gathered: Sequence[Gathered]) -> dict[str, float]:
@@ -63,7 +68,7 @@ def main() -> None:
     parser.add_argument("--preset", default="default")
     parser.add_argument("--no-write", action="store_true", help="only report")
     options = parser.parse_args()
-    suites = all_suites(options.shared)
+    suites = all_suites(options.shared, PRESETS[options.preset].pretrained)
     gathered = [gather(suite, options.preset) for suite in suites]
     if not options.no_write:
         file = Path(top.__file__).with_name(f"{options.preset}.json")
@@ -74,7 +79,7 @@ def main() -> None:
                 suite.name: figures(
                     options.shared, suite, options.preset, [g for g in gathered if g.family != suite.name]
                 )
-                for suite in suites
+                for suite in shared_suites(options.shared)
                 if suite.group == group
             }
         )

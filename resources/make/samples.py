@@ -71,7 +71,10 @@ CONTEXT = [
 ]
 
 MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(), 0))
-"""Chosen, to outweigh all else. Fitted, it would make every crisp object suspect. The fit skips what it decides."""
+"""Chosen, to outweigh all else.
+
+Fitted, it would make every crisp object suspect. The fit skips what it decides.
+"""
 
 
 PATCHES = [
@@ -166,7 +169,12 @@ def calibrate(
         )
         hit, drives = hits(photo.overlaps[rows]), glances[rows]
         chances = np.where(hit | (drives > -3), 1, np.where(drives > -5, 0.3, 0.08))
-        return suite, known, hit.astype(float), chances * (known[:, decision.names_of(field).index("misshapen")] < 0.4)
+        return (
+            suite,
+            known,
+            hit.astype(float),
+            chances * (known[:, decision.names_of(field).index("misshapen")] < 0.4),
+        )
 
     photos = [(suite, photo) for suite in suites for photo in suite.photos]
     field = photos[0][1].field

@@ -90,6 +90,15 @@ def composed(
     return Suite(name, "drawn", lambda project: [project.learn(*lesson) for lesson in taught], photos, truth)
 
 
+def thinned(suite: Suite, most: int) -> Suite:
+    """With at most so many of its photos, evenly spaced."""
+    images = suite.truth["images"][:: -(-len(suite.photos) // most)]
+    ids = {image["id"] for image in images}
+    objects = [each for each in suite.truth["annotations"] if each["image_id"] in ids]
+    photos = {image["file_name"]: suite.photos[image["file_name"]] for image in images}
+    return suite._replace(photos=photos, truth=suite.truth | {"images": images, "annotations": objects})
+
+
 def variants(suite: Suite, strangers: Sequence[Callable[[], Image]]) -> list[Suite]:
     """The same work made harder: in gray, with one class of it, and with one example of each class.
 

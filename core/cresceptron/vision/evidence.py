@@ -33,7 +33,11 @@ NAMES = (
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
 
 SAME = 2.5
-"""Examples that are more `alike` than this are copies of one part. Chosen: members of a kind stay under it."""
+"""Examples that are more `alike` than this are copies of one part.
+
+Chosen: members of a kind stay under it.
+"""
+
 
 def names_of(rows: Array) -> tuple[str, ...]:
     """Of the columns of some candidates' evidence. The preset `pretrained` has more than `NAMES`."""
@@ -97,11 +101,12 @@ def examine(
             seen.blending,
         ),
         *(math.log(misfit + 0.1), math.log(worst + 0.3), angle),
-        *_compared(
-            likes, figures_of(seen), kinds.figures, kinds.of, kinds.labels, look.exemplar
-        ).tolist(),
+        *_compared(likes, figures_of(seen), kinds.figures, kinds.of, kinds.labels, look.exemplar).tolist(),
         *(look.fidelity, alike, gray, own.firmness),
-        *(ramp(look.fidelity, 0.7, 0.3), own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME)),
+        *(
+            ramp(look.fidelity, 0.7, 0.3),
+            own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
+        ),
     ]
     if state.settings.design.pretrained:
         evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, border.points, seen)
