@@ -40,11 +40,11 @@ class PlaneBrowser(QTabWidget):
             (self.plane, "Plane", "The plane that you last clicked"),
             (self.backtracking, "Backtracking", "The selected object, from its top node down to its edges"),
             (self.growth, "Growth", "Planes per level against lessons"),
-            (self.patches, "Patches", "The planes that grew from a pretrained model's patches"),
         ):
             self.views.append(view)
             self.setTabToolTip(self.addTab(view, title), tip)
             view.plane_chosen.connect(self.open_plane)
+        self.setTabToolTip(self.addTab(self.patches, "Patches"), "The planes grown from a pretrained model")
         self.overview.figure.layer_chosen.connect(self.open_layer)
         self.plane.back.clicked.connect(self._go_back)
 
@@ -66,7 +66,7 @@ class PlaneBrowser(QTabWidget):
         zoom = min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1], LARGEST_ZOOM)
         font = QApplication.font()
         font.setPointSize(int(self.fontInfo().pointSize() * max(zoom, 1)))
-        for view in self.views:
+        for view in *self.views, self.patches:
             view.setFont(font)
         super().resizeEvent(event)
 
@@ -89,5 +89,5 @@ class PlaneBrowser(QTabWidget):
             self.setCurrentIndex(self._came_from)
 
     def _save_picture(self) -> None:
-        view = self.views[self.currentIndex()]
+        view = [*self.views, self.patches][self.currentIndex()]
         pictures.save_picture(view, self.session, view.name)
