@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
 from cresceptron import Array, State, Term, inspection
-from cresceptron.examples import Example
-from cresceptron.geometry import scaling, warp
-from cresceptron_app.console import pictures, theme
+from cresceptron_app.console import theme
 from cresceptron_app.console.marks import Mark
-from cresceptron_app.console.planes import captions
+from cresceptron_app.console.planes import captions, portraits
 from cresceptron_app.console.planes.grid import TileGrid
 from cresceptron_app.console.planes.live import LiveView
 from cresceptron_app.console.planes.painting import HIGHLIGHT
@@ -50,7 +47,7 @@ def examine(snapshot: Snapshot, layer: int, plane: int, wanted: range) -> Detail
     return Details(
         info=info,
         pattern=draw_pattern(snapshot.state, layer, plane, PICTURE_SIDE),
-        creator=portrait(info.creator) if info.creator else None,
+        creator=portraits.of_example(info.creator) if info.creator else None,
         input_count=len(listed),
         inputs={place: input_tile(snapshot, layer, plane, tap) for place, tap in taps},
         response=activity.response(layer, plane) if activity else None,
@@ -67,15 +64,6 @@ def input_tile(snapshot: Snapshot, layer: int, plane: int, tap: inspection.Input
     arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
     caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
     return replace(tile, caption=caption, value=None if layer == inspection.TOP else tap.weight)
-
-
-def portrait(example: Example) -> QImage:
-    """The example through its attention window, dimmed outside its outline."""
-    window = example.window
-    to_crop = scaling(window.size / PICTURE_SIDE, window.x - window.size / 2, window.y - window.size / 2)
-    picture = warp(example.image, to_crop, PICTURE_SIDE, PICTURE_SIDE)
-    inside = example.outline.transformed(np.linalg.inv(to_crop)).mask(PICTURE_SIDE, PICTURE_SIDE)
-    return pictures.to_qimage(cv2.copyTo(picture, inside.view(np.uint8), picture // 3))
 
 
 def keeps_planes(old: State, new: State) -> bool:
@@ -154,9 +142,8 @@ class PlaneView(LiveView[Details]):
         self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
         self.response.show_response(result.response)
         if info.creator:
-            lesson = self.session.search_state.examples.index(info.creator) + 1
-            label = f"not {info.creator.label}" if info.creator.counter else info.creator.label
-            self.creator.show_picture(result.creator, f"Lesson {lesson}\n{label}")
+            caption = portraits.caption(self.session.search_state, info.creator)
+            self.creator.show_picture(result.creator, caption)
         else:
             self.creator.show_picture(None, "Built in,\nnot learned")
         self.classes.setText(users(info.classes))

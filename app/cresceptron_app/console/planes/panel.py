@@ -14,6 +14,7 @@ from cresceptron_app.console.planes.live import LiveView
 from cresceptron_app.console.planes.overview import Overview
 from cresceptron_app.console.planes.patches import PatchView
 from cresceptron_app.console.planes.snapshot import SnapshotCache
+from cresceptron_app.console.planes.why import WhyView
 from cresceptron_app.console.session import Session
 
 USUAL_SIZE = (540, 570)
@@ -32,12 +33,14 @@ class PlaneBrowser(QTabWidget):
         )
         self.backtracking, self.growth = BacktrackingView(snapshots), GrowthView(snapshots)
         self.patches = PatchView(snapshots)
+        self.why = WhyView(snapshots)
         self._came_from = 0
         self.views: list[LiveView[Any]] = []
         for view, title, tip in (
             (self.overview, "Overview", "The strongest planes of every level"),
             (self.layer, "Layer", "All the planes of one layer"),
             (self.plane, "Plane", "The plane that you last clicked"),
+            (self.why, "Why", "The sum that decided the selected result, or the nearest miss"),
             (self.backtracking, "Backtracking", "The selected object, from its top node down to its edges"),
             (self.growth, "Growth", "Planes per level against lessons"),
         ):

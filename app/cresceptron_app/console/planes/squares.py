@@ -15,6 +15,8 @@ class Square(QWidget):
     """A title, a square picture, and two lines under it."""
 
     smooth = True
+    most_lines = 18
+    """The picture's greatest side, in lines of text."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -40,7 +42,9 @@ class Square(QWidget):
         return QRectF(0, self.square.bottom() + GAP + number * height, self.width(), height)
 
     def heightForWidth(self, width: int) -> int:
-        return min(width, 18 * self.fontMetrics().height()) + 3 * (self.fontMetrics().height() + GAP)
+        return min(width, self.most_lines * self.fontMetrics().height()) + 3 * (
+            self.fontMetrics().height() + GAP
+        )
 
     def minimumSizeHint(self) -> QSize:
         return QSize(80, self.heightForWidth(80))
