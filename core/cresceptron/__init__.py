@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cresceptron._files.writing import replacing as replacing
     from cresceptron._knowledge.proposal import propose_outline as propose_outline
     from cresceptron._knowledge.state import State as State
+    from cresceptron._knowledge.studies import Accuracy as Accuracy, Study as Study
     from cresceptron._results.counting import (
         PIXELS as PIXELS,
         Counting as Counting,
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
         with_verdict as with_verdict,
     )
     from cresceptron._results.sheets import Identity as Identity, Sheet as Sheet, Sheets as Sheets
-    from cresceptron._storage.desk import Desk as Desk, Search as Search
+    from cresceptron._storage.open_work import OpenWork as OpenWork, PhotoResults as PhotoResults
     from cresceptron._storage.project_file import SUFFIX as SUFFIX
     from cresceptron._support.arrays import Affine as Affine, Array as Array, Image as Image, Points as Points
     from cresceptron._support.errors import CresceptronError as CresceptronError, FileKept as FileKept
@@ -75,6 +76,7 @@ else:
         "_codecs.spreadsheet": "csv_writer",
         "_files.writing": "replacing",
         "_knowledge.state": "State",
+        "_knowledge.studies": "Accuracy Study",
         "_results.counting": "Counting Edge PIXELS Scale",
         "_results.detection": "Decision Detection Term",
         "_results.options": "REPORT_ABOVE SearchKeywords SearchOptions passes",
@@ -82,7 +84,7 @@ else:
             "Finding Review SAME_OBJECT Sighting Verdict apply_reviews as_finding review_of with_verdict"
         ),
         "_results.sheets": "Identity Sheet Sheets",
-        "_storage.desk": "Desk Search",
+        "_storage.open_work": "OpenWork PhotoResults",
         "_storage.project_file": "SUFFIX",
         "_support.arrays": "Affine Array Image Points",
         "_support.errors": "CresceptronError FileKept",

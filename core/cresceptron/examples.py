@@ -78,6 +78,8 @@ class Example:
     turntable: bool = False
     """True for a view that a turntable object contributed."""
     annotation: Annotation | None = None
+    study: str = ""
+    """If the project chose it from a done photo, the id of that photo's study."""
 
     @property
     def image(self) -> Image:
@@ -127,8 +129,8 @@ def cut_example(
     )
 
 
-def _within(photo: Image, outline: Outline) -> Outline:
-    """The part of the outline that lies on the photo, if that is enough to learn."""
+def on_photo(photo: Image, outline: Outline) -> Outline:
+    """The part of the outline that lies on the photo. There must be one."""
     vertices = sum(map(len, outline.rings))
     if vertices > MOST_VERTICES:
         raise CresceptronError(f"the outline has {vertices:,} vertices; the limit is {MOST_VERTICES:,}")
@@ -138,6 +140,12 @@ def _within(photo: Image, outline: Outline) -> Outline:
     outline = outline.clipped(width, height)
     if not outline.parts:
         raise CresceptronError("the outline encloses no part of the photo")
+    return outline
+
+
+def _within(photo: Image, outline: Outline) -> Outline:
+    """The part of the outline that lies on the photo, if that is enough to learn."""
+    outline = on_photo(photo, outline)
     if outline.size < SMALLEST_OUTLINE:
         raise CresceptronError(
             f"the outline is too small to learn: {outline.size:.0f} pixels across, "

@@ -1,7 +1,7 @@
 """The library's front door."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -17,12 +17,16 @@ from numpy.typing import ArrayLike
 from cresceptron._codecs.palette import checked_color
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
+from cresceptron._knowledge.studies import Study
 from cresceptron._pose import turntables as pose, views
 from cresceptron._results.counting import Counting
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
+from cresceptron._results.reviews import Review
+from cresceptron._results.sheets import Identity
 from cresceptron._storage import project_file
-from cresceptron._storage.desk import Desk
+from cresceptron._storage.open_work import OpenWork
+from cresceptron._studying import studying
 from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
@@ -32,8 +36,9 @@ from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
 from cresceptron.eigenspace.importing import BackdropLike, cutter_for, doubts, read_turntables
 from cresceptron.eigenspace.sets import read_set
-from cresceptron.examples import Example, Switches, cut_example
+from cresceptron.examples import Example, Switches, cut_example, on_photo
 from cresceptron.formats.images import read_image
+from cresceptron.formats.photos import Photo, pixel_digest
 from cresceptron.geometry import Outline, Window
 from cresceptron.inspection import plane_counts
 from cresceptron.network.planes import Network
@@ -121,7 +126,7 @@ class Project:
         return project
 
     def save(
-        self, path: str | PathLike[str] | None = None, *, replace: bool = False, desk: Desk | None = None
+        self, path: str | PathLike[str] | None = None, *, replace: bool = False, work: OpenWork | None = None
     ) -> None:
         """Write the project. What the file holds besides is taken in, unless it is to be `replace`d."""
         with self.transaction():
@@ -129,11 +134,11 @@ class Project:
             if target is None:
                 raise CresceptronError("the project has no file yet: give a path to save it to")
             base = None if replace else self._bases.get(realpath(target), State(Network(Settings())))
-            self._agree(target, project_file.save(target, self.state, base, desk))
+            self._agree(target, project_file.save(target, self.state, base, work))
 
-    def load_desk(self) -> Desk:
+    def load_work(self) -> OpenWork:
         """The photos and results that the console had open when it saved the project's file."""
-        return project_file.load_desk(self.path, self.state) if self.path else Desk()
+        return project_file.load_work(self.path, self.state) if self.path else OpenWork()
 
     def _agree(self, path: Path, state: State) -> None:
         """Note that the project and a file now hold the same."""
@@ -177,6 +182,47 @@ class Project:
         )
         return self._teach(state, replace(example, counter=True))
 
+    @_change
+    def learn_complete(
+        self,
+        photo: PhotoLike,
+        objects: Iterable[tuple[str, Outline | ArrayLike]],
+        *,
+        identity: Identity | None = None,
+        progress: Progress = silent,
+    ) -> Study:
+        """Mark a photo done, and learn it: these are its objects, by label, and all else in it is not.
+
+        It replaces what the photo taught before. `identity` says which file a picture came from.
+        """
+        retina, labels, reviews = _retina(photo), self.state.labels, []
+        for text, outline in objects:
+            labels.append(label := _label(text, labels))
+            reviews.append(Review("accepted", label, _on(retina, outline), 1.0))
+        sheet = self.state.sheets.of(identity or _identity(photo, retina))
+        sheet = replace(sheet, reviews=tuple(reviews), done=True)
+        state = replace(studying.with_classes(self.state, sheet, retina), sheets=self.state.sheets.put(sheet))
+        if not state.labels:
+            raise CresceptronError("a photo with no objects teaches nothing until there is a class")
+        if sheet in studying.unlearned(state):
+            self.state = studying.learn(state, sheet, retina, progress)
+        return next(study for study in self.state.studies if study.photo.key == sheet.photo.key)
+
+    @property
+    def unlearned(self) -> list[Identity]:
+        """The photos that were marked done, or corrected or reopened since, and are not learned so yet."""
+        state = self.state
+        return [s.photo for s in studying.reopened(state)] + [s.photo for s in studying.unlearned(state)]
+
+    @_change
+    def learn_done(self, identity: Identity, photo: PhotoLike | None, progress: Progress = silent) -> None:
+        """Learn a photo from its reviews. If it is not done, or is None, drop what it taught."""
+        state, sheet = self.state, self.state.sheets.of(identity)
+        if sheet.done and photo is not None:
+            self.state = studying.learn(state, sheet, _retina(photo), progress)
+        else:
+            self.state = studying.unlearn(state, sheet.photo)
+
     def _teach(self, state: State, example: Example) -> Lesson:
         before, self.state = plane_counts(state), pose.teach(state, example)
         grow_patch_planes(self.state)
@@ -216,13 +262,15 @@ class Project:
         else:
             state.switches(old)
         names = [new if label == old else label for label in state.classes]
-        self.state = replace(
+        state = replace(
             state,
+            studies=state.studies.relabeled(old, new),
             examples=tuple(replace(e, label=new) if e.label == old else e for e in state.examples),
             classes={name: state.classes[name if name in state.classes else old] for name in names},
             sheets=state.sheets.renamed(old, new),
             colors={new: self.state.palette[old], **self.state.palette},
         )
+        self.state = studying.sampled(state)
 
     def switches(self, label: str) -> Switches:
         return pose.switches_of(self.state, _label(label, self.state.labels))
@@ -256,6 +304,7 @@ class Project:
         if settings != now:
             self.state = teaching.regrow(self.state, settings, progress)
             grow_patch_planes(self.state, progress)
+            self.state = studying.sampled(self.state, progress)
 
     def recognize(
         self,
@@ -352,6 +401,19 @@ def _retina(photo: PhotoLike) -> Retina:
     if isinstance(photo, Retina):
         return photo
     return Retina(read_image(Path(photo)) if isinstance(photo, str | PathLike) else np.asarray(photo))
+
+
+def _identity(photo: PhotoLike, retina: Retina) -> Identity:
+    if isinstance(photo, str | PathLike):
+        return Photo(Path(photo)).identify(retina.image)
+    pixels = pixel_digest(retina.image)
+    return Identity("", pixels, pixels, (retina.width, retina.height))
+
+
+def _on(retina: Retina, outline: Outline | ArrayLike) -> Outline:
+    """The part of an object's outline that lies on the photo."""
+    outline = outline if isinstance(outline, Outline) else Outline.of(outline)
+    return on_photo(retina.image, outline)
 
 
 def _source(photo: PhotoLike, source: str) -> str:

@@ -70,4 +70,4 @@ def test_photos_can_be_taken_out_and_a_new_project_has_none(teacher, album, proj
     teacher.press("Ctrl+W", "Ctrl+Shift+N")
     assert not teacher.tasks.album.photos and not teacher.session.photo
     assert teacher.workspace.welcome.isVisible()
-    assert len(Project.load(project_path).load_desk().photos) == 3
+    assert len(Project.load(project_path).load_work().photos) == 3

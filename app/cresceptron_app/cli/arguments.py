@@ -84,6 +84,11 @@ def _learn(parser: ArgumentParser) -> None:
     )
     _add_photos(parser)
     parser.add_argument(
+        "--complete",
+        action="store_true",
+        help="every object in these photos is labeled: learn from them as from photos marked done",
+    )
+    parser.add_argument(
         "--keep-going", action="store_true", help="learn the rest when a file or an outline cannot be learned"
     )
 

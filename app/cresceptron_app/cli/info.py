@@ -18,6 +18,8 @@ def info(arguments: Namespace) -> int:
         say(f"It cannot learn or search yet, as {lack}")
     if state.sheets:
         say(f"Reviews of {counted(len(state.sheets), 'photo')}")
+    if state.studies:
+        say(f"Learned from {counted(len(state.studies), 'done photo')}")
     if scale := state.counting.scale:
         say(f"A pixel is {scale.across:g} × {scale.down:g} {scale.unit}")
     if state.counting.region or state.counting.edge != "center":
@@ -39,6 +41,10 @@ def info(arguments: Namespace) -> int:
     for header, rows in (
         (("class", "examples", "counter-examples", "mirrored", "any angle", "match"), classes),
         (("example of", "pixels", "taught from", "id"), list(map(_example_row, state.examples))),
+        (
+            ("on done photos", "precision", "recall", "miscount"),
+            [(label, *own.cells) for label, own in state.studies.accuracy().items()],
+        ),
         (("turntable object", "views"), [(o.name, len(o.views)) for o in state.eigenspaces.objects]),
         (("level", "planes"), [*planes.items(), ("all", sum(planes.values()))] if state.examples else []),
     ):

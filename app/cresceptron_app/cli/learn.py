@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from cresceptron import counted
+from cresceptron.formats.complete import import_complete
 from cresceptron.formats.lessons import import_lessons
 from cresceptron_app.cli.info import contents
 from cresceptron_app.cli.projects import extending
@@ -10,6 +11,27 @@ from cresceptron_app.cli.terminal import progress_bar, say, warn
 
 
 def learn(arguments: Namespace) -> int:
+    return _learn_complete(arguments) if arguments.complete else _learn_each(arguments)
+
+
+def _learn_complete(arguments: Namespace) -> int:
+    with progress_bar() as progress, extending(arguments.project, arguments.preset, progress) as project:
+        completed = import_complete(
+            project,
+            arguments.paths,
+            photos=arguments.photos,
+            keep_going=arguments.keep_going,
+            progress=progress,
+        )
+    for line in completed.notes + completed.problems:
+        warn(line)
+    say(completed.summary)
+    if completed.studies:
+        say(f"{arguments.project} now holds {contents(project.state)}.")
+    return 1 if completed.problems else 0
+
+
+def _learn_each(arguments: Namespace) -> int:
     with progress_bar() as progress, extending(arguments.project, arguments.preset, progress) as project:
         imported = import_lessons(
             project,

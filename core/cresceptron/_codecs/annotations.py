@@ -41,6 +41,12 @@ class Annotated:
     """The width and height that the file says the photo has."""
     embedded: Callable[[], Image] | None = None
 
+    @property
+    def objects(self) -> list[Shape]:
+        """Some tools mark every mask as a crowd. A true crowd stands beside single objects of its kind."""
+        single = {shape.label for shape in self.shapes if not shape.crowd}
+        return [shape for shape in self.shapes if not (shape.crowd and shape.label in single)]
+
     def read(self) -> Image:
         if not self.embedded and not is_file(self.photo.path):
             raise missing_photo(self.file, self.photo.name)

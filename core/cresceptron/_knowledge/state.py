@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from cresceptron._codecs.palette import palette
+from cresceptron._knowledge.studies import Studies
 from cresceptron._results.counting import Counting
 from cresceptron._results.sheets import Sheets
 from cresceptron._support.errors import CresceptronError
@@ -36,6 +37,8 @@ class State:
     counting: Counting = field(default_factory=Counting)
     colors: Mapping[str, str] = field(default_factory=dict)
     """As `#rrggbb`, by label. `palette` also has those of the classes that are not listed here."""
+    studies: Studies = field(default_factory=Studies)
+    """The done photos that have been learned from."""
 
     @property
     def memo(self) -> dict[Hashable, object]:

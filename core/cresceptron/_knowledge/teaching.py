@@ -44,8 +44,12 @@ def forget(state: State, ids: Collection[str]) -> State:
     kept = [n for n, example in enumerate(state.examples) if example.label in alive and example.id not in ids]
     untouched = sum(place == n for place, n in enumerate(kept))
     later = [state.network.exemplars[n].imprint for n in kept[untouched:]]
+    studies = state.studies
+    for label in state.classes.keys() - alive - set(state.eigenspaces.names):
+        studies = studies.relabeled(label, None)
     return replace(
         state,
+        studies=studies,
         network=_learned(before_lesson(state.network, untouched), later),
         examples=tuple(state.examples[n] for n in kept),
         classes={label: switches for label, switches in state.classes.items() if label in alive},
@@ -58,7 +62,7 @@ def regrow(state: State, settings: Settings, progress: Progress = silent) -> Sta
     for done, example in enumerate(state.examples):
         progress(done, len(state.examples), "Growing the network")
         imprints.append(_imprint(example, settings))
-    return replace(state, network=_learned(Network(settings), imprints))
+    return replace(state, network=_learned(Network(settings), imprints), studies=state.studies.unsampled())
 
 
 @single_threaded_blas()

@@ -89,7 +89,7 @@ def _pair(
     detections: Sequence[Detection | Sighting], reviews: Sequence[Review]
 ) -> dict[Detection | Sighting, Review]:
     """One to one, the closest first. Rejecting an object as one class leaves it free to be another."""
-    overlaps = _overlaps([review.outline.box for review in reviews], [found.box for found in detections])
+    overlaps = box_ious([review.outline.box for review in reviews], [found.box for found in detections])
     candidates = [
         (overlaps[row, column], detections[column], reviews[row])
         for row, column in np.argwhere(overlaps >= SAME_OBJECT).tolist()
@@ -102,7 +102,7 @@ def _pair(
     return pairs
 
 
-def _overlaps(rows: Sequence[Box], columns: Sequence[Box]) -> Array:
+def box_ious(rows: Sequence[Box], columns: Sequence[Box]) -> Array:
     """`box_iou` of every pair at once, since a tray may hold hundreds of objects."""
     a, b = np.reshape(rows, (-1, 1, 4)), np.reshape(columns, (1, -1, 4))
     ends = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])

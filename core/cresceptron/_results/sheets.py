@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 
 from cresceptron._results.detection import Detection
 from cresceptron._results.reviews import SAME_OBJECT, Finding, Review, Sighting, apply_reviews
-from cresceptron.geometry import Outline, box_iou
+from cresceptron.geometry import Box, Outline, box_iou
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ class Sheet:
 
     def __bool__(self) -> bool:
         return bool(self.reviews or self.done or self.region)
+
+    @cached_property
+    def places(self) -> list[tuple[str, Box]]:
+        """The label and the box of each object that a person has kept."""
+        return [(review.label, review.outline.box) for review in self.reviews if review.verdict != "rejected"]
 
     def findings(self, detections: Sequence[Detection | Sighting]) -> list[Finding]:
         """The photo's objects, best first, given what a search finds there now."""

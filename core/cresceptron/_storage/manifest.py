@@ -60,7 +60,7 @@ def from_manifest(manifest: Manifest, crop_of: Callable[[str], bytes]) -> State:
     if not {example.label for example in examples} <= classes.keys():
         raise ValueError("an example belongs to no class")
     colors = {label: checked_color(color) for label, color in manifest.get("colors", {}).items()}
-    counting = _counting(manifest["counting"]) if "counting" in manifest else Counting()
+    counting = counting_of(manifest["counting"]) if "counting" in manifest else Counting()
     return State(Network(settings), examples, classes, counting=counting, colors=colors)
 
 
@@ -69,7 +69,7 @@ def counting_record(counting: Counting) -> Manifest:
     return {"region": outline_record(counting.region), "edge": counting.edge, "scale": scale}
 
 
-def _counting(record: Mapping[str, Any]) -> Counting:
+def counting_of(record: Mapping[str, Any]) -> Counting:
     region = _outline(record["region"]) if record["region"] else None
     return Counting(region, record["edge"], Scale(**record["scale"]) if record["scale"] else None)
 
@@ -86,6 +86,7 @@ def _example_record(example: Example) -> Manifest:
         "counter": example.counter,
         "turntable": example.turntable,
         "annotation": example.annotation and asdict(example.annotation),
+        "study": example.study,
     }
 
 
@@ -111,6 +112,7 @@ def _example(record: Mapping[str, Any], png: bytes) -> Example:
         counter=_typed(record["counter"], bool),
         turntable=_typed(record["turntable"], bool),
         annotation=_annotation(record["annotation"]) if record.get("annotation") else None,
+        study=_typed(record.get("study", ""), str),
     )
 
 
@@ -120,21 +122,23 @@ def _annotation(record: Mapping[str, Any]) -> Annotation:
 
 def to_review_lines(sheets: Sheets) -> bytes:
     """A line of JSON for each photo."""
-    return "".join(map(_sheet_line, sheets)).encode()
+    return "".join(map(sheet_line, sheets)).encode()
 
 
 def from_review_lines(lines: bytes) -> Sheets:
-    return Sheets(_sheet(json.loads(line)) for line in lines.splitlines())
+    return Sheets(sheet_of(json.loads(line)) for line in lines.splitlines())
 
 
-def _sheet_line(sheet: Sheet) -> str:
+def sheet_line(sheet: Sheet, more: Manifest | None = None) -> str:
     head = json.dumps(
-        identity_record(sheet.photo) | {"done": sheet.done, "region": outline_record(sheet.region)}
+        identity_record(sheet.photo)
+        | {"done": sheet.done, "region": outline_record(sheet.region)}
+        | (more or {})
     )
     return f'{head[:-1]}, "reviews": [{", ".join(map(review_json, sheet.reviews))}]}}\n'
 
 
-def _sheet(record: Mapping[str, Any]) -> Sheet:
+def sheet_of(record: Mapping[str, Any]) -> Sheet:
     region = _outline(record["region"]) if record.get("region") else None
     reviews = tuple(map(_review, record["reviews"]))
     return Sheet(identity_of(record), reviews, _typed(record.get("done", False), bool), region)

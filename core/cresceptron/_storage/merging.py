@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
+from cresceptron._knowledge.studies import Studies, Study
 from cresceptron._results.counting import Counting
 from cresceptron._results.sheets import Sheet, Sheets
 from cresceptron._storage.manifest import counting_record, outline_record, review_json
@@ -55,6 +56,7 @@ def merge(base: State, ours: State, theirs: State) -> State:
         sheets=_merged_sheets(base.sheets, ours.sheets, theirs.sheets),
         counting=_merged_counting(base.counting, ours.counting, theirs.counting),
         colors=_merged(base.colors, ours.colors, theirs.colors),
+        studies=_merged_studies(base, ours, theirs),
     )
     if ours.settings == base.settings != theirs.settings:
         state = teaching.regrow(state, theirs.settings, silent)
@@ -82,6 +84,18 @@ def _without_twins(theirs: Eigenspaces, ours: Eigenspaces) -> Eigenspaces:
     built = list(map(content, ours.objects))
     kept = (o for o in theirs.objects if o.id in known or o.taught or content(o) not in built)
     return replace(theirs, objects=tuple(kept))
+
+
+def _merged_studies(base: State, ours: State, theirs: State) -> Studies:
+    """One for each photo. Each follows the classes that the other writer has renamed."""
+    sides = [{study.photo.key: study.id for study in side.studies} for side in (base, ours, theirs)]
+    known: dict[str, Study] = {}
+    for one, other in ((theirs, ours), (ours, theirs)):
+        studies = one.studies
+        for old, new in _renamed(base, other).items():
+            studies = studies.relabeled(old, new)
+        known |= {study.id: study for study in studies}
+    return Studies.of(known[id_] for id_ in _merged(*sides).values())
 
 
 def _merged_counting(base: Counting, ours: Counting, theirs: Counting) -> Counting:

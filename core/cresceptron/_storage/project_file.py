@@ -14,8 +14,7 @@ from cresceptron._files.reading import cause, check_bytes, opened
 from cresceptron._files.writing import locked, replacing
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._storage import desk as desks, migration, patch_cache, view_cache
-from cresceptron._storage.desk import Desk
+from cresceptron._storage import migration, open_work, patch_cache, study_file, view_cache
 from cresceptron._storage.manifest import (
     FORMAT,
     Manifest,
@@ -25,6 +24,8 @@ from cresceptron._storage.manifest import (
     to_review_lines,
 )
 from cresceptron._storage.merging import merge
+from cresceptron._storage.open_work import OpenWork
+from cresceptron._studying.studying import sampled
 from cresceptron._support.arrays import Array
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
@@ -47,11 +48,16 @@ def load(path: str | Path, progress: Progress = silent) -> State:
 
     `progress` is called only then, or to migrate an older format: when a save would spare the next load work.
     """
-    path = Path(path)
+    return sampled(_load(Path(path), progress), progress)
+
+
+def _load(path: Path, progress: Progress) -> State:
     with _archive(path) as (archive, manifest):
         state = _read_truth(path, archive, manifest, progress)
         with suppress(_DAMAGE):
             view_cache.restore(state, _read_arrays(archive, "views/"))
+        with suppress(_DAMAGE):
+            state = study_file.with_samples(state, _read_arrays(archive, "samples/"))
         with suppress(_DAMAGE):
             if archive.read(_FINGERPRINT) == _fingerprint(state):
                 network = cache.from_arrays(state.settings, _read_arrays(archive, "cache/"))
@@ -63,37 +69,42 @@ def load(path: str | Path, progress: Progress = silent) -> State:
     return teaching.regrow(state, state.settings, progress)
 
 
-def load_desk(path: Path, state: State) -> Desk:
+def load_work(path: Path, state: State) -> OpenWork:
     """An empty one if the file has none, or a damaged one: photos can be opened and searched again."""
     with _archive(path) as (archive, _), suppress(_DAMAGE):
-        return desks.from_arrays(_read_arrays(archive, "desk/"), path, _searching(state))
-    return Desk()
+        return open_work.from_arrays(_read_arrays(archive, "work/"), path, _searching(state))
+    return OpenWork()
 
 
-def save(path: str | Path, state: State, base: State | None = None, desk: Desk | None = None) -> State:
+def save(path: str | Path, state: State, base: State | None = None, work: OpenWork | None = None) -> State:
     """Write a project, and return what was written.
 
     `base` is the state last read from or written to this path. What another program has changed in the
     file since then is merged in. With no base, a project that is already there is replaced.
-    With no `desk`, the file keeps the one that it has.
+    With no `work`, the file keeps the one that it has.
     """
     path = Path(path)
-    desk_arrays = desks.to_arrays(desk, path, _searching(state)) if desk else {}
+    work_arrays = open_work.to_arrays(work, path, _searching(state)) if work else {}
     with locked(path) as draft_name:
         if path.exists() and path.stat().st_size:
             # This also refuses a file that is damaged, newer or not a project, so it is never lost.
             with _archive(path) as (archive, manifest):
                 if base and _changed(path, archive, manifest, base):
-                    state = merge(base, state, _read_truth(path, archive, manifest))
+                    state = sampled(merge(base, state, _read_truth(path, archive, manifest)))
                 with suppress(_DAMAGE):
-                    desk_arrays = desk_arrays or (_read_arrays(archive, "desk/") if base else {})
+                    work_arrays = work_arrays or (_read_arrays(archive, "work/") if base else {})
         with replacing(path, draft_name=draft_name) as file, ZipFile(file, "w") as archive:
             archive.writestr(_MANIFEST, json.dumps(to_manifest(state), separators=(",", ":")))
             archive.writestr(_REVIEWS, to_review_lines(state.sheets))
             for example in state.examples:
                 archive.writestr(_crop_name(example.id), example.png)
+            archive.writestr(study_file.LINES, study_file.to_lines(state.studies))
+            for study in state.studies:
+                if study.jpeg:
+                    archive.writestr(study_file.copy_name(study.id), study.jpeg)
+            _write_arrays(archive, "samples/", study_file.to_arrays(state))
             _write_arrays(archive, "eigenspaces/", state.eigenspaces.to_arrays())
-            _write_arrays(archive, "desk/", desk_arrays)
+            _write_arrays(archive, "work/", work_arrays)
             _write_arrays(archive, "views/", view_cache.to_arrays(state))
             _write_arrays(archive, "patches/", patch_cache.to_arrays(state))
             _write_arrays(archive, "cache/", cache.to_arrays(state.network))
@@ -104,7 +115,12 @@ def save(path: str | Path, state: State, base: State | None = None, desk: Desk |
 
 def _changed(path: Path, archive: ZipFile, manifest: Manifest, base: State) -> bool:
     with _reporting_damage(path):
-        return manifest != to_manifest(base) or archive.read(_REVIEWS) != to_review_lines(base.sheets)
+        found = manifest, archive.read(_REVIEWS), _study_lines(archive)
+        return found != (to_manifest(base), to_review_lines(base.sheets), study_file.to_lines(base.studies))
+
+
+def _study_lines(archive: ZipFile) -> bytes:
+    return archive.read(study_file.LINES) if study_file.LINES in archive.namelist() else b""
 
 
 def _crop_name(example_id: str) -> str:
@@ -119,8 +135,8 @@ def _fingerprint(state: State) -> bytes:
 
 def _searching(state: State) -> str:
     """Changes with anything that could change what a search finds."""
-    turntables = [turntable.id for turntable in state.eigenspaces.objects]
-    return hashlib.sha256(_fingerprint(state) + ascii((state.classes, turntables)).encode()).hexdigest()
+    ids = [turntable.id for turntable in state.eigenspaces.objects] + [study.id for study in state.studies]
+    return hashlib.sha256(_fingerprint(state) + ascii((state.classes, ids)).encode()).hexdigest()
 
 
 def _check_limits(path: Path, archive: ZipFile) -> None:
@@ -169,6 +185,7 @@ def _read_truth(path: Path, archive: ZipFile, manifest: Manifest, progress: Prog
         if len(eigenspaces.objects) != len(manifest["turntables"]):
             raise ValueError("turntable objects are missing")
         state = replace(state, eigenspaces=eigenspaces, sheets=from_review_lines(archive.read(_REVIEWS)))
+        state = replace(state, studies=study_file.from_lines(_study_lines(archive), archive.read))
     return migration.from_format_1(state, path, progress) if manifest["format"] == 1 else state
 
 

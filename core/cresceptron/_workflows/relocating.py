@@ -1,4 +1,4 @@
-"""Finding a desk's photos again, in the folder that a person says they went to."""
+"""Finding the open photos again, in the folder that a person says they went to."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -8,13 +8,13 @@ from pathlib import Path
 
 from cresceptron._files.folders import walk
 from cresceptron._files.reading import is_file
-from cresceptron._storage.desk import Desk
+from cresceptron._storage.open_work import OpenWork
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron.formats.photos import Photo
 
 
-def relocated(desk: Desk, folder: Path, progress: Progress = silent) -> Desk:
+def relocated(work: OpenWork, folder: Path, progress: Progress = silent) -> OpenWork:
     """Each missing photo becomes the file of its name whose path ends most alike, or else of its content."""
     files = list(walk(folder.absolute(), [], skip_exports=True))
     by_name = defaultdict(list)
@@ -31,16 +31,16 @@ def relocated(desk: Desk, folder: Path, progress: Progress = silent) -> Desk:
         return found
 
     places = {}
-    for photo in desk.photos:
+    for photo in work.photos:
         if photo.path in places or is_file(photo.path):
             continue
         if namesakes := by_name.get(photo.path.name):
             places[photo.path] = max(namesakes, key=lambda file: _shared_ending(file, photo.path))
-        elif search := desk.searches.get(photo):
+        elif search := work.searches.get(photo):
             content = search.photo.content.partition("#")[0]
             if renamed := by_content(photo.path.suffix.lower()).get(content):
                 places[photo.path] = renamed
-    return desk.moved(places)
+    return work.moved(places)
 
 
 def _shared_ending(a: Path, b: Path) -> int:

@@ -74,7 +74,7 @@ def import_lessons(
 
     for problem in dataset.problems:
         fail(problem)
-    work = [(annotated, _objects(annotated)) for annotated in dataset.photos]
+    work = [(annotated, annotated.objects) for annotated in dataset.photos]
     done, total = 0, sum(len(shapes) for _, shapes in work)
     imported.crowds = sum(len(annotated.shapes) for annotated in dataset.photos) - total
 
@@ -94,12 +94,6 @@ def import_lessons(
     named = {shape.label for _, shapes in work for shape in shapes}
     imported.notes += case_clashes(project.state.labels, named)
     return imported
-
-
-def _objects(annotated: Annotated) -> list[Shape]:
-    """Some tools mark every mask as a crowd. A true crowd stands beside single objects of its kind."""
-    single = {shape.label for shape in annotated.shapes if not shape.crowd}
-    return [shape for shape in annotated.shapes if not (shape.crowd and shape.label in single)]
 
 
 class _Teacher:

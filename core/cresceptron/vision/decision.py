@@ -1,23 +1,25 @@
 """The one place where candidates get their confidence, and the record of why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cresceptron._knowledge.state import State
+from cresceptron._knowledge.studies import Samples
 from cresceptron._results.detection import Decision
 from cresceptron._support.arrays import Array
 from cresceptron.network import top
-from cresceptron.vision import context, evidence
+from cresceptron.vision import adaptation, context, evidence
 from cresceptron.vision.context import Field
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.rivalry import SAME_PLACE, winners
 
-CHOSEN = "counter-example", "anything like it"
-"""The names of the terms that are not fitted."""
+CHOSEN = "counter-example", "anything like it", *adaptation.TERMS
+"""The names of the terms that are not in the shipped calibration."""
 
 LENIENT = 1.5
 """What a class gains that is set to match anything like it.
@@ -85,15 +87,19 @@ def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Ar
     return rows, np.hstack([field.evidence[rows], around]), glances, rivals
 
 
-def judge(calibration: top.Calibration, field: Field, matches: Array) -> Verdicts:
-    """`matches` has the `Switches.match` of each candidate's class."""
+def judge(
+    calibration: top.Calibration, field: Field, matches: Array, adapt: Callable[..., Array] | None = None
+) -> Verdicts:
+    """`matches` has the `Switches.match` of each candidate's class. `adapt` gives the done photos' terms."""
     rows, known, glances, rivals = standing(calibration.glance, field, matches)
     lenient = matches[rows] == "anything like it"
     known[lenient, names_of(field).index("misshapen")] = 0
     drives, nodes = top.drive(calibration.verdict, names_of(field), known, matches[rows] == _STRICT)
     chosen = np.tile((top.MISSING, 0.0), (len(rows), len(CHOSEN), 1))
     chosen[lenient, 1] = 1, LENIENT
-    drives += chosen[:, 1, 1]
+    if adapt:
+        chosen[:, 2:] = adapt(field, rows, known, drives)[..., None]
+    drives += chosen[:, 1:, 1].sum(1)
     countered = chosen[:, 0]
     for place, row in enumerate(rows if field.counter.any() else ()):
         pairs = slice(*field.near.starts[row : row + 2])
@@ -106,6 +112,25 @@ def judge(calibration: top.Calibration, field: Field, matches: Array) -> Verdict
     return Verdicts(rows, known, drives + countered[:, 1], nodes, rivals, chosen)
 
 
+def _samples(state: State, field: Field, rows: Array, known: Array, drives: Array) -> Samples:
+    """The drives are taken at the preset's own vigilance, or the done photos would undo the user's."""
+    settings, labels = state.settings, np.array(list(state.classes))[field.labels[rows]]
+    drives = drives + top.VIGILANCE_WEIGHT * (settings.vigilance - settings.design.vigilance)
+    return Samples(labels, drives, known, field.vectors[rows], field.sizes[rows], np.zeros(len(rows), bool))
+
+
+def samples_of(state: State, candidates: Sequence[Candidate]) -> tuple[Array, Samples]:
+    """The numbers of each class's best candidates, and what the shipped top planes make of them."""
+    field, matches = Field.of(candidates, kinds_of(state)), _matches(state, candidates)
+    verdicts = judge(state.settings.calibration, field, matches)
+    shipped = verdicts.drives - verdicts.chosen[..., 1].sum(1)
+    return verdicts.rows, _samples(state, field, verdicts.rows, verdicts.evidence, shipped)
+
+
+def _adapted(state: State, fitted: adaptation.Adaptation, *judged: Any) -> Array:
+    return fitted.terms(_samples(state, *judged))
+
+
 def decide(
     state: State, candidates: Sequence[Candidate], losers: bool = False
 ) -> Iterator[tuple[Candidate, Decision]]:
@@ -116,8 +141,9 @@ def decide(
     if not candidates:
         return
     field, calibration = Field.of(candidates, kinds_of(state)), state.settings.calibration
+    fitted = adaptation.adaptation_of(state.studies)
     verdicts, nodes = (
-        judge(calibration, field, _matches(state, candidates)),
+        judge(calibration, field, _matches(state, candidates), fitted and partial(_adapted, state, fitted)),
         list(calibration.verdict.items()),
     )
     every = names_of(field)

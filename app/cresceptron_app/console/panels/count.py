@@ -12,6 +12,7 @@ from cresceptron import Edge, Finding, Measurement, Outline, counted
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import pictures, theme, wording
 from cresceptron_app.console.actions import Actions
+from cresceptron_app.console.panels.accuracy import AccuracyTable
 from cresceptron_app.console.panels.count_table import CountTable
 from cresceptron_app.console.panels.histogram import Bars, Histogram
 from cresceptron_app.console.tasks.wiring import Tasks
@@ -55,6 +56,7 @@ class CountPanel(QWidget):
         super().__init__()
         self.tasks, self.session, self.survey = tasks, tasks.session, tasks.survey
         self.table = CountTable(tasks)
+        self.accuracy = AccuracyTable(self.session)
         self.note = theme.label(muted=True, wrap=True)
         self.measure = _choice(wording.MEASURES.values(), lambda _: self._plot())
         self.scope = _choice(["in this photo", "in all photos"], lambda _: self._measure())
@@ -93,6 +95,7 @@ class CountPanel(QWidget):
         layout.setSpacing(5)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.note)
+        layout.addWidget(self.accuracy)
         layout.addLayout(row(self.measure, self.scope, stretch=self.measure))
         layout.addWidget(self.histogram)
         layout.addLayout(controls)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cresceptron import Desk, Progress, Project
+from cresceptron import OpenWork, Progress, Project
 from cresceptron.eigenspace import Eigenspaces
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -33,12 +33,12 @@ class Demo:
     def open(self) -> None:
         self.saving.confirm(lambda: self.saving.load("Teaching the demo", self._teach, self._show))
 
-    def _teach(self, progress: Progress) -> tuple[Project, Desk]:
+    def _teach(self, progress: Progress) -> tuple[Project, OpenWork]:
         # The toys wait for their photo, since a first search with them takes longer than all the rest.
         project = teach_demo(progress)
         self._toys = project.state.eigenspaces
         project.state = replace(project.state, eigenspaces=Eigenspaces())
-        return project, Desk()
+        return project, OpenWork()
 
     def _show(self) -> None:
         self._is_open = True

@@ -15,7 +15,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 from PySide6.QtCore import QObject, QTimer
 
-from cresceptron import SUFFIX, Desk, Progress, Project, replacing
+from cresceptron import SUFFIX, OpenWork, Progress, Project, replacing
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.saving import Saving
@@ -82,11 +82,11 @@ class Recovery(QObject):
         # Saving over a file that has changed since would drop what another program added to it.
         untitled = path is None or _stamp(path) != stamp
 
-        def read(progress: Progress) -> tuple[Project, Desk]:
+        def read(progress: Progress) -> tuple[Project, OpenWork]:
             project = Project() if untitled or not path else Project.load(path, progress)
             autosaved = Project.load(work, progress)
             project.state = autosaved.state
-            return project, autosaved.load_desk()
+            return project, autosaved.load_work()
 
         def take_over() -> None:
             self.session.worker.cancel("autosave")
@@ -117,7 +117,7 @@ class Recovery(QObject):
     def _autosave(self) -> None:
         self._timer.stop()
         state, path, folder, lock = self.session.state, self.session.project.path, self._folder, self._lock
-        desk = self.saving.bench.snapshot(with_results=False)
+        work = self.saving.bench.snapshot(with_results=False)
         origin = json.dumps({"path": str(path.absolute()) if path else "", "stamp": self._stamp})
 
         def write(_: Progress) -> None:
@@ -128,7 +128,7 @@ class Recovery(QObject):
                 file.write(origin.encode())
             snapshot = Project()
             snapshot.state = state
-            snapshot.save(folder / WORK, replace=True, desk=desk)
+            snapshot.save(folder / WORK, replace=True, work=work)
 
         self.session.worker.submit(
             write if self.session.unsaved else lambda _: _remove(folder, lock),

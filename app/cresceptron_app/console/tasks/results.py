@@ -312,7 +312,8 @@ class Results(QObject):
         self._labels = self._labels if labels == self._labels else labels
         self._derive()
         if any(
-            getattr(state, part) is not getattr(seen, part) for part in ("network", "classes", "eigenspaces")
+            getattr(state, part) is not getattr(seen, part)
+            for part in ("network", "classes", "eigenspaces", "studies")
         ):
             self.outdate()
 

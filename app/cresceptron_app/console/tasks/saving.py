@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from cresceptron import SUFFIX, Desk, Progress, Project, counted
+from cresceptron import SUFFIX, OpenWork, Progress, Project, counted
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session, new_project
 from cresceptron_app.console.tasks.workbench import Workbench
@@ -49,7 +49,7 @@ class Saving(QObject):
             return
         is_teaching = worker.writing and not worker.has("project")
         if not (self.session.unsaved or is_teaching):
-            self._keep_desk(then)
+            self._keep_open_work(then)
             return
         answer = dialogs.ask(self.parent_widget, f"Save the changes to “{self.name}”?", "Save", "Discard")
         if answer == "Save":
@@ -58,7 +58,7 @@ class Saving(QObject):
             worker.cancel()
             then()
 
-    def _keep_desk(self, then: Callable[[], object]) -> None:
+    def _keep_open_work(self, then: Callable[[], object]) -> None:
         """Browsing and searching are no changes to ask about, but tomorrow starts where they ended."""
         path = self.session.project.path
         if path and self.bench.unsaved and path.is_file():
@@ -70,39 +70,39 @@ class Saving(QObject):
     def load(
         self,
         title: str,
-        read: Callable[[Progress], tuple[Project, Desk | None]],
+        read: Callable[[Progress], tuple[Project, OpenWork | None]],
         then: Callable[[], object],
         recovered: bool = False,
         with_photos: bool = True,
     ) -> None:
         """Replace the project with one read on the worker. If that fails, the old one stays.
 
-        With no desk, the photos that are open stay too.
+        With no open work, the photos that are open stay too.
         """
 
-        def show(found: tuple[Project, Desk | None]) -> None:
-            (project, desk), self.failure = found, ""
+        def show(found: tuple[Project, OpenWork | None]) -> None:
+            (project, work), self.failure = found, ""
             if project.path:
                 _remember(project.path)
             self.session.replace_project(project, recovered)
-            self.bench.restore(desk or Desk(), with_photos and desk is not None)
+            self.bench.restore(work or OpenWork(), with_photos and work is not None)
             then()
 
         self.session.worker.submit(read, show, key="project", title=title, writes=True)
 
     def new(self) -> None:
-        def blank(_: Progress) -> tuple[Project, Desk]:
-            return new_project(), Desk()
+        def blank(_: Progress) -> tuple[Project, OpenWork]:
+            return new_project(), OpenWork()
 
         self.confirm(lambda: self.load("New project", blank, lambda: self.session.say("")))
 
     def open(self, path: Path, photos: Sequence[Path] = ()) -> None:
         """Open a project with its own photos. More files join those, and a folder replaces them."""
 
-        def read(progress: Progress) -> tuple[Project, Desk | None]:
+        def read(progress: Progress) -> tuple[Project, OpenWork | None]:
             project = Project.load(path, progress)
-            desk = project.load_desk()
-            return project, desk if desk.photos else None
+            work = project.load_work()
+            return project, work if work.photos else None
 
         def report() -> None:
             state = self.session.state
@@ -123,14 +123,14 @@ class Saving(QObject):
 
     def _write(self, path: Path, then: Callable[[], object] | None, quiet: bool = False) -> None:
         """A `quiet` save holds nothing that would be missed, so `then` follows even if it fails."""
-        desk, version = self.bench.snapshot(), self.bench.version
+        work, version = self.bench.snapshot(), self.bench.version
         # The dialog has asked whether to replace another file.
         own = self.session.project.path
         replacing = own is None or realpath(own) != realpath(path)
 
         def write(_: Progress) -> Project:
             project = copy.copy(self.session.project)
-            project.save(path, replace=replacing, desk=desk)
+            project.save(path, replace=replacing, work=work)
             return project
 
         def done(project: Project) -> None:

@@ -100,17 +100,20 @@ class Teaching(QObject):
         is_new = label not in self.session.state.labels
         check = label is None and draft is not self._warned and bool(self.session.state.labels)
 
-        def edit(project: Project, progress: Progress) -> Lesson | Detection:
+        def recognized(project: Project, progress: Progress) -> Detection | None:
             known = copy.copy(project)
             known.state = project.ready_state or without_untaught(project.state)
-            for found in known.recognize(photo.retina, window=window, progress=progress) if check else ():
-                if box_iou(found.box, outline.box) >= SAME_OBJECT:
-                    return found
+            seen = known.recognize(photo.retina, window=window, progress=progress)
+            return next((found for found in seen if box_iou(found.box, outline.box) >= SAME_OBJECT), None)
+
+        def edit(project: Project, progress: Progress) -> Lesson | Detection:
+            if check and (found := recognized(project, progress)):
+                return found
             lesson = project.learn(photo.retina, outline, label, window=window, source=photo.key)
             if draft.corrects:
-                correction = Judgment(
-                    photo.identity, draft.corrects, "corrected", lesson.example.label, outline
-                )
+                now = recognized(project, progress) or draft.corrects
+                taught = replace(draft.corrects, confidence=now.confidence)
+                correction = Judgment(photo.identity, taught, "corrected", lesson.example.label, outline)
                 project.state = judged(project.state, [correction])
             return lesson
 

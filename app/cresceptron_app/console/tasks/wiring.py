@@ -10,6 +10,7 @@ from cresceptron_app.console.tasks.demo import Demo
 from cresceptron_app.console.tasks.doubts import Doubts
 from cresceptron_app.console.tasks.drawing import Drawing
 from cresceptron_app.console.tasks.identifying import Identifying
+from cresceptron_app.console.tasks.learning import Learning
 from cresceptron_app.console.tasks.outlining import Outlining
 from cresceptron_app.console.tasks.playing import Playing
 from cresceptron_app.console.tasks.recognizing import Recognizing
@@ -43,6 +44,7 @@ class Tasks:
         self.bounding = Bounding(self.reviewing, window)
         self.demo = Demo(session, self.saving, self.recognizing)
         self.batch = Batch(session, self.recognizing)
+        self.learning = Learning(session, self.batch)
         self.tracks = Tracks(session, self.drawing, self.results)
         self.playing = Playing(session, self.tracks, self.batch)
         self.watching = Watching(session, self.recognizing, self.tracks)

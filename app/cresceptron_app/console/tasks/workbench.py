@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from cresceptron import Desk, Search, counted, relocated
+from cresceptron import OpenWork, PhotoResults, counted, relocated
 from cresceptron.formats.photos import Photo
 from cresceptron_app.console import dialogs
 from cresceptron_app.console.session import Session
@@ -33,42 +33,42 @@ class Workbench:
     def note_saved(self, version: object) -> None:
         self._saved = version
 
-    def snapshot(self, with_results: bool = True) -> Desk:
+    def snapshot(self, with_results: bool = True) -> OpenWork:
         """Pasted pictures are left out, since they go when the console closes."""
         photos = [photo for photo in self.album.photos if not self.album.is_pasted(photo)]
         searches = {photo: search for photo in photos if with_results and (search := self._search(photo))}
-        return Desk(tuple(photos), searches, self.album.index, self.results.threshold, self._min_size)
+        return OpenWork(tuple(photos), searches, self.album.index, self.results.threshold, self._min_size)
 
-    def restore(self, desk: Desk, with_photos: bool = True) -> None:
-        self.recognizing.set_options(min_size=desk.min_size)
-        self.results.set_threshold(desk.threshold)
-        self.results.restore({search.photo: self._result(search) for search in desk.searches.values()})
+    def restore(self, work: OpenWork, with_photos: bool = True) -> None:
+        self.recognizing.set_options(min_size=work.min_size)
+        self.results.set_threshold(work.threshold)
+        self.results.restore({search.photo: self._result(search) for search in work.searches.values()})
         if with_photos:
-            self.album.show(desk.photos, desk.place)
+            self.album.show(work.photos, work.place)
             self.note_saved(self.version)
-            self._check(desk)
+            self._check(work)
 
     @property
     def _min_size(self) -> float | None:
         return self.recognizing.options.min_size
 
-    def _search(self, photo: Photo) -> Search | None:
+    def _search(self, photo: Photo) -> PhotoResults | None:
         if (identity := self.results.identities.get(photo.key)) is None:
             return None
         result = self.results.of(photo.key)
         points = tuple(query.point for query in result.queries if query.point)
         found = tuple(self.results.detections_in(photo.key))
-        return Search(identity, found, result.whole, points, result.edition == self.results.edition)
+        return PhotoResults(identity, found, result.whole, points, result.edition == self.results.edition)
 
-    def _result(self, search: Search) -> Result:
+    def _result(self, search: PhotoResults) -> Result:
         queries = (*[WHOLE_PHOTO] * search.whole, *(Query(point=point) for point in search.points))
         result = Result(queries, search.found if queries else (), tracked=any(f.track for f in search.found))
         return replace(result, edition=self.results.edition) if search.current else result
 
-    def _check(self, desk: Desk) -> None:
+    def _check(self, work: OpenWork) -> None:
         def missing(_: object) -> list[Photo]:
-            gone = {path for path in {photo.path for photo in desk.photos} if not os.path.isfile(path)}  # noqa: PTH113
-            return [photo for photo in desk.photos if photo.path in gone]
+            gone = {path for path in {photo.path for photo in work.photos} if not os.path.isfile(path)}  # noqa: PTH113
+            return [photo for photo in work.photos if photo.path in gone]
 
         self.session.worker.submit(missing, self._report, key="missing")
 
@@ -87,13 +87,13 @@ class Workbench:
 
     def _find(self) -> bool:
         if folder := dialogs.open_folder(self.parent_widget, "The folder that the photos are in now"):
-            desk = self.snapshot()
+            work = self.snapshot()
             self.session.worker.submit(
-                lambda progress: relocated(desk, folder, progress), self._found, title="Finding the photos"
+                lambda progress: relocated(work, folder, progress), self._found, title="Finding the photos"
             )
         return folder is not None
 
-    def _found(self, desk: Desk) -> None:
+    def _found(self, work: OpenWork) -> None:
         self.session.say("")
-        self.restore(desk)
+        self.restore(work)
         self.note_saved(None)

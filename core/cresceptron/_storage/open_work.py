@@ -22,7 +22,7 @@ from cresceptron.geometry import Outline
 
 
 @dataclass(frozen=True)
-class Search:
+class PhotoResults:
     """What was found in one photo, near misses included."""
 
     photo: Identity
@@ -36,15 +36,15 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Desk:
+class OpenWork:
     photos: tuple[Photo, ...] = ()
-    searches: Mapping[Photo, Search] = field(default_factory=dict)
+    searches: Mapping[Photo, PhotoResults] = field(default_factory=dict)
     place: int = 0
     threshold: float = REPORT_ABOVE
     min_size: float | None = None
 
-    def moved(self, places: Mapping[Path, Path]) -> "Desk":
-        """The desk, with those of its files at new places."""
+    def moved(self, places: Mapping[Path, Path]) -> "OpenWork":
+        """The work, with those of its files at new places."""
         new = {old: replace(old, path=places.get(old.path, old.path)) for old in self.photos}
         searches = {
             new[old]: replace(search, photo=replace(search.photo, path=new[old].key))
@@ -53,19 +53,19 @@ class Desk:
         return replace(self, photos=tuple(dict.fromkeys(new.values())), searches=searches)
 
 
-def to_arrays(desk: Desk, file: Path, lessons: str) -> dict[str, Array]:
+def to_arrays(work: OpenWork, file: Path, lessons: str) -> dict[str, Array]:
     """Outlines are kept as arrays, since a folder's may have millions of vertices."""
-    searches = [desk.searches.get(photo) for photo in desk.photos]
+    searches = [work.searches.get(photo) for photo in work.photos]
     rings = [ring for search in searches if search for found in search.found for ring in found.outline.rings]
     index = {
         "folder": str(file.absolute().parent),
         "lessons": lessons,
-        "place": desk.place,
-        "threshold": desk.threshold,
-        "min_size": desk.min_size,
+        "place": work.place,
+        "threshold": work.threshold,
+        "min_size": work.min_size,
         "photos": [
             {"path": str(photo.path), "frame": photo.frame, "name": photo.name, "search": _record(search)}
-            for photo, search in zip(desk.photos, searches)
+            for photo, search in zip(work.photos, searches)
         ],
     }
     return {
@@ -75,7 +75,7 @@ def to_arrays(desk: Desk, file: Path, lessons: str) -> dict[str, Array]:
     }
 
 
-def _record(search: Search | None) -> dict[str, Any] | None:
+def _record(search: PhotoResults | None) -> dict[str, Any] | None:
     if search is None:
         return None
     found = [
@@ -86,7 +86,7 @@ def _record(search: Search | None) -> dict[str, Any] | None:
     return identity_record(search.photo) | asked | {"found": found}
 
 
-def from_arrays(arrays: Mapping[str, Array], file: Path, lessons: str) -> Desk:
+def from_arrays(arrays: Mapping[str, Array], file: Path, lessons: str) -> OpenWork:
     """Raises if the arrays are damaged. Photos that have moved together with the `file` are followed."""
     index, points = json.loads(arrays["index"].tobytes()), arrays["points"].astype(float).reshape(-1, 2)
     if arrays["vertices"].sum() != len(points) or not np.isfinite(points).all():
@@ -101,7 +101,7 @@ def from_arrays(arrays: Mapping[str, Array], file: Path, lessons: str) -> Desk:
 
     photos = [Photo(Path(entry["path"]), entry["frame"], str(entry["name"])) for entry in index["photos"]]
     searches = {
-        photo: Search(
+        photo: PhotoResults(
             identity_of(record),
             tuple([sighting(*found) for found in record["found"]]),
             bool(record["whole"]),
@@ -112,8 +112,8 @@ def from_arrays(arrays: Mapping[str, Array], file: Path, lessons: str) -> Desk:
         if record
     }
     min_size = float(index["min_size"]) if index["min_size"] else None
-    desk = Desk(tuple(photos), searches, int(index["place"]), float(index["threshold"]), min_size)
-    return desk.moved(
+    work = OpenWork(tuple(photos), searches, int(index["place"]), float(index["threshold"]), min_size)
+    return work.moved(
         _carried({photo.path for photo in photos}, Path(index["folder"]), file.absolute().parent)
     )
 

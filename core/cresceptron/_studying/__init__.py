@@ -1,0 +1,1 @@
+"""Learning from a photo in which every object is known."""

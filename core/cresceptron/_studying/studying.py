@@ -1,0 +1,155 @@
+"""How a done photo is learned, and unlearned. Each function makes a new state."""
+
+import uuid
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from cresceptron._knowledge import teaching
+from cresceptron._knowledge.state import State
+from cresceptron._knowledge.studies import Accuracy, Studies, Study, reduced
+from cresceptron._pose import turntables as pose
+from cresceptron._pose.views import search_state
+from cresceptron._results.counting import Counting
+from cresceptron._results.reviews import Finding
+from cresceptron._results.sheets import Identity, Sheet
+from cresceptron._studying.marking import Marking
+from cresceptron._support.errors import CresceptronError
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import single_threaded_blas
+from cresceptron.examples import cut_example
+from cresceptron.geometry import Box, box_overlap
+from cresceptron.network.retina import Retina
+from cresceptron.pretrained import lack
+from cresceptron.vision._patches.planes import grow_patch_planes
+
+PER_PHOTO, PER_CLASS = 2, 8
+"""The most exemplars that one done photo, and that all of them, add to a class. Chosen for speed."""
+
+HIDDEN, MANY = 0.08, 4
+"""An object may be hidden if others cover this share of its box. Of this many, the most usual is whole."""
+
+REVISITED = 3
+"""After new exemplars, this many of the latest done photos are searched again. Chosen for a lesson's time."""
+
+
+@single_threaded_blas()
+def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silent) -> State:
+    """Learn a done photo, in place of what it taught before."""
+    state = unlearn(state, sheet.photo)
+    counting = Counting(sheet.region or state.counting.region, state.counting.edge)
+    accuracy = dict.fromkeys(state.labels, Accuracy())
+    objects = tuple(r for r in sheet.reviews if r.verdict != "rejected" and r.label in accuracy)
+    sheet = Sheet(replace(sheet.photo, size=(retina.width, retina.height)), objects, done=True)
+    study = Study(uuid.uuid4().hex, sheet, counting, accuracy, reduced(retina.image, sheet))
+    marking = Marking(search_state(state, progress), study, retina, progress)
+    accuracy, missed = marking.outcome()
+    study, taught = replace(study, accuracy=accuracy, samples=marking.samples()), state
+    for label in state.labels:
+        progress(0, 1, "Learning")
+        taught = _with_exemplars(taught, study, retina, [each for each in missed if each.label == label])
+    grow_patch_planes(taught, progress)
+    stale = state.studies.all[-REVISITED:] if taught is not state else ()
+    return sampled(replace(taught, studies=Studies.of([*state.studies, study])), progress, stale)
+
+
+def with_classes(state: State, sheet: Sheet, retina: Retina) -> State:
+    """Make a class of each label in a sheet that is new. Its first example is one like any that is drawn."""
+    objects = sheet.findings(())
+    for label in dict.fromkeys(each.label for each in objects if each.label not in state.labels):
+        own = [each for each in objects if each.label == label]
+        state = _taught(state, retina, _typical(own, own, sheet, 1), 1, sheet.photo.path)
+        if label not in state.labels:
+            raise CresceptronError(f"every {label!r} in the photo is too small or too plain to learn")
+    return state
+
+
+def unlearn(state: State, photo: Identity) -> State:
+    """Drop a photo's study, with its exemplars. Those that are all that is left of a class stay."""
+    if not (ids := {study.id for study in state.studies if study.photo.key == photo.key}):
+        return state
+    held = {e.label for e in state.examples if e.study not in ids and not e.counter}
+    if gone := {e.id for e in state.examples if e.study in ids and e.label in held}:
+        state = teaching.forget(state, gone)
+    return replace(state, studies=Studies.of(study for study in state.studies if study.id not in ids))
+
+
+@single_threaded_blas()
+def sampled(state: State, progress: Progress = silent, stale: Collection[Study] = ()) -> State:
+    """Search the copies of the done photos that have no samples, or `stale` ones."""
+
+    def fresh(study: Study) -> Study:
+        if study not in wanted:
+            return study
+
+        def report(*_: object) -> None:
+            progress(wanted.index(study), len(wanted), "Learning from the done photos")
+
+        marking = Marking(search_state(state, progress), study, Retina(study.image), report)
+        return replace(study, samples=marking.samples())
+
+    wanted = [study for study in state.studies if study.jpeg and (study.samples is None or study in stale)]
+    design = state.settings.design
+    if not wanted or design.calibration is None or (design.pretrained and lack()):
+        return state
+    return replace(state, studies=Studies.of(map(fresh, state.studies)))
+
+
+def unlearned(state: State) -> list[Sheet]:
+    """The done photos that have not been learned as they now stand."""
+    learned, labels = {study.photo.key: study.sheet.places for study in state.studies}, set(state.labels)
+    changed = (s for s in state.sheets if s.done and learned.get(s.photo.key) != s.places)
+    return [
+        s for s in changed if learned.get(s.photo.key) != [each for each in s.places if each[0] in labels]
+    ]
+
+
+def reopened(state: State) -> list[Study]:
+    """The studies whose photos are no longer done."""
+    done = {sheet.photo.key for sheet in state.sheets if sheet.done}
+    return [study for study in state.studies if study.photo.key not in done]
+
+
+def _with_exemplars(state: State, study: Study, retina: Retina, missed: list[Finding]) -> State:
+    """Teach a few of one class's missed objects."""
+    if not missed:
+        return state
+    label = missed[0].label
+    room = min(PER_PHOTO, PER_CLASS - sum(bool(e.study) and e.label == label for e in state.examples))
+    own = [each for each in study.sheet.findings(()) if each.label == label]
+    return _taught(state, retina, _typical(missed, own, study.sheet, MANY), room, study.photo.path, study.id)
+
+
+def _typical(some: list[Finding], own: list[Finding], sheet: Sheet, many: int) -> list[Finding]:
+    """Some of a class's objects, the most usual in size first.
+
+    A fragment makes an exemplar that matches parts of everything. So those that the photo's edge cuts, or
+    that another object may hide, are left out, unless that leaves none and they are `many`.
+    """
+    usual, uncut = (
+        np.median([each.outline.size + 1 for each in own]),
+        Counting(edge="inside").counted(some, sheet),
+    )
+    boxes = [review.outline.box for review in sheet.reviews]
+    clear = [each for each in uncut if _covered(each.outline.box, boxes) < HIDDEN]
+    kept = clear or next((those for those in (uncut, some) if len(those) >= many), [])
+    return sorted(kept, key=lambda each: abs(np.log((each.outline.size + 1) / usual)))
+
+
+def _covered(box: Box, boxes: list[Box]) -> float:
+    """The share of one of the boxes that the others cover, summed."""
+    return sum(box_overlap(box, other) for other in boxes) / max(box[2] * box[3], 1) - 1
+
+
+def _taught(
+    state: State, retina: Retina, objects: list[Finding], most: int, source: str, study: str = ""
+) -> State:
+    full = len(state.examples) + most
+    for each in objects:
+        if len(state.examples) < full:
+            with suppress(CresceptronError):  # It is too small, or too plain, to be an exemplar.
+                example = cut_example(retina.image, each.outline, each.label, source=source)
+                state = pose.teach(state, replace(example, study=study))
+    return state

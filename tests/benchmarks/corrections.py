@@ -1,0 +1,70 @@
+"""Score each job before and after three of its photos are learned as complete.
+
+    python tests/benchmarks/corrections.py SHARED [JOB ...] [--preset NAME] [--shift N]
+
+SHARED holds `jobs/` and `bench/score.py`. A project takes a job's lessons, and then its first, middle and
+last photos, or those `--shift` places on. The other photos are scored both times. Times are the processor's,
+over all threads: seconds to learn one photo, and milliseconds to read and search one.
+"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "resources" / "make"))
+
+from suites import print_table, scored, shared_suites
+
+from cresceptron import PRESETS
+from cresceptron.formats.datasets import read_dataset
+
+FIGURES = "ap50", "f1", "count_error", "ms"
+
+
+def without(suite, names):
+    images = [image for image in suite.truth["images"] if image["file_name"] not in names]
+    ids = {image["id"] for image in images}
+    annotations = [each for each in suite.truth["annotations"] if each["image_id"] in ids]
+    return suite._replace(
+        photos={name: read for name, read in suite.photos.items() if name not in names},
+        truth=suite.truth | {"images": images, "annotations": annotations},
+    )
+
+
+def timed_score(shared, suite, project):
+    project.recognize(next(iter(suite.photos.values()))())
+    start = time.process_time()
+    return scored(shared, suite, project) | {"ms": 1000 * (time.process_time() - start) / len(suite.photos)}
+
+
+def run(shared, suite, preset, shift):
+    truth = read_dataset([shared / "jobs" / suite.name / "truth.json"]).photos
+    truth = sorted(truth, key=lambda annotated: annotated.photo.name)
+    done = [truth[(place + shift) % len(truth)] for place in (0, len(truth) // 2, -1)]
+    rest, project = without(suite, {annotated.photo.name for annotated in done}), suite.taught(preset)
+    before, examples, start = timed_score(shared, rest, project), project.state.examples, time.process_time()
+    for annotated in done:
+        project.learn_complete(
+            annotated.photo.path, [(each.label, each.outline) for each in annotated.shapes]
+        )
+    seconds, after = (time.process_time() - start) / len(done), timed_score(shared, rest, project)
+    sides = {"before": before, "after": after}
+    row = {f"{name} {side}": figures[name] for name in FIGURES for side, figures in sides.items()}
+    return row | {"new exemplars": len(project.state.examples) - len(examples), "s to learn": seconds}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("jobs", nargs="*")
+    parser.add_argument("--preset", default="default", choices=PRESETS)
+    parser.add_argument("--shift", type=int, default=0)
+    options = parser.parse_args()
+    jobs = [suite for suite in shared_suites(options.shared) if suite.group == "jobs"]
+    wanted = [suite for suite in jobs if suite.name in options.jobs] or jobs
+    print_table({suite.name: run(options.shared, suite, options.preset, options.shift) for suite in wanted})
+
+
+if __name__ == "__main__":
+    main()
