@@ -7,7 +7,8 @@ import numpy as np
 
 
 def sigmoid(z, s, t):
-    return min(max(s * z - t, 0.0), 1.0)
+    z = min(max(z, 0.0), 1.0)
+    return 1 / (1 + math.exp(t - s * z)) if t else z
 
 
 def regular_detection(inputs, weights, s, t):

@@ -16,6 +16,19 @@ def test_the_same_example_again_adds_no_plane(preset):
     assert (again.new_planes, again.reused_planes > 100) == (0, True)
 
 
+def test_the_papers_weights_are_the_responses_observed_and_its_planes_are_shared():
+    project = Project("paper")
+    project.learn(*toy(0), "ant")
+    network = project.state.network
+    seen = network.exemplars[0].imprint.fovea(network.settings.margin)
+    first = project.activity(seen, scaling(1, *[network.settings.margin] * 2))
+    parts, weights = network.levels[6].inputs[0], network.levels[6].weights[0]
+    responses = first.peaks(11)[parts]
+    assert weights == pytest.approx(responses / (responses**2).sum(), abs=0.01)
+    moved = project.learn(*paste(clutter(0), toy(0), 150, 120, angle=3), "ant")
+    assert moved.reused_planes > 20 and moved.new_planes > 20
+
+
 def test_a_similar_object_adds_fewer_planes_than_the_first():
     project = Project()
     first = project.learn(*toy(0), "ant")

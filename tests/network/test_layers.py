@@ -39,7 +39,7 @@ def test_node_reduction_keeps_the_greatest_of_each_block():
     np.testing.assert_array_equal(reduce_nodes(planes, 2), [plain.node_reduction(p, 2) for p in planes])
 
 
-@pytest.mark.parametrize(("r", "s", "t"), [(1, 1.0, 0.0), (4, 2.5, 1.0)])
+@pytest.mark.parametrize(("r", "s", "t"), [(1, 1.0, 0.0), (4, 12.0, 6.0)])
 def test_subsampled_detection_follows_its_equation(r, s, t):
     below, inputs = noise(5, 11, 14), np.array([[0, 1, 2, 3], [4, -1, 4, 0]], np.int32)
     weights = noise(2, 4) * (inputs >= 0) / 2
@@ -57,7 +57,18 @@ def test_blurring_follows_equation_3(radius, reach):
 @pytest.mark.parametrize("vigilance", [0.6, 0.9])
 def test_vigilance_sets_the_sigmoid_by_equations_1_and_2(vigilance):
     s, t = Settings("paper", vigilance).sigmoid
-    assert (s * vigilance - t, s * vigilance / 2 - t) == pytest.approx((1, 0))
+    responses = [plain.sigmoid(z, s, t) for z in (vigilance, vigilance / 2)]
+    assert responses == pytest.approx((0.9, 0.1), abs=0.001)
+
+
+def test_counting_edges_equals_the_whole_first_level():
+    project = Project("paper")
+    project.learn(*toy(0))
+    network = project.state.network
+    inputs = inputs_for(network.settings)[:, 40:121, 50:113]
+    expected = response.first_level(network, inputs)[3]
+    assert expected.max() > 0.9
+    np.testing.assert_allclose(response.first_output(network, inputs), expected, atol=1e-5)
 
 
 def test_zero_crossings_mark_a_step_with_one_thin_line_of_its_direction():

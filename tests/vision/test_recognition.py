@@ -209,6 +209,23 @@ def test_the_paper_preset_scans_every_window():
     assert project.recognize(photo, window=Window.around(outline))[0].label == "bee"
 
 
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_backtracking_marks_the_objects_edges_and_no_clutter(preset):
+    project = Project(preset)
+    project.learn(*toy(1), "bee")
+    photo, outline = paste(clutter(1), toy(1), 160, 120)
+    edges = project.recognize(photo, window=Window.around(outline))[0].trace.edges
+    middles, reach = (edges[:, :2] + edges[:, 2:]) / 2, outline.size / 16
+    border = np.argwhere(np.gradient(outline.mask(*photo.shape[:2]).astype(float))[0])[:, ::-1]
+    distances = np.linalg.norm(middles[:, None] - border, axis=2)
+    on_object = [outline.contains(*middle) for middle in middles] | (distances.min(1) < reach)
+    assert 60 < len(edges) < 700
+    assert on_object.mean() > 0.9
+    steps = np.argwhere(np.abs(np.gradient(photo.astype(float), axis=(0, 1))).max((0, 3)) > 15)[:, ::-1]
+    assert np.median(np.linalg.norm(middles[:, None] - steps, axis=2).min(1)) < outline.size / 50
+    assert (np.ptp(middles, axis=0) > 0.7 * np.array(outline.box[2:])).all()
+
+
 def test_other_things_on_the_same_plain_backdrop_are_not_named():
     project = Project()
     project.learn(*toy(0))

@@ -13,6 +13,7 @@ from cresceptron.examples import Example, Switches
 from cresceptron.network import clutter
 from cresceptron.network.circuit import Circuit, strips_of
 from cresceptron.network.growth import before_lesson, grow, observe, upper_weights
+from cresceptron.network.novelty import grow_by_response
 from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, Imprint, Network
 from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
@@ -71,7 +72,7 @@ def _imprint(example: Example, settings: Settings) -> Imprint:
     outline = object_within(retina, example.outline) if settings.design.screened else example.outline
     outline = outline.transformed(np.linalg.inv(gaze))
     seen = retina.fovea(gaze, settings.margin)
-    weights, energy = observe(settings.design.primitive.planes(seen), outline, settings)
+    weights, energy, _ = observe(settings.design.primitive.planes(seen), outline, settings)
     # Chance is measured on the example's own patterns, so that it does not depend on other lessons.
     shares = [shares.ravel() for shares, _ in upper_weights(energy)]
     circuit = Circuit(settings, weights, np.concatenate([np.ones(1, np.float32), *reversed(shares)]))
@@ -85,7 +86,7 @@ def _learned(network: Network, imprints: Sequence[Imprint]) -> Network:
     settings = network.settings
     inputs = [settings.design.primitive.planes(imprint.fovea(settings.margin)) for imprint in imprints]
     lessons = [observe(seen, each.outline, settings) for seen, each in zip(inputs, imprints)]
-    levels, planes = grow(network, lessons)
+    levels, planes = (grow if settings.design.novelty else grow_by_response)(network, lessons)
     grown = Network(settings, levels)
     exemplars = [
         Exemplar(plane, imprint, float(Circuit.of(grown, plane).respond(strips_of(seen, settings)).values[0]))

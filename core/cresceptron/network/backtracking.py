@@ -14,6 +14,9 @@ from cresceptron.network.planes import LEVELS, Network, places
 CENTERS = np.concatenate([NODE * (places(6, level) + 2.0 ** (level - 2)) for level in reversed(LEVELS)])
 """Where the middle of each entry of an exemplar's tree was learned, in the fovea's pixels."""
 
+MAIN = 2
+"""The input planes that show a main edge. Chosen: with 1, noise is marked; with 3, edges break up."""
+
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
@@ -45,6 +48,10 @@ class Trace:
         moved._gaze = move @ self._gaze
         return moved
 
+    def runs_in(self, network: Network) -> bool:
+        """Whether its planes have the same numbers in that network."""
+        return self._exemplar in network.exemplars
+
     @property
     def fidelity(self) -> float:
         """The exemplar's response, on a scale from 0 for chance to 1 for its own picture."""
@@ -60,7 +67,7 @@ class Trace:
             centers=transform(self._gaze, centers),
             corners=transform(self._gaze, centers[:, None] + _SQUARE * 2 ** (level - 1)),
             responses=responses,
-            weights=shares[present],
+            weights=shares[present] / shares.sum(),
             planes=self._network.tree(6, exemplar.plane)[level][0][present],
             failed=self._failed(responses),
         )
@@ -76,10 +83,13 @@ class Trace:
         drawn = primitive.drawn(self._network.levels[1].weights[parts.planes])
         h = self._network.settings.design.h
         strengths = drawn[:, h, h]
+        strong = strengths.max(1) > 0.4 * drawn.max(initial=0)
+        if h:  # The weights are then equal, and a main edge is one that several input planes show.
+            strong = np.count_nonzero(strengths, axis=1) >= MAIN
         # An edge contributed if it responded, and so did the level-3 part that it belongs to.
         present = circuit_of(self._network, self._exemplar).shares[ENTRIES[1]] > 0
         sound = ~self._failed(self._values[ENTRIES[3]]).repeat(16)[present]
-        marked = sound & (parts.responses > 0.35) & (strengths.max(1) > 0.4 * drawn.max(initial=0))
+        marked = sound & (parts.responses > 0.35) & strong
         # Doubling the angles lets neighboring directions average.
         across = np.angle(strengths[marked] @ np.exp(2j * primitive.angles)) / 2
         halves = 0.7 * NODE * np.column_stack([-np.sin(across), np.cos(across)]) @ self._gaze[:2, :2].T

@@ -26,6 +26,8 @@ class Patterns(NamedTuple):
     """(1024, rows, columns, input planes): the weights that give each pattern a z0 of 1."""
     energy: Array
     """(1024,): the sum of its squared responses, or 0 if it is not significant."""
+    inputs: Array
+    """The input planes, with nothing outside the outline."""
 
 
 def depth_inside(outline: Outline, side: int, node: float) -> Array:
@@ -58,7 +60,7 @@ def observe(inputs: Array, outline: Outline, settings: Settings) -> Patterns:
     length = np.sqrt(np.maximum(energy, SIGNIFICANT))
     # A pattern fainter than a full response is not amplified: that would learn noise.
     patterns = patterns / (length * np.maximum(length, 1))[:, None, None, None]
-    return Patterns(patterns, energy * (energy >= SIGNIFICANT))
+    return Patterns(patterns, energy * (energy >= SIGNIFICANT), learned)
 
 
 def upper_weights(energy: Array) -> Iterator[tuple[Array, Array]]:
@@ -105,10 +107,10 @@ class _GrowingLevel:
 def grow(network: Network, lessons: Sequence[Patterns]) -> tuple[tuple[Level, ...], list[int]]:
     """Levels 1 to 6 after the lessons, each learned from level 1 up, and each lesson's plane of level 6."""
     settings, levels, tops = network.settings, list[_GrowingLevel](), []
-    for level, novelty in zip(network.levels.values(), settings.design.novelty):
+    for level, novelty in zip(network.levels.values(), settings.design.novelty or ()):
         shapes = _combined(levels[-1].shapes, level) if levels else _unit(level.weights)
         levels.append(_GrowingLevel(level, shapes, 1 - novelty * (1 - settings.vigilance)))
-    for creator, (weights, energy) in enumerate(lessons, len(network.exemplars)):
+    for creator, (weights, energy, _) in enumerate(lessons, len(network.exemplars)):
         creators = np.full(len(energy), creator, np.int32)
         seen = Level(weights, np.full((len(energy), 4), ABSENT, np.int32), creators)
         planes = levels[0].learn(seen, _unit(weights), energy)

@@ -52,12 +52,14 @@ def spacing(level: int) -> int:
 def detect(
     out: Array, to: int, count: int, source: Array, taps: Array, weights: Array, s: float, t: float
 ) -> None:
-    """Pattern detection: f(s × z - T), where z is the weighted sum of the taps and f clips to [0, 1].
+    """Pattern detection: f(s × z - T), where z is the taps' weighted sum, kept from 0 to z0, which is 1.
 
+    With no threshold, the plane has no sigmoid, and the response is s × z.
     `taps` are offsets into `source`, a multiple of four of them. A regular detector taps a square of
     nodes in each input plane; a subsampled one taps one node in each of four planes.
     """
     start, last = uint64(to), len(taps) - 4
+    gain = 1.0 if t else s
     for k in range(0, len(taps), 4):
         a, b, c, d = uint64(taps[k]), uint64(taps[k + 1]), uint64(taps[k + 2]), uint64(taps[k + 3])
         wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
@@ -66,8 +68,24 @@ def detect(
             if k > 0:
                 z += out[start + i]
             if k == last:
-                z = min(max(float32(s) * z - float32(t), float32(0)), float32(1))
+                z = min(max(float32(gain) * z, float32(0)), float32(1))
             out[start + i] = z
+    if t:
+        squash(out, to, count, s, t)
+
+
+@kernel
+def squash(z: Array, to: int, count: int, s: float, t: float) -> None:
+    """The sigmoid f(s × z - T), in place. It is the logistic function."""
+    for i in range(uint64(to), uint64(to) + uint64(count)):
+        # A call to `exp` would not be vectorized, so this is the 32nd power of the series for exp(x / 32).
+        x = min(max(float32(t) - float32(s) * z[i], float32(-16)), float32(16)) * float32(1 / 32)
+        power = float32(1) + x * (
+            float32(1) + x * (float32(1 / 2) + x * (float32(1 / 6) + x * float32(1 / 24)))
+        )
+        for _ in range(5):
+            power *= power
+        z[i] = float32(1) / (float32(1) + power)
 
 
 @kernel

@@ -27,7 +27,7 @@ class Level:
     """The concepts of one level, one to a row. Each has a plane in every layer of the level."""
 
     weights: Array
-    """At level 1, (planes, rows, columns, input planes). Above it, (planes, 4), summing to 1."""
+    """At level 1, (planes, rows, columns, input planes). Above it, (planes, 4), summing to about 1."""
     inputs: Array
     """Above level 1, (planes, 4): the plane of the level below at each of the `CORNERS`."""
     creators: Array

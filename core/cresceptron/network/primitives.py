@@ -35,7 +35,7 @@ class ZeroCrossings:
     """The paper's primitive: zero-crossings of the second derivative, in 8 directions at 2 scales."""
 
     SCALES = (1.0, 2.0)
-    LEAST_SLOPE = 3.0
+    LEAST_SLOPE = 4.0
     """Gray levels per pixel at the finer scale. A crossing on a gentler slope is noise."""
 
     node = 1

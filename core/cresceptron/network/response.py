@@ -6,8 +6,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel, uint64
 from cresceptron._support.threads import single_threaded_blas
-from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing
+from cresceptron.network.counting import counted_level
+from cresceptron.network.layers import CORNERS, NODE, blur, cone, detect, reduce_nodes, spacing, squash
 from cresceptron.network.planes import LEVELS, Network
+from cresceptron.network.primitives import ZeroCrossings
 
 
 @single_threaded_blas()
@@ -19,10 +21,10 @@ def first_level(network: Network, inputs: Array) -> dict[int, Array]:
     patches = sliding_window_view(padded, inputs.shape[1:], (1, 2)).transpose(1, 2, 0, 3, 4)
     taps = (2 * h + 1) ** 2 * len(inputs)
     # With every plane tapping the same nodes, regular detection is one matrix product.
-    z = (np.float32(s) * weights.reshape(-1, taps)) @ patches.reshape(taps, -1)
-    if t:
-        z -= t
+    z = (np.float32(1 if t else s) * weights.reshape(-1, taps)) @ patches.reshape(taps, -1)
     detected = np.clip(z, 0, 1, out=z).reshape(-1, *inputs.shape[1:])
+    if t:
+        squash(z.reshape(-1), 0, z.size, s, t)
     reduced = reduce_nodes(detected, NODE // design.primitive.node)
     return {0: inputs, 1: detected, 2: reduced, 3: blur_planes(reduced, design.radii[0], design.reaches[0])}
 
@@ -35,9 +37,16 @@ def upper_level(network: Network, level: int, below: Array) -> dict[int, Array]:
     return {2 * level: detected, 2 * level + 1: blurred}
 
 
+def first_output(network: Network, inputs: Array) -> Array:
+    """Layer 3 alone."""
+    if isinstance(network.settings.design.primitive, ZeroCrossings):
+        return counted_level(network, inputs)
+    return first_level(network, inputs)[3]
+
+
 def last_layer(network: Network, inputs: Array) -> Array:
     """Layer 13. Its node (0, 0) sees the fovea that starts `slack` nodes in from the input's corner."""
-    maps = first_level(network, inputs)[3]
+    maps = first_output(network, inputs)
     for level in LEVELS[1:]:
         maps = upper_level(network, level, maps)[2 * level + 1]
     return maps

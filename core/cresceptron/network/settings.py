@@ -9,6 +9,9 @@ from cresceptron.network.primitives import InhibitedEdges, Primitive, ZeroCrossi
 
 VIGILANCE_RANGE = (0.5, 1.0)
 
+ABOUT = 2.2
+"""The drive at which an inner plane's response is "about 1". Chosen: 0.9."""
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -22,8 +25,11 @@ class Preset:
     """R of equation 3."""
     reaches: tuple[int, ...]
     """How far each blur looks. Under R - 1, it cuts the cone off."""
-    novelty: tuple[float, ...]
-    """A pattern is new if no plane is within `novelty` × (1 - vigilance) of it, by cosine."""
+    novelty: tuple[float, ...] | None
+    """A pattern is new if no plane is within `novelty` × (1 - vigilance) of it, by cosine.
+
+    With none, it is new if no plane responds to it: see `novelty.py`.
+    """
     steep: bool
     """Whether equations 1 and 2 set the inner sigmoids. If not, they are linear from 0 to 1."""
     screened: bool
@@ -48,11 +54,11 @@ PRESETS = {
     ),
     "paper": Preset(
         primitive=ZeroCrossings(),
-        vigilance=0.68,
+        vigilance=0.71,
         h=1,
-        radii=(3, 3, 3, 4, 6, 12),
-        reaches=(2, 2, 2, 3, 5, 11),
-        novelty=(1, 1, 1, 1, 1, 1),
+        radii=(3, 3, 4, 6, 8, 96),
+        reaches=(2, 2, 3, 5, 7, 4),
+        novelty=None,
         steep=True,
         screened=False,
         calibration=None,
@@ -92,9 +98,9 @@ class Settings:
     def sigmoid(self) -> tuple[float, float]:
         """s and T of the inner planes, whose weights are scaled so that z0 is 1.
 
-        Equations 1 and 2: the response is 1 at z = v × z0, and 0 at half of that.
+        Equations 1 and 2: the response is about 1 at z = v × z0, and about 0 at half of that.
         """
-        return (2 / self.vigilance, 1.0) if self.design.steep else (1.0, 0.0)
+        return (4 * ABOUT / self.vigilance, 3 * ABOUT) if self.design.steep else (1.0, 0.0)
 
     @property
     def slack(self) -> int:

@@ -27,7 +27,9 @@ KIN = 10
 CHANCE = -6.0
 """The drive of the rival for a place that no other class claims. Chosen: that of a look at clutter."""
 
-_CLEAN, _SILHOUETTE, _WORST, _GAPS = map(evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps"))
+_CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
+    evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
+)
 _SHAPE, _FIDELITY, _TURN, _MIRRORING = map(evidence.NAMES.index, ("shape", "fidelity", "turn", "mirroring"))
 
 

@@ -79,6 +79,8 @@ def examine(
         border = snap(retina, transform(look.fitted, own.ring), pixel, 0.003 + 0.05 * own.firmness**2)
     else:
         border = snap(retina, region, 0.7 * pixel, 0.005)
+    if not state.settings.design.screened:  # The paper traces no border.
+        border = border._replace(points=transform(look.fitted, own.ring))
     standing, gaps, clarity, cut = support(border)
     pose, misfit, worst, angle = register(own.ring, border.points, border.strengths, look.fitted)
     seen, gray = describe(retina, border.points), retina.gray or own.gray

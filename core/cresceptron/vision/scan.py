@@ -16,16 +16,23 @@ from cresceptron._support.arrays import Affine
 from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import FILL, FOVEA, SIZE_RATIO, legal_size, magnification, scaling, transform
+from cresceptron.network import top
 from cresceptron.network.growth import only
 from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
 from cresceptron.vision.search import Search, Suggestion, oriented
 
-PIECE = 192
+PIECE = 320
 """The side, in the fovea's pixels, of the square of window positions that one pass covers."""
 
 GROUP = 4
 """The exemplars whose planes one pass runs. It bounds the memory."""
+
+DOUBT = 2.0
+"""A window this much drive short of being reported is still looked at: a counter-example may need it."""
+
+MISSES = 8
+"""The best windows are looked through however weak they are, for the nearest miss."""
 
 Piece = tuple[tuple[int, bool], Affine, int, int]
 """An orientation, the gaze of the first window, and how far the windows range along each axis."""
@@ -61,7 +68,18 @@ def suggestions(search: Search, progress: Progress, step: float = FOVEA / 5) -> 
         return found
 
     found = chain.from_iterable(in_parallel(scan, list(_pieces(search)), progress, "Scanning"))
-    return iter(sorted(found, key=lambda suggestion: -suggestion.promise))
+    return _worth_a_look(search, sorted(found, key=lambda suggestion: -suggestion.promise))
+
+
+def _worth_a_look(search: Search, found: list[Suggestion]) -> Iterator[Suggestion]:
+    """The responses already give the confidences, so only those that may be reported are backtracked."""
+    state, least = search.state, search.options.min_confidence
+    responses = np.array([each.promise / state.network.exemplars[each.exemplar].own for each in found])
+    plane, strict = state.settings.calibration.verdict, np.ones(len(found), bool)
+    if state.settings.design.calibration is not None:  # Its top planes weigh more than the response.
+        return iter(found)
+    drives = top.drive(plane, ("response",), responses[:, None], strict)[0] + DOUBT
+    return (each for n, each in enumerate(found) if n < MISSES or top.confidence(drives[n]) >= least)
 
 
 def _aimed(index: int, gaze: Affine) -> tuple[int, Affine]:
@@ -81,12 +99,12 @@ def _pieces(search: Search) -> Iterator[Piece]:
         for way in ways:
             to_photo = scaling(size / FOVEA) @ oriented(*way)
             corners = transform(np.linalg.inv(to_photo), middles) - FOVEA / 2
-            (left, top), (across, down) = (
+            (left, upper), (across, down) = (
                 corners.min(0),
                 NODE * np.ceil(np.ptp(corners, axis=0) / NODE).astype(int),
             )
             for y in range(0, down, PIECE):
                 for x in range(0, across, PIECE):
-                    gaze = to_photo @ scaling(1, left + x, top + y)
+                    gaze = to_photo @ scaling(1, left + x, upper + y)
                     yield way, gaze, int(min(PIECE, across - x)), int(min(PIECE, down - y))
         size = legal_size(size, -1)

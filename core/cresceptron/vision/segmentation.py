@@ -54,6 +54,9 @@ def pose_of(candidate: Candidate) -> Affine:
 
 def segment(state: State, retina: Retina, candidate: Candidate, confidence: float) -> Outline:
     """The object's outline, on the photo and within it."""
+    if not state.settings.design.screened:  # The paper traces no border: the outline only follows the parts.
+        taught = state.network.exemplars[candidate.look.exemplar].imprint.outline
+        return taught.transformed(candidate.look.fitted).clipped(retina.width, retina.height)
     look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
     own, taught = reference_of(imprint), imprint.outline
     if candidate.outline:
