@@ -33,6 +33,8 @@ def main() -> None:
     part = panel.overview.figure.rows[2].tiles[0]
     panel.open_plane(part.layer, part.plane)
     save("planes", overview, look())
+    panel.setCurrentWidget(panel.why)
+    look().save(IMAGES / "planes-why.png", optimize=True)
     panel.setCurrentWidget(panel.backtracking)
     panel.backtracking.slider.setValue(4)
     parts = look()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cresceptron import Project, Window, inspection
+from cresceptron import Project, Retina, Window, inspection
 from cresceptron.network.layers import LAYERS, OUTPUT_LAYER
 from scenes import clutter, paste, toy
 
@@ -58,3 +58,27 @@ def test_low_planes_are_shared_between_classes_and_growth_is_recorded(toys):
 def test_an_empty_network_has_input_planes_only():
     activity = Project().activity(PHOTO, Window(160, 120, 100).gaze)
     assert [len(activity.peaks(layer)) for layer in (0, 1, 13, 14)] == [8, 0, 0, 0]
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_a_plane_is_pictured_by_the_patch_that_it_was_learned_from(preset):
+    project = Project(preset)
+    example = project.learn(PHOTO, OUTLINE, "bee").example
+    state, fovea = project.state, Retina(example.image).fovea(example.window.gaze)
+    for corner, plane in enumerate(state.network.levels[6].inputs[0]):
+        quarter = fovea[32 * (corner // 2) :, 32 * (corner % 2) :][:32, :32]
+        assert np.abs(inspection.patch(state, 11, plane, 32, 32) - quarter.astype(int)).mean() < 8
+
+
+def test_a_plane_is_among_the_parents_of_each_of_its_inputs(toys):
+    for layer in LAYERS[1:]:
+        for tap in inspection.describe(toys.state, layer.number, 0).inputs:
+            parents = inspection.parents(toys.state, tap.layer, tap.plane)
+            assert tap.weight < 0 or (layer.number, 0) in [(up.layer, up.plane) for up in parents]
+
+
+def test_only_the_winning_exemplars_planes_give_to_a_decision(toys):
+    found = toys.recognize(PHOTO)[0]
+    gifts, network = toys.activity(PHOTO, found.gaze).gifts(9), toys.state.network
+    assert set(np.flatnonzero(gifts)) <= set(network.beneath(6, [network.exemplars[1].plane])[4])
+    assert 0.4 < gifts.sum() <= 1

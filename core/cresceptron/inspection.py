@@ -6,9 +6,11 @@ import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._pose.views import search_state
-from cresceptron._support.arrays import Array
+from cresceptron._support.arrays import Array, Image
 from cresceptron.examples import Example
+from cresceptron.geometry import scaling, warp
 from cresceptron.network.layers import CORNERS, LAYERS, NODE, spacing
+from cresceptron.network.origins import origin
 from cresceptron.network.planes import ABSENT, places
 
 TOP = LAYERS[-1].number
@@ -20,6 +22,7 @@ class Input:
     plane: int
     name: str
     weight: float
+    """A class takes the best of its exemplars, so theirs is only a sign. `Decision` has the real sum."""
     offset: tuple[float, float] = (0.0, 0.0)
     """Pixels from the middle of the field."""
 
@@ -124,6 +127,37 @@ def _inputs(state: State, layer: int, plane: int) -> list[Input]:
     return [tap(below, weight, *offset) for below, weight, offset in taps if below != ABSENT]
 
 
+def parents(state: State, layer: int, plane: int) -> list[Input]:
+    """The planes of the next layer that this one feeds, each with the weight that it has there."""
+    if layer == TOP:
+        return []
+    network, above = state.network, LAYERS[layer + 1]
+    if layer == 0:
+        weights = network.levels[1].weights[..., plane].sum((1, 2))
+    elif above.number == TOP:
+        labels = {
+            e.label for e, exemplar in zip(state.examples, network.exemplars) if exemplar.plane == plane
+        }
+        weights = np.array([label in labels for label in state.classes], float)
+    elif above.kind == "subsampled detection":
+        weights = (network.levels[above.level].weights * (network.levels[above.level].inputs == plane)).sum(1)
+    else:
+        return [Input(above.number, plane, plane_name(state, above.number, plane), 1.0)]
+    fed = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)].tolist()
+    return [Input(above.number, n, plane_name(state, above.number, n), float(weights[n])) for n in fed]
+
+
+def patch(state: State, layer: int, plane: int, span: float, side: int) -> Image:
+    """The piece of the example that a plane of layer 1 to 13 was learned from.
+
+    It is `side` pixels square, and covers `span` of the fovea's, round the middle of the plane's field.
+    """
+    network, level = state.network, LAYERS[layer].level
+    example = state.examples[network.levels[level].creators[plane]]
+    left, top = origin(network, level, plane) - span / 2
+    return warp(example.image, example.window.gaze @ scaling(span / side, left, top), side, side)
+
+
 def strokes(state: State, layer: int, plane: int) -> Array:
     """(n, 5): x0, y0, x1, y1 and a strength up to 1, for the edges that a plane stands for.
 
@@ -140,13 +174,21 @@ def strokes(state: State, layer: int, plane: int) -> Array:
         drawn = primitive.drawn(network.levels[1].weights[leaves]) * (leaves != ABSENT)[:, None, None, None]
         # Level 1 spreads a unit of weight over its taps, so a leaf with many edges has small weights.
         drawn = drawn / np.maximum(drawn.max((1, 2, 3) if design.h else None, keepdims=True), 1e-6)
-        shown = (drawn > 0.3) & ((drawn == drawn.max(3, keepdims=True)) | (level < 3))
+        shown = drawn > 0.3
+        if level > 2:  # Neighbors' fields overlap, so each leaf draws only its middle, in one direction.
+            middle = np.zeros(drawn.shape[1:3], bool)
+            middle[design.h, design.h] = True
+            shown &= middle[..., None] & (np.arange(drawn.shape[3]) == drawn.argmax(3, keepdims=True))
         leaf, y, x, kinds = np.nonzero(shown)
+        if design.h:  # Its weights are equal, so a leaf is as strong as its edges are many.
+            drawn = drawn * np.mean(drawn, (1, 2, 3), keepdims=True)
         middles = NODE * (places(level, 1) + 0.5 - 2.0 ** (level - 2))
         centers, strengths = (
             middles[leaf] + (np.column_stack([x, y]) - design.h) * primitive.node,
             drawn[shown],
         )
     angles = primitive.angles[kinds]
-    halves = 0.5 * primitive.node * np.column_stack([-np.sin(angles), np.cos(angles)])
+    halves = (
+        0.5 * (NODE if level > 2 else primitive.node) * np.column_stack([-np.sin(angles), np.cos(angles)])
+    )
     return np.column_stack([centers - halves, centers + halves, strengths])

@@ -79,7 +79,7 @@ class Answers(list):
 @pytest.fixture(autouse=True)
 def answers(monkeypatch):
     answers = Answers()
-    for name in ("open_files", "open_folder", "save_file", "ask", "ask_text", "choose_color"):
+    for name in ("open_files", "open_folder", "save_file", "ask", "ask_text", "ask_number", "choose_color"):
         monkeypatch.setattr(dialogs, name, answers)
     return answers
 

@@ -75,7 +75,7 @@ def test_the_colors_follow_the_system(user, qapp, monkeypatch):
 
 
 def test_save_the_view_as_a_picture(teacher, answers, tmp_path):
-    answers.extend([tmp_path / "view.png", tmp_path / "missing" / "view.png"])
+    answers.extend([tmp_path / "view.png", teacher.canvas.width(), tmp_path / "missing" / "view.png", 500])
     teacher.choose("File", "as a picture")
     assert QImage(str(tmp_path / "view.png")).size() == teacher.canvas.size()
     teacher.choose("File", "as a picture")

@@ -320,3 +320,14 @@ def test_a_pattern_or_a_subfolder_does_not_bring_our_pictures_back(photo):
     assert list_photos(photo.parent.glob("*.png")).photos == [Photo(photo)]
     assert list_photos([deeper.parent]).photos == [Photo(deeper)]
     assert len(list_photos([photo.with_name("a_mask.png")]).photos) == 1
+
+
+def test_a_contact_sheet_has_a_cell_for_each_object_and_never_replaces_a_photo(tmp_path):
+    photo, sheet = picture_file(tmp_path / "photos/a.png", IMAGE), tmp_path / "sheet.png"
+    sizes = []
+    for found in (FOUND, FOUND[:1], []):
+        assert export([photo], found, sheet=sheet) == []
+        sizes.append(read_image(sheet).shape[:2])
+    assert sizes == [(430, 520), (220, 180), (220, 180)]
+    with pytest.raises(CresceptronError, match="will not write a picture over"):
+        export([photo], sheet=photo, overwrite=True)

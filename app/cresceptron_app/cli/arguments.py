@@ -80,7 +80,7 @@ def _learn(parser: ArgumentParser) -> None:
         "--preset",
         metavar="NAME",
         help="for a new project: `default`, tuned for real photos; `pretrained`, which adds two models; "
-        "or `paper`, the 1993 text to the letter",
+        "or `paper`, which follows the 1993 text",
     )
     _add_photos(parser)
     parser.add_argument(
@@ -121,6 +121,7 @@ def _recognize(parser: ArgumentParser) -> None:
         ("--yolo", "DIR", "write a YOLO dataset: images, labels and data.yaml"),
         ("--labelme", "DIR", "write a LabelMe file for each photo"),
         ("--masks", "DIR", "write a PNG for each photo, with its objects numbered from 1"),
+        ("--sheet", "FILE", "write a contact sheet of the objects, as a PNG"),
         ("--overlays", "DIR", "write each photo with its objects drawn on it"),
         ("--mot", "FILE", "write a video's tracks as MOTChallenge text"),
         ("--video", "FILE.mp4", "write a video with its objects drawn on it"),

@@ -44,6 +44,11 @@ def ask_text(parent: QWidget, question: str, text: str = "") -> str | None:
     return answer if given else None
 
 
+def ask_number(parent: QWidget, question: str, usual: int, least: int, most: int) -> int | None:
+    answer, given = QInputDialog.getInt(parent, "Cresceptron", question, usual, least, most, 100)
+    return answer if given else None
+
+
 def choose_color(parent: QWidget, title: str, color: QColor) -> str | None:
     chosen = QColorDialog.getColor(color, parent, title)
     return chosen.name() if chosen.isValid() else None

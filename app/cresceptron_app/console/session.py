@@ -54,6 +54,7 @@ class Session(QObject):
     window_changed = Signal()
     detection_changed = Signal()
     gaze_changed = Signal()
+    stale_changed = Signal()
     marks_changed = Signal()
     levels_changed = Signal()
     said = Signal(Message)
@@ -68,6 +69,8 @@ class Session(QObject):
         self.photo: OpenPhoto | None = None
         self.window: Window | None = None
         self.detection: Detection | None = None
+        self.stale = False
+        """Whether the open photo's results are from before a change to what a search would find."""
         self.marks: dict[str, tuple[Mark, ...]] = {}
         self.levels = Levels()
         self.message = Message()
@@ -192,6 +195,11 @@ class Session(QObject):
             self.detection = detection
             self.detection_changed.emit()
             self.gaze_changed.emit()
+
+    def set_stale(self, stale: bool) -> None:
+        if stale != self.stale:
+            self.stale = stale
+            self.stale_changed.emit()
 
     def mark(self, key: str, marks: Iterable[Mark]) -> None:
         """Draw on the photo, in place of the last marks of that key."""

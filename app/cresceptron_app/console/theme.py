@@ -36,6 +36,8 @@ def _colors(dark: bool, names: str) -> Colors:
 LIGHT = _colors(False, "#f2f3f5 #ffffff #1c2026 #5d6673 #cdd2d9 #1f6fd6 #c62f2f #dde0e5")
 DARK = _colors(True, "#26292e #1c1e22 #e7e9ec #9ba3ae #41464e #3d84e6 #ff7b72 #141518")
 
+STALE = "#ffd84a"
+"""Behind the words that say a result is out of date."""
 
 _INK, _FAINT_INK = QColor(LIGHT.text), QColor(LIGHT.line)
 """Icons hold these very objects, so that changing them in place recolors every icon."""

@@ -49,7 +49,7 @@ def overlay(
         text = text.encode(errors="replace").decode()
         # Tags shrink with their objects, or those on a full tray would hide one another.
         size = int(np.clip(finding.outline.size / 7, 10, 16 * unit))
-        font = _font(size if text.isascii() else 16 * max(1, round(size / 16)), text.isascii())
+        font = font_of(size if text.isascii() else 16 * max(1, round(size / 16)), text.isascii())
         across, down = font.getlength(text) + 4, font.size * 1.25
         x, y = finding.outline.center[0] - across / 2, finding.outline.box[1] - down
         x, y = max(0, min(x, width - across)), max(0, y)
@@ -65,7 +65,7 @@ def overlay(
 
 
 @cache
-def _font(size: int, latin: bool) -> ImageFont.FreeTypeFont:
+def font_of(size: int, latin: bool) -> ImageFont.FreeTypeFont:
     """Unifont is plain, and is sharp only at multiples of 16, but it has every living script."""
     if latin and isinstance(font := ImageFont.load_default(size), ImageFont.FreeTypeFont):
         return font

@@ -20,7 +20,10 @@ from cresceptron.formats.images import IMAGE_SUFFIXES
 
 @contextmanager
 def result_file(path: Path, overwrite: bool, video: bool = False) -> Iterator[BinaryIO]:
-    """A file that goes to `path` if the block ends well. Until then it has no name, so a kill leaves none."""
+    """A file that goes to `path` if the block ends well. Until then it has no name, so a kill leaves none.
+
+    With `video`, it is itself a video or a picture, and replaces only one that we wrote.
+    """
     with writing(path):
         _check(path, overwrite, video)
         if path.exists() and not is_file(path):  # A pipe or a device.
@@ -52,7 +55,8 @@ def _check(path: Path, overwrite: bool, video: bool) -> None:
     if ".cresceptron" in suffixes or _holds_project(target):
         raise CresceptronError(f"will not write results over {path}, which names a project")
     if video and is_file(path) and target not in exports_among([target], untouched=True):
-        raise CresceptronError(f"will not write a video over {path}, which Cresceptron did not write")
+        kind = "video" if suffixes & VIDEO_SUFFIXES else "picture"
+        raise CresceptronError(f"will not write a {kind} over {path}, which Cresceptron did not write")
     if suffixes & (IMAGE_SUFFIXES | VIDEO_SUFFIXES) and not video:
         raise CresceptronError(f"will not write results over {path}, which names a photo or a video")
     if is_folder(path):

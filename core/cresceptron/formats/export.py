@@ -12,6 +12,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from cresceptron._codecs.coco import coco_writer
+from cresceptron._codecs.contact_sheet import sheet_writer
 from cresceptron._codecs.counts import counts_writer
 from cresceptron._codecs.export_folder import ExportFolder, route
 from cresceptron._codecs.film import film_writer
@@ -65,6 +66,8 @@ class Outputs:
     """This and `mot` are for the frames of one video."""
     line: Line | None = None
     """If given, `counts` also holds the tracks that cross it."""
+    sheet: Path | None = None
+    """A contact sheet of the objects, as a PNG."""
 
     def __bool__(self) -> bool:
         return any(isinstance(value, str | PathLike) for value in vars(self).values())
@@ -91,7 +94,9 @@ class Exporter:
     def __enter__(self) -> Self:
         outputs = self._outputs
         files = [
-            Path(file).resolve() for file in (outputs.coco, outputs.csv, outputs.counts, outputs.mot) if file
+            Path(file).resolve()
+            for file in (outputs.coco, outputs.csv, outputs.counts, outputs.mot, outputs.sheet)
+            if file
         ]
         if twice := next((file for file in files if files.count(file) > 1), None):
             raise CresceptronError(f"{twice} cannot be both of two outputs")
@@ -108,6 +113,9 @@ class Exporter:
                 counts_writer(Path(outputs.counts), self._labels, outputs.overwrite, outputs.line)
             )
             self._add_tracks = outputs.mot and self._open(mot_writer(Path(outputs.mot), outputs.overwrite))
+            self._add_cells = outputs.sheet and self._open(
+                sheet_writer(Path(outputs.sheet), outputs.overwrite)
+            )
             self._add_picture = outputs.video and self._open(film_writer(Path(outputs.video)))
             self._yolo = outputs.yolo and YoloFolder(
                 Path(outputs.yolo), self._labels, outputs.yolo_boxes, outputs.overwrite
@@ -164,6 +172,8 @@ class Exporter:
                 self._add_row(_row(photo, number, finding, measured[number - 1], seconds))
         if self._add_tracks:
             self._add_tracks(photo.frame or 0, findings)
+        if self._add_cells:
+            self._add_cells(photo.name, image, findings)
         if self._add_picture:
             self._add_picture(np.asarray(overlay(image, findings, self._labels, self._colors)), seconds or 0)
         self._whole = True

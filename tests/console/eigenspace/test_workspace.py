@@ -262,7 +262,7 @@ def test_save_each_plot_as_a_picture(student, files, answers, tmp_path):
     ]
     assert len(cameras) == 5
     for number, camera in enumerate(cameras):
-        answers.append(tmp_path / f"{number}.png")
+        answers.extend([tmp_path / f"{number}.png", 600])
         student.push(camera)
         assert np.asarray(PIL.Image.open(tmp_path / f"{number}.png")).std() > 5
 

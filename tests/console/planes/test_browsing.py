@@ -36,14 +36,15 @@ def test_see_the_edges_before_anything_is_taught(empty_panel, session, settle, c
     assert empty_panel.plane.creator.caption.startswith("Built in")
 
 
-def test_the_overview_stacks_each_levels_strongest_planes_over_the_edges(panel, session):
+def test_the_overview_stacks_the_planes_that_gave_most_over_the_edges(panel, session):
     rows = panel.overview.figure.rows
     assert [LAYERS[row.layer].level for row in rows[:8]] == [7, 6, 5, 4, 3, 2, 1, 0]
     assert rows[0].tiles[0].caption == "<b>bee</b>"
     assert rows[0].tiles[0].value > 0.5 > rows[0].tiles[1].value
     for row in rows[:7]:
-        strongest = sorted(peaks(session, row.layer), reverse=True)[: len(row.tiles)]
-        assert [tile.value for tile in row.tiles] == pytest.approx(strongest)
+        gifts = Activity(session.state, session.photo.retina, session.gaze).gifts(row.layer)
+        assert [gifts[tile.plane] for tile in row.tiles] == sorted(gifts, reverse=True)[: len(row.tiles)]
+        assert [tile.value for tile in row.tiles] == [peaks(session, row.layer)[t.plane] for t in row.tiles]
     assert sum(len(row.tiles) for row in rows[7:]) == inspection.layer_size(session.state, 0)
 
 
@@ -53,7 +54,8 @@ def test_the_planes_follow_the_attention_window_and_end_where_it_ends(panel, ses
     for x in range(220, 60, -4):
         session.set_window(Window(x, 120, 100))
     settle()
-    assert panel.overview.figure.rows[1].tiles[0].value == pytest.approx(peaks(session, 13).max())
+    best = panel.overview.figure.rows[1].tiles[0]
+    assert best.value == pytest.approx(peaks(session, 13)[best.plane])
     assert panel.overview.figure.rows[0].tiles[0].value < 0.5
     assert len(updates) == 2, "the first and the last of 40 moves"
 
@@ -83,6 +85,7 @@ def test_browse_a_whole_layer_by_response_then_by_age(panel, session, click, pre
     click(figure, QRectF(0, figure.band(5).top(), 40, 20))
     assert panel.currentWidget() is panel.layer
     responses = peaks(session, 5)
+    press(panel.layer.order, "Down")
     assert grid.count == len(responses) > 2 * len(grid.tiles)
     assert grid.tiles[0].value == pytest.approx(responses.max())
     press(grid, "End")
@@ -100,6 +103,7 @@ def test_open_a_plane_of_every_layer(panel, session, go_to, click, press, preset
     session.replace_project(project)
     session.set_window(Window(220, 120, 125))
     press(go_to(panel.layer).layers, "End")
+    press(panel.layer.order, "Down")
     for layer in LAYERS:
         click(panel.layer.grid.viewport(), panel.layer.grid.cell(0))
         assert f"Layer {layer.number}: {layer.kind}" in panel.plane.title.text()
@@ -143,9 +147,21 @@ def test_save_any_view_as_a_picture(panel, go_to, click, answers, tmp_path):
     click(panel.overview.figure, panel.overview.figure.cell(2, 0))
     for view in panel.views:
         path = tmp_path / f"{view.name}.png"
-        answers.append(path)
+        answers.extend([path, 2 * panel.currentWidget().width()])
         go_to(view)
         click(panel.save)
         picture = QImage(str(path))
-        assert picture.size() == view.size()
-        assert len({picture.pixel(x, y) for x in range(0, 500, 5) for y in range(0, 500, 5)}) > 20
+        assert picture.size() == 2 * view.size()
+        assert len({picture.pixel(x, y) for x in range(0, 1000, 9) for y in range(0, 1000, 9)}) > 20
+
+
+def test_a_figure_leaves_out_the_controls_and_can_be_vectors(panel, go_to, click, answers, tmp_path):
+    view = go_to(panel.backtracking)
+    answers.extend([tmp_path / "a.png", view.width(), tmp_path / "a.svg", tmp_path / "a.pdf"])
+    for _ in range(3):
+        click(panel.save)
+    strip = QImage(str(tmp_path / "a.png")).copy(view.slider.geometry())
+    assert len({strip.pixel(x, y) for x in range(strip.width()) for y in range(strip.height())}) == 1
+    assert view.slider.isVisible()
+    assert "top node" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")

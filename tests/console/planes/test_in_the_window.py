@@ -26,3 +26,28 @@ def test_browse_a_layer_by_keyboard_among_the_window_s_shortcuts(teacher):
     second = panel.layer.grid.tiles[1]
     teacher.press("Return")
     assert panel.plane.trail == [(second.layer, second.plane)]
+
+
+def test_changing_to_the_paper_preset_starts_no_scan_and_marks_the_results_stale(teacher, album):
+    teacher.press("I")
+    panel, status = teacher.workspace.planes.panel, teacher.window.status
+    panel.setCurrentWidget(panel.why)
+    teacher.click(album.outlines[1][0].center)
+    assert "default" in status.preset.text()
+    assert not status.stale.isVisible() and not panel.why.notice.isVisible()
+    found = teacher.session.detection
+    teacher.window.tasks.teaching.configure("paper", 0.7)
+    teacher.settle()
+    assert teacher.session.detection is found
+    assert "paper" in status.preset.text()
+    assert status.stale.isVisible() and panel.why.notice.isVisible()
+    teacher.session.undo()
+    teacher.settle()
+    assert not status.stale.isVisible() and not panel.why.notice.isVisible()
+
+
+def test_the_planes_own_window_opens_large(teacher):
+    teacher.workspace.detach_planes()
+    teacher.settle()
+    dock = teacher.workspace.docks["Look inside"]
+    assert dock.isFloating() and min(dock.width(), dock.height()) > 600

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QToolButton
 
 import scenes
 from cresceptron import inspection
-from cresceptron.activity import Activity
 from cresceptron.geometry import Window
 from cresceptron.network.layers import OUTPUT_LAYER
 
@@ -62,13 +61,12 @@ def test_click_through_the_inputs_from_a_class_to_the_edges_and_back(panel, clic
     assert panel.currentWidget() is panel.overview
 
 
-def test_a_class_shows_what_each_term_adds(panel, session, click):
-    click(panel.overview.figure, panel.overview.figure.cell(0, 0))
-    terms = Activity(session.state, session.photo.retina, session.gaze).decision(1).terms
-    shown = {tile.words: tile.value for tile in panel.plane.inputs.tiles.values() if tile.words}
-    assert shown and shown.items() <= {term.name: term.contribution for term in terms}.items()
-    click(panel.plane.inputs.viewport(), panel.plane.inputs.cell(1))
-    assert panel.plane.trail == [(14, 1)]
+def test_go_up_through_the_parents_to_the_class(plane, click):
+    click(plane.upward)
+    for _ in range(3):
+        click(plane.inputs.viewport(), plane.inputs.cell(0))
+    assert [layer for layer, _ in plane.trail] == [11, 12, 13, 14]
+    assert plane.title.text().startswith("<b>bee</b>") and plane.inputs.count == 0
 
 
 def test_a_blurred_plane_also_lists_the_parts_of_its_pattern(plane, session, click):

@@ -33,6 +33,9 @@ def test_the_exemplar_on_show_is_the_one_that_won(empty_panel, session, settle, 
     view = go_to(empty_panel.why)
     assert view.winner.caption == "Lesson 3\ntoy"
     assert view.rival.picture is None
+    empty_panel.open_plane(14, 0)
+    settle()
+    assert empty_panel.plane.creator.caption == "Lesson 3\ntoy"
 
 
 def test_a_near_miss_says_what_counted_most_against_it(empty_panel, session, settle, go_to):
@@ -41,4 +44,4 @@ def test_a_near_miss_says_what_counted_most_against_it(empty_panel, session, set
     miss = select(session, settle, project, scenes.toy(5)[0], nearest_miss=True)
     worst = min(miss.decision.terms, key=lambda term: term.contribution)
     assert miss.confidence < 0.5
-    assert f"its {worst.name} counts most against it" in go_to(empty_panel.why).verdict.text()
+    assert f"hurt most is “{worst.name}”" in go_to(empty_panel.why).verdict.text()

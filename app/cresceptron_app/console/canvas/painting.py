@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from cresceptron import Array, Detection, Finding, Points
-from cresceptron.geometry import Box, transform
+from cresceptron.geometry import FOVEA, Box, transform
 from cresceptron_app.console import theme, wording
 from cresceptron_app.console.canvas.shapes import Shapes
 from cresceptron_app.console.canvas.surface import Surface
@@ -18,6 +18,8 @@ from cresceptron_app.console.tasks.results import Style
 WHITE, BLACK, SHADOW = QColor("white"), QColor("#101214"), QColor(0, 0, 0, 130)
 DRAFT, WINDOW, FAILED = QColor("#3dff8b"), QColor("#ffd84a"), QColor("#ff3b30")
 REGION, LEFT_OUT = QColor("#7fd4ff"), QColor("#b8bec7")
+
+FRAME, FLAG = ((0, 0), (1, 0), (1, 1), (0, 1)), ((0, 0), (0.22, 0), (0, 0.09))
 
 MOST_BOLD_VERTICES = 4000
 """Past this many in all, outlines are hairlines, which hide less and are far quicker to draw."""
@@ -54,6 +56,12 @@ class Overlay:
         else:
             self.painter.strokePath(path, QPen(theme.faded(WINDOW, 0.45), 1, Qt.PenStyle.DotLine))
         self._stroke(corners, WINDOW, 3 if strong else 1.6)
+
+    def gaze(self, detection: Detection) -> None:
+        """The window that a result was seen through. A flag marks the fovea's top left, and points right."""
+        frame, flag = (transform(detection.gaze, FOVEA * np.array(shape)) for shape in (FRAME, FLAG))
+        self._stroke(self._path([frame]), WINDOW, 1.2)
+        self.painter.fillPath(self._path([flag]), WINDOW)
 
     def results(self) -> None:
         results, draft = self.tasks.results, self.tasks.drawing.draft

@@ -99,7 +99,13 @@ class Canvas(Surface):
             self._paint_photo(painter, photo)
             overlay, drawing = Overlay(painter, self), self.tasks.drawing
             attending = drawing.tool is Tool.WINDOW or drawing.pinned or self.tasks.recognizing.in_window
-            if drawing.tool not in REVIEW_TOOLS:
+            if (
+                drawing.tool not in REVIEW_TOOLS
+                and self.session.detection
+                and not (attending or drawing.draft)
+            ):
+                overlay.gaze(self.session.detection)
+            elif drawing.tool not in REVIEW_TOOLS:
                 overlay.window(strong=attending or drawing.draft.outline is not None)
             overlay.region()
             overlay.results()

@@ -20,6 +20,7 @@ EXPORTS = {
     "labelme": ("LabelMe files", "labelme/"),
     "masks": ("Masks", "masks/"),
     "overlays": ("The photos with the results drawn on", "overlays/"),
+    "sheet": ("A contact sheet of the objects, with their confidences", "sheet.png"),
     "mot": ("The tracks, as MOTChallenge text", "tracks.txt"),
     "video": ("The video with the results drawn on", "overlays.mp4"),
 }

@@ -8,7 +8,7 @@ from cresceptron_app.console.panels.pretrained import PretrainedOffer
 from cresceptron_app.console.tasks.wiring import Tasks
 from cresceptron_app.console.widgets import dialog_buttons
 
-PRESET = "“default” is tuned for real photos; “paper” is the 1993 network to the letter, and far slower."
+PRESET = "“default” is tuned for real photos; “paper” follows the 1993 text, and is slower and less sure."
 VIGILANCE = "The higher it is, the closer a match must be, and the fewer planes objects share."
 
 

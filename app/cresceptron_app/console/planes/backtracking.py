@@ -150,6 +150,7 @@ class BacktrackingView(LiveView[tuple[Detection, QImage, Step]]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Room for the longest story keeps the picture still while the slider moves.
         self.story.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        super().resizeEvent(event)
 
     def _choose_part(self, x: float, y: float) -> None:
         if self.step and len(self.step.planes):

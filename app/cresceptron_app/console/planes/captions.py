@@ -24,9 +24,17 @@ def meaning(layer: int) -> str:
 def about_inputs(layer: int, inputs: int) -> str:
     if layer == 0:
         return "Its input is the fovea itself."
+    if LAYERS[layer].kind == "classes":
+        return (
+            f"It takes the best of {counted(inputs, 'example')}, shown with their responses. Why has the sum."
+        )
     if pools(layer):
         return f"Its input, and that pattern's {counted(inputs - 1, 'part')} with weights. Click to go down."
     return f"{counted(inputs, 'input')}, with weights. Click one to go down."
+
+
+def about_parents(parents: int) -> str:
+    return f"It feeds {counted(parents, 'plane')}. Click one to go up." if parents else "It feeds no plane."
 
 
 def pools(layer: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout
 
-from cresceptron import Array, State, Term, inspection
+from cresceptron import Array, State, inspection
 from cresceptron_app.console import theme
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.planes import captions, portraits
@@ -17,6 +17,7 @@ from cresceptron_app.console.planes.painting import HIGHLIGHT
 from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 from cresceptron_app.console.planes.squares import ResponseMap, Square
 from cresceptron_app.console.planes.tiles import Tile, draw_pattern, make_tile
+from cresceptron_app.console.widgets import row, tool_button
 from cresceptron_app.console.wording import short
 
 PICTURE_SIDE = 320
@@ -28,42 +29,47 @@ ARROWS = dict(zip([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)], "↖↑↗�
 class Details:
     info: inspection.PlaneInfo
     pattern: QImage
-    creator: QImage | None
-    input_count: int
-    inputs: dict[int, Tile]
-    """Those in view. After a pooling plane's one input come the parts that its pattern is made of."""
+    creator: tuple[QImage, str] | None
+    """Its picture and its caption. That of a class is its best exemplar."""
+    heading: str
+    count: int
+    linked: dict[int, Tile]
+    """The inputs or the parents in view. After a pooling plane's one input come the parts of its pattern."""
     response: Array | None
     field: Array | None
 
 
-def examine(snapshot: Snapshot, layer: int, plane: int, wanted: range) -> Details:
-    info, activity = inspection.describe(snapshot.state, layer, plane), snapshot.activity
-    detector = next(below for below in range(layer, -1, -1) if not captions.pools(below))
-    parts = inspection.describe(snapshot.state, detector, plane).inputs if detector < layer else []
-    inputs = info.inputs + parts
-    terms = activity.decision(plane).terms if activity and layer == inspection.TOP else []
-    listed: list[inspection.Input | Term] = [*inputs, *terms]
-    taps = enumerate(listed[wanted.start : wanted.stop], wanted.start)
+def examine(snapshot: Snapshot, layer: int, plane: int, wanted: range, upward: bool) -> Details:
+    state, activity = snapshot.state, snapshot.activity
+    info = inspection.describe(state, layer, plane)
+    if upward:
+        links = inspection.parents(state, layer, plane)
+    else:
+        detector = next(below for below in range(layer, -1, -1) if not captions.pools(below))
+        links = info.inputs + (inspection.describe(state, detector, plane).inputs if detector < layer else [])
+    creator = state.examples[snapshot.exemplar_of(plane)] if layer == inspection.TOP else info.creator
     return Details(
         info=info,
-        pattern=draw_pattern(snapshot.state, layer, plane, PICTURE_SIDE),
-        creator=portraits.of_example(info.creator) if info.creator else None,
-        input_count=len(listed),
-        inputs={place: input_tile(snapshot, layer, plane, tap) for place, tap in taps},
+        pattern=draw_pattern(state, *snapshot.pattern_of(layer, plane), PICTURE_SIDE),
+        creator=(portraits.of_example(creator), portraits.caption(state, creator)) if creator else None,
+        heading=captions.about_parents(len(links)) if upward else captions.about_inputs(layer, len(links)),
+        count=len(links),
+        linked={
+            place: link_tile(snapshot, layer, link) for place, link in zip(wanted, links[wanted.start :])
+        },
         response=activity.response(layer, plane) if activity else None,
         field=activity.field(layer, plane) if activity else None,
     )
 
 
-def input_tile(snapshot: Snapshot, layer: int, plane: int, tap: inspection.Input | Term) -> Tile:
-    if isinstance(tap, Term):
-        return Tile(None, 0, "adds", tap.contribution, words=tap.name)
-    tile = make_tile(snapshot, tap.layer, tap.plane)
-    if captions.pools(layer) and tap.layer == layer - 1:
-        return replace(tile, caption=f"in layer {tap.layer}", value=None)
-    arrow = ARROWS[np.sign(tap.offset[0]), np.sign(tap.offset[1])]
-    caption = tap.name if layer == inspection.TOP else f"{arrow} {tile.caption}".strip()
-    return replace(tile, caption=caption, value=None if layer == inspection.TOP else tap.weight)
+def link_tile(snapshot: Snapshot, layer: int, link: inspection.Input) -> Tile:
+    tile, upper = make_tile(snapshot, link.layer, link.plane), max(layer, link.layer)
+    if captions.pools(upper) and abs(link.layer - layer) == 1:
+        return replace(tile, caption=f"in layer {link.layer}", value=None)
+    if upper == inspection.TOP:
+        return replace(tile, caption=link.name)
+    arrow = ARROWS[np.sign(link.offset[0]), np.sign(link.offset[1])]
+    return replace(tile, caption=f"{arrow} {tile.caption}".strip(), value=link.weight)
 
 
 def keeps_planes(old: State, new: State) -> bool:
@@ -95,9 +101,14 @@ class PlaneView(LiveView[Details]):
         self.title, self.about = theme.label(bold=True), theme.label(muted=True, wrap=True)
         self.pattern, self.response, self.creator = Square("Pattern"), ResponseMap(), Square("Learned from")
         self.classes, self.heading = theme.label(wrap=True), theme.label(bold=True, wrap=True)
+        self.upward = tool_button(
+            "List the planes that this one feeds, in place of its inputs", text="Parents"
+        )
+        self.upward.setCheckable(True)
+        self.upward.toggled.connect(lambda: self.follow(self.trail))
         self.inputs = TileGrid()
         self.inputs.moved.connect(self.refresh)
-        self.inputs.plane_chosen.connect(self.descend)
+        self.inputs.plane_chosen.connect(self.go_to)
         for label in (self.title, self.classes):  # A long class name must not widen the panel.
             label.setMinimumWidth(1)
 
@@ -110,7 +121,7 @@ class PlaneView(LiveView[Details]):
         layout.addWidget(self.about)
         layout.addLayout(squares)
         layout.addWidget(self.classes)
-        layout.addWidget(self.heading)
+        layout.addLayout(row(self.heading, self.upward, stretch=self.heading))
         layout.addWidget(self.inputs, 1)
 
     def follow(self, trail: list[tuple[int, int]]) -> None:
@@ -118,7 +129,7 @@ class PlaneView(LiveView[Details]):
         self.inputs.rewind()
         self.refresh()
 
-    def descend(self, layer: int, plane: int) -> None:
+    def go_to(self, layer: int, plane: int) -> None:
         self.follow([*self.trail, (layer, plane)])
 
     def job(self, snapshot: Snapshot) -> Callable[[], Details] | str:
@@ -128,8 +139,8 @@ class PlaneView(LiveView[Details]):
         # A detection from before a change can name a plane that has gone since.
         if not self.trail or self.trail[-1][1] >= inspection.layer_size(snapshot.state, self.trail[-1][0]):
             return "Click a plane under Overview or Layer to see what it stands for."
-        (layer, plane), wanted = self.trail[-1], self.inputs.wanted
-        return lambda: examine(snapshot, layer, plane, wanted)
+        (layer, plane), wanted, upward = self.trail[-1], self.inputs.wanted, self.upward.isChecked()
+        return lambda: examine(snapshot, layer, plane, wanted, upward)
 
     def present(self, result: Details) -> None:
         info = result.info
@@ -141,12 +152,9 @@ class PlaneView(LiveView[Details]):
         outlined = "\nSee the photo" if result.field is not None else ""
         self.pattern.show_picture(result.pattern, f"Field: {info.field} × {info.field} px{outlined}")
         self.response.show_response(result.response)
-        if info.creator:
-            caption = portraits.caption(self.session.search_state, info.creator)
-            self.creator.show_picture(result.creator, caption)
-        else:
-            self.creator.show_picture(None, "Built in,\nnot learned")
+        self.creator.title = "Best exemplar" if info.layer == inspection.TOP else "Learned from"
+        self.creator.show_picture(*result.creator or (None, "Built in,\nnot learned"))
         self.classes.setText(users(info.classes))
-        self.heading.setText(captions.about_inputs(info.layer, result.input_count))
-        self.inputs.show_tiles(result.input_count, result.inputs)
+        self.heading.setText(result.heading)
+        self.inputs.show_tiles(result.count, result.linked)
         self.mark([] if result.field is None else [Mark(result.field[None], HIGHLIGHT, 3, fill=0.2)])

@@ -100,7 +100,7 @@ class TileGrid(QAbstractScrollArea):
         self.viewport().update()
 
     def _choose(self) -> None:
-        if (tile := self.tiles.get(self.current)) and tile.layer is not None:
+        if tile := self.tiles.get(self.current):
             self.plane_chosen.emit(tile.layer, tile.plane)
 
     def _fit_scroll_bar(self) -> None:

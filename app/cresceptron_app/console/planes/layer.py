@@ -13,6 +13,8 @@ from cresceptron_app.console.planes.live import LiveView
 from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 from cresceptron_app.console.planes.tiles import Tile, make_tile
 
+ORDERS = GAVE_MOST, STRONGEST, OLDEST = "Gave most first", "Strongest first", "Oldest first"
+
 Page = tuple[int, int, dict[int, Tile]]
 """The layer, the number of its planes, and the tiles in view by their places in the grid."""
 
@@ -27,8 +29,10 @@ class LayerView(LiveView[Page]):
         self.layers.setMaxVisibleItems(len(LAYERS))
         self.layers.setMinimumWidth(160)
         self.layers.setToolTip("The layer to show, numbered as in the paper")
-        self.order.addItems(["Strongest first", "Oldest first"])
-        self.order.setToolTip("Sort by the best response in the fovea, or by when the plane was learned")
+        self.order.addItems(ORDERS)
+        self.order.setToolTip(
+            "Sort by what a plane gave to the decision, by its best response, or by its age"
+        )
         self.choose(OUTPUT_LAYER[4])
         for box in (self.layers, self.order):
             box.currentIndexChanged.connect(self._start_over)
@@ -47,15 +51,11 @@ class LayerView(LiveView[Page]):
         self.layers.setCurrentIndex(self.layers.findData(layer))
 
     def job(self, snapshot: Snapshot) -> Callable[[], Page]:
-        layer, by_response, wanted = (
-            self.layers.currentData(),
-            not self.order.currentIndex(),
-            self.grid.wanted,
-        )
+        layer, order, wanted = self.layers.currentData(), self.order.currentText(), self.grid.wanted
 
         def work() -> Page:
-            planes = snapshot.ranking(layer)
-            planes = planes if by_response else np.sort(planes)
+            planes = snapshot.ranking(layer, order == GAVE_MOST)
+            planes = np.sort(planes) if order == OLDEST else planes
             in_view = enumerate(planes[wanted.start : wanted.stop].tolist(), wanted.start)
             return layer, len(planes), {place: make_tile(snapshot, layer, plane) for place, plane in in_view}
 

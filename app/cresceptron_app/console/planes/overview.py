@@ -1,4 +1,4 @@
-"""The paper's Figure 11: the input planes at the bottom, and each level's strongest planes above them."""
+"""The paper's Figure 11: the input planes at the bottom, and above them those that gave most."""
 
 import math
 from collections.abc import Callable
@@ -163,6 +163,9 @@ class Overview(LiveView[tuple[list[Row], QImage | None]]):
         if not self.session.search_state.examples:
             self.legend.setText("Only the edges exist so far. Teach an object, and the levels grow planes.")
         elif self.figure.fovea:
-            self.legend.setText("Each pair: what a plane looks for, and where in the fovea it finds it.")
+            self.legend.setText(
+                "Each pair: the patch that a plane was learned from, and where in the fovea it responds. "
+                "Those that gave most to the decision come first."
+            )
         else:
             self.legend.setText("Put the attention window on a photo to see these planes respond.")

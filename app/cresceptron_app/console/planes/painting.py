@@ -17,9 +17,6 @@ def draw_card(painter: QPainter, cell: QRectF, tile: Tile | None) -> None:
     pair = draw_pair(painter, cell.adjusted(0, 0, 0, -line), tile)
     if tile is None:
         return
-    if tile.words:
-        painter.setPen(theme.colors().text)
-        painter.drawText(pair, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, tile.words)
     caption = QRectF(pair.left(), pair.bottom(), pair.width(), line)
     value = "" if tile.value is None else f" {tile.value:.2f}"
     draw_text(painter, caption, value, theme.colors().text, Qt.AlignmentFlag.AlignRight)

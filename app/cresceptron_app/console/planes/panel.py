@@ -37,7 +37,7 @@ class PlaneBrowser(QTabWidget):
         self._came_from = 0
         self.views: list[LiveView[Any]] = []
         for view, title, tip in (
-            (self.overview, "Overview", "The strongest planes of every level"),
+            (self.overview, "Overview", "The planes of every level that gave most to the decision"),
             (self.layer, "Layer", "All the planes of one layer"),
             (self.plane, "Plane", "The plane that you last clicked"),
             (self.why, "Why", "The sum that decided the selected result, or the nearest miss"),

@@ -24,15 +24,17 @@ def lines_of(decision: Decision, most: int) -> list[Line]:
 
 def sentence(label: str, decision: Decision) -> str:
     """The verdict, and the term that did most to bring it about."""
-    passed, amounts = decision.drive > 0, decision.terms
-    best, worst = (pick(amounts, key=lambda term: term.contribution) for pick in (max, min))
+    best, worst = (pick(decision.terms, key=lambda term: term.contribution) for pick in (max, min))
     verdict = f"“{short(label)}” at {decision.confidence:.2f}"
-    if passed:
-        return f"It is {verdict}, above all for its {best.name} ({signed(best.contribution)})."
-    short_by = f"It is only {verdict}: the sum is {-decision.drive:.2f} short of the threshold"
+    if decision.drive > 0:
+        return f"It is {verdict}. What helped most is {_named(best)}."
     if worst.contribution < 0:
-        return f"{short_by}, and its {worst.name} counts most against it ({signed(worst.contribution)})."
-    return f"{short_by}, since its {best.name} gives only {signed(best.contribution)}."
+        return f"It is only {verdict}. What hurt most is {_named(worst)}."
+    return f"It is only {verdict}. Even its best term, {_named(best)}, is short of the threshold."
+
+
+def _named(term: Term) -> str:
+    return f"“{term.name}” ({signed(term.contribution)})"
 
 
 def signed(amount: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cresceptron import Affine, Array, State
 from cresceptron.activity import Activity
-from cresceptron.inspection import layer_size
+from cresceptron.inspection import TOP, layer_size
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.session import Session
 
@@ -17,7 +17,7 @@ class Snapshot:
     state: State
     photo: OpenPhoto | None
     gaze: Affine | None
-    _rankings: dict[int, Array] = field(default_factory=dict)
+    _rankings: dict[tuple[int, bool], Array] = field(default_factory=dict)
 
     @cached_property
     def activity(self) -> Activity | None:
@@ -26,14 +26,31 @@ class Snapshot:
             return None
         return Activity(self.state, self.photo.retina, self.gaze)
 
-    def ranking(self, layer: int) -> Array:
-        """The layer's planes, the strongest first. With nothing to respond to, the oldest first."""
+    def ranking(self, layer: int, by_gift: bool = True) -> Array:
+        """The layer's planes: those that gave most to the decision first, and then the strongest.
+
+        With nothing to respond to, the oldest are first.
+        """
         size = layer_size(self.state, layer)
         if self.activity is None or not size:
             return np.arange(size)
-        if layer not in self._rankings:
-            self._rankings[layer] = np.argsort(-self.activity.peaks(layer), kind="stable")
-        return self._rankings[layer]
+        if (layer, by_gift) not in self._rankings:
+            keys = [self.activity.peaks(layer), *([self.activity.gifts(layer)] if by_gift else [])]
+            self._rankings[layer, by_gift] = np.lexsort(-np.array(keys))
+        return self._rankings[layer, by_gift]
+
+    def exemplar_of(self, plane: int) -> int:
+        """The example that stands for a class: the one that wins in the fovea, or else its first."""
+        winner = self.activity.winner(plane) if self.activity else None
+        label = list(self.state.classes)[plane]
+        own = (n for n, each in enumerate(self.state.examples) if each.label == label and not each.counter)
+        return next(own) if winner is None else winner
+
+    def pattern_of(self, layer: int, plane: int) -> tuple[int, int]:
+        """The layer and the plane to draw for a plane. A class is drawn as its best exemplar."""
+        if layer != TOP:
+            return layer, plane
+        return layer - 1, self.state.network.exemplars[self.exemplar_of(plane)].plane
 
 
 class SnapshotCache:

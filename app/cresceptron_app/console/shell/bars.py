@@ -11,10 +11,12 @@ from cresceptron_app.console.panels.help import show_text
 from cresceptron_app.console.session import Message, Offer, Session
 from cresceptron_app.console.shell.workspace import Workspace
 from cresceptron_app.console.tasks.wiring import Tasks
-from cresceptron_app.console.widgets import ElidedLabel, tool_button
+from cresceptron_app.console.widgets import ElidedLabel, tool_button, with_tip
 
 PATIENCE = 200
 """Milliseconds of work before its progress is shown."""
+
+STALE = "This photo's results are from before a change to the network. Recognize (R) searches it again."
 
 
 class MessageBar(QWidget):
@@ -93,8 +95,21 @@ class StatusBar(QStatusBar):
         self.cancel_button.clicked.connect(self.cancel)
         self.photo = theme.label(muted=True)
         self.saved = theme.label(bold=True)
+        self.stale = with_tip(theme.label(" Stale results ", bold=True), STALE)
+        self.stale.setStyleSheet(f"background: {theme.STALE}; color: black")
+        self.preset = with_tip(
+            theme.label(), "The preset and its vigilance. Change them in Project settings."
+        )
         self.addWidget(self.hint, 1)
-        for widget in (self.doing, self.progress, self.cancel_button, self.photo, self.saved):
+        for widget in (
+            self.doing,
+            self.progress,
+            self.cancel_button,
+            self.stale,
+            self.preset,
+            self.photo,
+            self.saved,
+        ):
             self.addPermanentWidget(widget)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(4, 0, 6, 0)
@@ -111,6 +126,9 @@ class StatusBar(QStatusBar):
         tasks.saving.changed.connect(self._follow_saving)
         tasks.session.state_changed.connect(self._follow_saving)
         theme.follow(self, self._follow_saving)
+        tasks.session.state_changed.connect(self._follow_network)
+        tasks.session.stale_changed.connect(self._follow_network)
+        self._follow_network()
 
     def cancel(self) -> None:
         if self.worker.can_cancel:
@@ -121,6 +139,11 @@ class StatusBar(QStatusBar):
         self.photo.setVisible(shown)
         self.hint.setEnabled(shown)
         self.hint.set_text(self.canvas.prospect.hint if shown else "")
+
+    def _follow_network(self) -> None:
+        settings = self.tasks.session.state.settings
+        self.preset.setText(f"Preset: {settings.preset}, {settings.vigilance:.2f}")
+        self.stale.setVisible(self.tasks.session.stale)
 
     def _follow_work(self) -> None:
         title = self.worker.title

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QRect, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QRect, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -34,6 +34,7 @@ LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockW
 
 LAYOUT_VERSION = 2
 RESULTS_WIDTH = 330
+OWN_WINDOW = QSize(1100, 860)
 
 
 class Workspace(QMainWindow):
@@ -128,9 +129,16 @@ class Workspace(QMainWindow):
         self.planes.show()
         planes.setFloating(True)
         planes.show()
-        place = QRect(self.mapToGlobal(self.rect().center()), self.size() * 0.8)
-        place.moveCenter(place.topLeft())
-        planes.setGeometry(place)
+        room = self.screen().availableGeometry()
+        place = QRect(room.topLeft(), OWN_WINDOW.boundedTo(room.size() * 0.85))
+        place.moveCenter(room.center())
+        # A dock that floats takes its own size once its title bar and its contents have settled.
+        QTimer.singleShot(0, planes, lambda: self._bring_out(place))
+
+    def _bring_out(self, place: QRect | None = None) -> None:
+        if (planes := self.docks["Look inside"]).isFloating() and not planes.isHidden():
+            planes.setGeometry(place or planes.geometry())
+            planes.raise_()
 
     def reset_layout(self) -> None:
         fovea, classes, results, *behind = self.docks.values()
@@ -161,6 +169,8 @@ class Workspace(QMainWindow):
             if not (isinstance(saved, QByteArray) and self.restoreState(saved, LAYOUT_VERSION)):
                 self.reset_layout()
             self._arranged = True
+            # A restored window is shown before the main one, and so would lie under it.
+            QTimer.singleShot(0, self, self._bring_out)
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)

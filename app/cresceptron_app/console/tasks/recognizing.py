@@ -108,7 +108,8 @@ class Recognizing(QObject):
         """On the worker: add the answers to `queries` to an earlier result, redoing it if it is outdated."""
         edition, project = self.results.edition, copy.copy(self.session.project)
         if not earlier.is_live(edition):
-            earlier, queries = Result(), [*earlier.queries, *queries]
+            again = filter(self._is_quick, earlier.queries) if queries else earlier.queries
+            earlier, queries = Result(), [*again, *queries]
         if hurried and project.ready_state is None:
             edition, project.state = NOTHING.edition, without_untaught(project.state)
         result = earlier
@@ -161,8 +162,17 @@ class Recognizing(QObject):
         """Bring the open photo's results up to date with the latest lessons."""
         result = self.results.current
         is_outdated = result.queries and not result.is_live(self.results.edition)
-        if is_outdated and self.possible and not self.session.worker.has("recognize"):
+        if (
+            is_outdated
+            and self.possible
+            and all(map(self._is_quick, result.queries))
+            and not self.session.worker.has("recognize")
+        ):
             self._run(result, [], None)
+
+    def _is_quick(self, query: Query) -> bool:
+        """Whether to ask it again unasked. The paper's scan is slow, so its results only go stale."""
+        return self.session.state.settings.design.screened or query.window is not None
 
     def _report(self, query: Query) -> None:
         results = self.results

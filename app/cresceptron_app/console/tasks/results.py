@@ -215,7 +215,12 @@ class Results(QObject):
 
     def outdate(self) -> None:
         self.edition += 1
+        self._note_staleness()
         self.outdated.emit()
+
+    def _note_staleness(self) -> None:
+        result = self.current
+        self.session.set_stale(bool(result.queries) and result.edition != self.edition and not self.done)
 
     def select(self, *findings: Finding | None) -> None:
         self.selection = [finding for finding in findings if finding]
@@ -283,6 +288,7 @@ class Results(QObject):
         self.unknown &= not self.done
         misses = [found for found in latest if self.unknown and not review_of(found, reviews)]
         self.miss = misses[0] if misses else None
+        self._note_staleness()
         was = self.selection
         self.selection = list(dict.fromkeys(filter(None, (self.finding_over(old.outline) for old in was))))
         self.changed.emit()
