@@ -48,12 +48,10 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         # A crowd of something else must not pass for a crowd of the class.
         others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
-    made += [
-        own for suite in real for own in from_own_photos(suite, (4 if few else 10) * (suite.group == "jobs"))
-    ]
+    made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
     others = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
-    return [*real, *others, *from_own_photos(demo_coins(), 5 if few else 12)]
+    return [*real, *others, *from_own_photos(demo_coins(), 12)]
 
 
 def figures(shared: Path, suite: Suite, preset: str, gathered: Sequence[Gathered]) -> dict[str, float]:

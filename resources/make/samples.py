@@ -85,8 +85,12 @@ PATCHES = [
     *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality"),
     *_shapes(-1, "stray patches, like its surroundings"),
     *_shapes(0, "patch span, traceable"),
+    *_shapes(1, "shape, fidelity, template, shading, color lead, hue layout", "look-alike", 5),
 ]
-MASKS = _shapes(1, "mask agreement, best mask here")
+MASKS = [
+    *_shapes(1, "mask agreement, best mask here"),
+    *_shapes(1, "shape lead, lead over rivals", "look-alike", 10),
+]
 """These two are added for the preset `pretrained`.
 
 A glance comes before the masks, so it cannot use the second.

@@ -19,7 +19,7 @@ from cresceptron.pretrained._store import runtime
 WIDE, CLOSE = 512, 256
 """The pixels across a view of many objects, and of one. The model's own 1,024 take five times as long."""
 
-FEWEST = 36
+FEWEST = 24
 """An object with fewer of a view's pixels across it gets a closer view. Its mask is 4 times coarser."""
 
 _BATCH = 8
@@ -122,7 +122,7 @@ def _views(retina: Retina, boxes: Sequence[Box]) -> dict[_View, list[int]]:
     small = [size for size in sizes if size * whole.zoom < FEWEST and whole.zoom < 1]
     for number, (box, size) in enumerate(zip(boxes, sizes)):
         if size in small:
-            side = max(float(np.median(small)) * WIDE / FEWEST / 1.4, 4 * size, WIDE / 2)
+            side = max(float(np.median(small)) * WIDE / FEWEST / 2, 4 * size, WIDE / 2)
             tiles[_around(retina, box, side, 3 / 4, WIDE)].append(number)
         else:
             views[whole].append(number)
@@ -176,6 +176,6 @@ def prompted(retina: Retina, box: Box | None, clicks: Sequence[Click]) -> list[M
     whole = _whole(retina)
     masks = seen_in(whole)
     extent = Outline((points, *(masks[0].outline.parts if masks else ())))
-    if masks and extent.size * whole.zoom < FEWEST:
+    if masks and extent.size * whole.zoom < 1.5 * FEWEST:
         return seen_in(_close(retina, extent.box)) or masks
     return masks

@@ -9,7 +9,7 @@ from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron._support.kernels import brief_kernel
 from cresceptron.geometry import transform
 from cresceptron.network.retina import Retina
-from cresceptron.network.top import MISSING
+from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision._outlines.appearance import SIDE, Appearance
 from cresceptron.vision._patches.lesson import VIEWS, patches_of
 from cresceptron.vision._patches.planes import growth_of, planes_of
@@ -28,12 +28,16 @@ NAMES = (
     ),
     *("patch vote", "vote lead", "vote contrast", "vote gap", "vote outside", "stray patches"),
     *("patches recalled", "patch layout", "whole likeness", "whole lead", "whole against kin"),
-    *("like its surroundings", "patch span", "traceable", "mask quality", "mask agreement", "best mask here"),
+    *("like its surroundings", "patch span", "traceable", "look-alike"),
+    *("mask quality", "mask agreement", "best mask here"),
 )
 """`docs/pretrained.md` says what each measures. `masks.py` fills in the last three."""
 
 MOST_PATCHES = 12
 """A candidate that is wider than this, in a fine grid's patches, is read from the usual grid."""
+
+HIGHEST = (0.8,), (1.0,)
+"""Peaks of likeness and vote count up to these, or an example's own photo would make its kin look poor."""
 
 _SPANS = np.log([span for span, _, turn in VIEWS if not turn])
 
@@ -74,17 +78,19 @@ def patch_evidence(
         return float((used * maps.grid.vectors[y, x]).sum(1).mean())
 
     like, vote, ringed = likes[kind], voted[kind], len(outside) > 0
+    peaks, whole_lead = np.minimum(maps.peaks, HIGHEST), lead(wholes[nearest], wholes[rivals[kinds.of]])
     vote_outside = votes[outside, kind].mean() if ringed else MISSING
     return [
         *(like, lead(like, likes[rivals]), like - weights @ ground[inside]),
         like - likeness[outside, kind].mean() if ringed else MISSING,
-        *(like - maps.peaks[0, kind], like - maps.peaks[0].max()),
+        *(like - peaks[0, kind], like - peaks[0].max()),
         *(vote, lead(vote / 3, voted[rivals] / 3), vote - vote_outside if ringed else MISSING),
-        *(vote - maps.peaks[1, kind], vote_outside, weights @ (votes[inside, kind] < 0.5 * vote)),
-        *(recalled(), layout(), wholes[nearest], lead(wholes[nearest], wholes[rivals[kinds.of]])),
+        *(vote - peaks[1, kind], vote_outside, weights @ (votes[inside, kind] < 0.5 * vote)),
+        *(recalled(), layout(), wholes[nearest], whole_lead),
         MISSING if np.isnan(planes.kinship[kind]) else wholes[nearest] - planes.kinship[kind],
         float(whole @ unit(vectors[outside].sum(0))) if ringed else MISSING,
-        *(span, float(patches_of(state, exemplar).traceable), MISSING, MISSING, MISSING),
+        *(span, float(patches_of(state, exemplar).traceable), ramp(abs(whole_lead), 1.5, 0.5)),
+        *(MISSING, MISSING, MISSING),
     ]
 
 
