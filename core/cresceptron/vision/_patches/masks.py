@@ -11,7 +11,7 @@ from cresceptron.geometry import Box, Outline, ring_area, transform
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
-from cresceptron.vision._patches.lesson import TRUSTED, patches_of
+from cresceptron.vision._patches.lesson import patches_of
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
 from cresceptron.vision.context import Field
@@ -32,6 +32,12 @@ Chosen: 8%, so a photo of nothing seldom needs the model.
 
 POINTS, STRONG = 8, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
+
+SURE, SETTLED = -1.0, 0.88
+"""Over this drive a candidate claims its peaks, and over this IoU a mask's box is its prompt. Chosen."""
+
+TRACEABLE = 0.6
+"""If the model traced an example worse than this, the user means a part, so the network outlines it."""
 
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
@@ -55,11 +61,24 @@ def with_masks(
     likely = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 0) for each in likely]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, likely)]
-    masks = list(zip(_sam.in_boxes(retina, boxes, progress), (each.look for each in likely)))
-    traced = [_traced(search, *each) for each in masks if each[0].outline.parts]
+    masks = _sam.in_boxes(retina, boxes, progress)
+    traced = [_traced(search, mask, each.look) for mask, each in zip(masks, likely) if mask.outline.parts]
     if roam:
-        traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > -1] + traced, progress)
-    return _compared(search, candidates, traced)
+        traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
+    return _compared(search, candidates, _settled(search, traced, boxes, progress))
+
+
+def _settled(
+    search: Search, traced: list[Candidate], asked: list[Box], progress: Progress
+) -> list[Candidate]:
+    """The model partly follows a poor prompt, so a good mask that strayed is prompted by its own box."""
+    if not traced:
+        return traced
+    strayed = _overlaps(list(map(_box, traced)), asked).max(1, initial=0) < SETTLED
+    again = np.flatnonzero(strayed & (glance(search.state, traced) > SURE)).tolist()
+    masks = _sam.in_boxes(search.retina, [_box(traced[n]) for n in again], progress)
+    better = {n: _traced(search, m, traced[n].look) for n, m in zip(again, masks) if m.outline.parts}
+    return [better.get(n, each) for n, each in enumerate(traced)]
 
 
 def _ring(mask: Mask) -> Points:
@@ -122,7 +141,7 @@ def _compared(search: Search, candidates: list[Candidate], traced: list[Candidat
         if overlaps.max() > 0.2:
             each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
         trusted = (
-            patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
+            patches_of(search.state, each.look.exemplar).traceable > TRACEABLE and each.look.fidelity <= EXACT
         )
         told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
     return told
