@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from cresceptron import pretrained
@@ -40,7 +41,7 @@ def outline_of(retina: Retina, prompt: Prompt) -> Outline:
     if not prompt.box and not len(inside):
         raise CresceptronError("a prompt needs a box, or a click on the object")
     if not pretrained.lack() and (masks := _sam.prompted(retina, prompt.box, prompt.clicks)):
-        return masks[0].outline
+        return _simplified(masks[0].outline)
     if prompt.box:
         return propose_outline(
             retina.image,
@@ -54,6 +55,16 @@ def outline_of(retina: Retina, prompt: Prompt) -> Outline:
         if outline.size > max(box[2:]) / 8 and _is_clear_of(retina, outline, box):
             return outline
     return tried[1]
+
+
+def _simplified(outline: Outline) -> Outline:
+    """With few enough vertices to be edited by hand."""
+
+    def simpler(ring: Points) -> Points:
+        fewer = cv2.approxPolyDP(ring.astype(np.float32), max(outline.size / 120, 0.5), True)[:, 0]
+        return fewer.astype(float) if len(fewer) >= 3 else ring
+
+    return Outline(tuple(map(simpler, outline.parts)), tuple(map(simpler, outline.holes)))
 
 
 def _is_clear_of(retina: Retina, outline: Outline, box: Box) -> bool:
