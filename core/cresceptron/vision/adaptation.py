@@ -18,7 +18,7 @@ from cresceptron.network.top import MISSING
 
 TERMS = "done photos: class", "done photos: evidence", "done photos: appearance"
 
-BIAS, SLOPES, APPEARANCE = (0.2, 0.1), (1.0, 0.3), (1.0, 4.0)
+BIAS, SLOPES, APPEARANCE = (0.4, 0.3), (3.0, 1.0), (2.0, 6.0)
 """The prior variance of each term: what all classes share, and what is each one's own.
 
 Chosen on random triples of the jobs' photos. A few times more or less changes little.
@@ -27,8 +27,17 @@ Chosen on random triples of the jobs' photos. A few times more or less changes l
 REACH, SIZE = 0.4, 0.5
 """Vectors are alike within this share of their usual squared distance, and sizes within this logarithm."""
 
-SOFTNESS, LENIENCY = 0.7, 0.7
+SOFTNESS, LENIENCY = 0.7, 0.45
 """A shipped drive is about the log odds, raised by the second and multiplied by the first. So are these."""
+
+FEW = 40
+"""With this many objects and false alarms the variances are halved. Chosen: one odd object moves little."""
+
+AGAIN = 10.0, 0.03
+"""The variance and the reach for what looks just like a sample.
+
+Chosen: a thing that recurs, such as a screw in a fixture, is settled by a verdict or two.
+"""
 
 MOST_SAMPLES = 1000
 """Chosen: a fit then takes about a fifth of a second."""
@@ -46,6 +55,9 @@ class Adaptation(NamedTuple):
     spread: Array
     """These two standardize the evidence."""
     reach: float
+    trust: float
+    trusts: Array
+    """What the prior's variances are multiplied by: the shared ones, and for each sample its class's."""
 
     def terms(self, seen: Samples) -> Array:
         """(candidates, TERMS). A class that no done photo has shown gets nothing."""
@@ -57,17 +69,26 @@ class Adaptation(NamedTuple):
         known = self.samples
         same = seen.labels[:, None] == known.labels
         linear = self._standard(seen) @ self._standard(known).T / len(self.middle)
-        apart = _distances(seen.vectors, known.vectors) / self.reach
-        alike = np.exp(-apart - ((seen.sizes[:, None] - known.sizes) / SIZE) ** 2 / 2)
+        apart = _distances(seen.vectors, known.vectors)
+        sized = np.exp(-(((seen.sizes[:, None] - known.sizes) / SIZE) ** 2) / 2)
+        shared, own = self.trust, same * self.trusts
         return [
-            BIAS[0] + BIAS[1] * same,
-            (SLOPES[0] + SLOPES[1] * same) * linear,
-            (APPEARANCE[0] + APPEARANCE[1] * same) * alike,
+            BIAS[0] * shared + BIAS[1] * own,
+            (SLOPES[0] * shared + SLOPES[1] * own) * linear,
+            sized * (APPEARANCE[0] * shared + APPEARANCE[1] * own) * np.exp(-apart / self.reach)
+            + sized * AGAIN[0] * same * np.exp(-apart / AGAIN[1]),
         ]
 
     def _standard(self, seen: Samples) -> Array:
         scores = np.clip((seen.evidence - self.middle) / self.spread, -2.5, 2.5)
         return np.asarray(scores * (seen.evidence > MISSING / 2))
+
+
+def _trusts(samples: Samples) -> tuple[float, Array]:
+    telling = samples.right | (samples.drives > 0)
+    labels = np.unique(samples.labels, return_inverse=True)[1]
+    own = np.bincount(labels, telling)[labels]
+    return float(telling.sum() / (telling.sum() + FEW)), own / (own + FEW)
 
 
 def _distances(rows: Array, columns: Array) -> Array:
@@ -89,7 +110,7 @@ def fit(samples: Samples) -> Adaptation:
     middle, spread = evidence.mean(0).filled(0), evidence.std(0).filled(0)
     reach = REACH * max(2 * float(samples.vectors.var(0).sum()), 0.2)
     weights = np.zeros(len(samples.right))
-    prior = Adaptation(samples, weights, middle, spread + 0.05 * np.abs(middle) + 0.02, reach)
+    prior = Adaptation(samples, weights, middle, spread + 0.05 * np.abs(middle) + 0.02, reach, *_trusts(samples))
     covariance, odds = np.sum(prior.kernels(samples), 0), samples.drives / SOFTNESS - LENIENCY
 
     def cost(weights: Array) -> float:
@@ -107,4 +128,4 @@ def fit(samples: Samples) -> Adaptation:
         if np.abs(covariance @ step).max() < 0.02:
             break
     pulling = (np.abs(weights) > IDLE) | samples.right
-    return prior._replace(samples=samples.take(pulling), weights=weights[pulling])
+    return prior._replace(samples=samples.take(pulling), weights=weights[pulling], trusts=prior.trusts[pulling])
