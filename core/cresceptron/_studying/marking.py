@@ -20,9 +20,6 @@ from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
 
-SURE = 0.5
-"""The network needs no exemplar of an object that it finds with this confidence."""
-
 HOPELESS = -5.0
 """A wrong candidate with less drive than this is no sample. Chosen: it would pull with under 1%."""
 
@@ -40,14 +37,14 @@ class Marking:
         drawn = [
             example.outline.transformed(scaling(example.scale, *example.origin))
             for example in self.state.examples
-            if _name(example.source) == _name(study.photo.path) and not example.counter
+            if _name(example.source) == _name(study.photo.path) and not (example.counter or example.study)
         ]
         self._drawn = [each.outline for each, own in zip(self.objects, _among(self.objects, drawn)) if own]
         """The objects that were taught by hand. Finding them proves nothing."""
         self.objects = [each for each in self.objects if each.outline not in self._drawn]
 
     def outcome(self) -> tuple[dict[str, Accuracy], list[Finding]]:
-        """How each class fared, and the objects that were missed, misnamed or barely found."""
+        """How each class fared, and the objects that were missed or misnamed."""
         shown = [
             self._finding(candidate, decision.confidence)
             for candidate, decision in decide(self.state, self.candidates)
@@ -59,8 +56,7 @@ class Marking:
             own = claims[[found.label == label for found in shown]]
             objects, right = sum(each.label == label for each in self.objects), int((own >= 0).sum())
             accuracy[label] = Accuracy(objects, right, len(own) - right, abs(len(own) - objects))
-        sure = {claim for claim, found in zip(claims.tolist(), shown) if found.confidence > SURE}
-        return accuracy, [each for n, each in enumerate(self.objects) if n not in sure]
+        return accuracy, [each for n, each in enumerate(self.objects) if n not in claims]
 
     def samples(self) -> Samples | None:
         """The paper's top planes are set by its equations, so they take none."""

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
-from cresceptron._knowledge.studies import Accuracy, Studies, Study, reduced
+from cresceptron._knowledge.studies import Accuracy, Samples, Studies, Study, reduced
 from cresceptron._pose import turntables as pose
 from cresceptron._pose.views import search_state
 from cresceptron._results.counting import Counting
@@ -24,6 +25,7 @@ from cresceptron.geometry import Box, box_overlap
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained import lack
 from cresceptron.vision._patches.planes import grow_patch_planes
+from cresceptron.vision.adaptation import SOFTNESS
 
 PER_PHOTO, PER_CLASS = 2, 8
 """The most exemplars that one done photo, and that all of them, add to a class. Chosen for speed."""
@@ -46,13 +48,25 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
     study = Study(uuid.uuid4().hex, sheet, counting, accuracy, reduced(retina.image, sheet))
     marking = Marking(search_state(state, progress), study, retina, progress)
     accuracy, missed = marking.outcome()
-    study, taught = replace(study, accuracy=accuracy, samples=marking.samples()), state
+    study = replace(study, accuracy=accuracy, samples=marking.samples())
+    plain = grown = replace(state, studies=Studies.of([*state.studies, study]))
     for label in state.labels:
         progress(0, 1, "Learning")
-        taught = _with_exemplars(taught, study, retina, [each for each in missed if each.label == label])
-    grow_patch_planes(taught, progress)
-    stale = state.studies.all[-REVISITED:] if taught is not state else ()
-    return sampled(replace(taught, studies=Studies.of([*state.studies, study])), progress, stale)
+        grown = _with_exemplars(grown, study, retina, [each for each in missed if each.label == label])
+    if grown is plain:
+        return plain
+    # The new exemplars stay only if the done photos fare no worse with them.
+    grow_patch_planes(grown, progress)
+    grown = sampled(grown, progress, plain.studies.all[-1 - REVISITED : -1])
+    again = Marking(search_state(grown, progress), replace(study, id="none"), retina, progress).samples()
+    before, after = ([each.samples for each in side.studies] for side in (plain, grown))
+    gain = sum(_merit(new) - _merit(old) for old, new in zip(before, [*after[:-1], again]) if old is not new)
+    return grown if gain >= 0 else plain
+
+
+def _merit(samples: Samples | None) -> float:
+    """The expected number of right results in a photo, less that of wrong ones."""
+    return float(np.where(samples.right, 1, -1) @ expit(samples.drives / SOFTNESS)) if samples else 0
 
 
 def with_classes(state: State, sheet: Sheet, retina: Retina) -> State:

@@ -110,7 +110,9 @@ def fit(samples: Samples) -> Adaptation:
     middle, spread = evidence.mean(0).filled(0), evidence.std(0).filled(0)
     reach = REACH * max(2 * float(samples.vectors.var(0).sum()), 0.2)
     weights = np.zeros(len(samples.right))
-    prior = Adaptation(samples, weights, middle, spread + 0.05 * np.abs(middle) + 0.02, reach, *_trusts(samples))
+    prior = Adaptation(
+        samples, weights, middle, spread + 0.05 * np.abs(middle) + 0.02, reach, *_trusts(samples)
+    )
     covariance, odds = np.sum(prior.kernels(samples), 0), samples.drives / SOFTNESS - LENIENCY
 
     def cost(weights: Array) -> float:
@@ -128,4 +130,6 @@ def fit(samples: Samples) -> Adaptation:
         if np.abs(covariance @ step).max() < 0.02:
             break
     pulling = (np.abs(weights) > IDLE) | samples.right
-    return prior._replace(samples=samples.take(pulling), weights=weights[pulling], trusts=prior.trusts[pulling])
+    return prior._replace(
+        samples=samples.take(pulling), weights=weights[pulling], trusts=prior.trusts[pulling]
+    )
