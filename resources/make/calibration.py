@@ -50,8 +50,8 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
-    others = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
-    return [*real, *others, *from_own_photos(demo_coins(), 12)]
+    rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
+    return [*real, *rest, *from_own_photos(demo_coins(), 18)]
 
 
 def figures(shared: Path, suite: Suite, preset: str, gathered: Sequence[Gathered]) -> dict[str, float]:

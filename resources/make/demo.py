@@ -19,7 +19,8 @@ import toys
 from PIL import Image
 
 from cresceptron._support.arrays import Array
-from cresceptron.geometry import Outline
+from cresceptron.formats.datasets import read_dataset
+from cresceptron.geometry import Outline, scaling
 from cresceptron_resources import DEMO
 
 SCENE = (960, 640)
@@ -48,7 +49,7 @@ OUTLINES = {
 
 COINS = (
     "93,105,44 198,116,38 309,106,46 430,99,46 550,108,39 674,90,58 87,249,38 204,252,39 308,255,37 "
-    "414,248,40 538,240,50 669,250,39 84,394,38 204,390,41 306,398,39 420,386,51 540,380,38 696,375,62 "
+    "414,248,40 538,240,50 669,250,39 84,394,38 204,390,41 306,398,39 420,386,51 548,387,44 696,375,62 "
     "90,518,56 224,534,44 346,524,55 489,530,47 603,528,52 723,538,40"
 )
 """The middle and the radius of each coin."""
@@ -189,6 +190,17 @@ def make_coins() -> Scene:
     return scene
 
 
+def make_nuclei() -> Scene:
+    """One of the tests' dim micrographs, made brighter and twice as large."""
+    folder = Path(__file__).parents[2] / "tests/vision/samples/nuclei"
+    annotated = read_dataset([folder / "truth.json"], folder / "photos").photos[1]
+    photo = cv2.resize(annotated.read().astype(float), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    objects = [
+        (shape.label, shape.outline.transformed(scaling(2)), dict[str, float]()) for shape in annotated.shapes
+    ]
+    return Scene(photo / np.percentile(photo, 99.9), objects)
+
+
 def make_toy_scene() -> Scene:
     scene = Scene.on(sample("rocket")[:, ::-1])
     scene.photo[400:] = cv2.resize(sample("grass")[:128], (SCENE[0], 240)) * (0.62, 0.85, 0.45)
@@ -247,6 +259,7 @@ def main() -> None:
             "3-tray.jpg": make_tray(),
             "4-toys.jpg": make_toy_scene(),
             "5-coins.jpg": make_coins(),
+            "6-nuclei.jpg": make_nuclei(),
         }
     )
     make_turntable()

@@ -168,14 +168,22 @@ def drawn_suites() -> list[Suite]:
     suites = []
     for seed in range(24):
         random = np.random.default_rng(seed)
-        family, relief, dark = FAMILIES[seed % 3] if seed < 15 else _nested(random), float(seed % 4 > 1), seed % 5 < 3
+        family, relief, dark = (
+            FAMILIES[seed % 3] if seed < 15 else _nested(random),
+            float(seed % 4 > 1),
+            seed % 5 < 3,
+        )
         color, tone = (
             random.uniform(*span) + random.normal(0, 15, 3)
             for span in ((30, 90), (170, 235))[:: 1 if dark else -1]
         )
         order = np.roll(np.arange(len(family)), -(seed // 3) * (seed < 15))
         parts = [partial(_part, family[n], color, relief) for n in order]
-        suites.append(_suite("parts", seed, parts, 1 + 2 * (seed % 4 == 1 and seed < 15), tone, relief, seed in (3, 7, 11)))
+        suites.append(
+            _suite(
+                "parts", seed, parts, 1 + 2 * (seed % 4 == 1 and seed < 15), tone, relief, seed in (3, 7, 11)
+            )
+        )
     for seed in range(12):
         random = np.random.default_rng([seed, 1])
         tone = random.choice([35, 225]) + random.normal(0, 12, 3)

@@ -33,7 +33,7 @@ They guide the second node, and the rest the first.
 WORTH = {"jobs": 1.3, "suites": 1.2, "variants": 0.35, "drawn": 0.18, "own photo": 0.09}
 """The weight of one suite of each group. Chosen: a suite's variants together count a little less than it."""
 
-LENIENCY, SCALE = 0.45, 0.7
+LENIENCY, SCALE = 0.55, 0.7
 """The fitted log odds are raised by the first, since F1 is best where a find has about 40%.
 
 They are then multiplied by the second. Chosen: it keeps near misses within reach of the Confidence slider.
@@ -45,11 +45,11 @@ def _shapes(slope: int, names: str, gate: str = "", trust: float = 1) -> list[Sh
 
 
 OWN = [
-    *_shapes(1, "shape, fidelity", trust=10),
+    *_shapes(1, "shape, fidelity, color", trust=10),
+    *_shapes(1, "color", "gray", 10),
+    *_shapes(1, "color", "inexact", 10),
     *_shapes(1, "template, shading, hue layout, border, border change, clarity change, separation"),
-    *_shapes(
-        1, "color, grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"
-    ),
+    *_shapes(1, "grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"),
     *_shapes(
         -1, "distortion, turn, mirroring, gaps, blending in, silhouette, worst misfit, silhouette angle"
     ),
@@ -58,13 +58,13 @@ OWN = [
     *_shapes(1, "shape", "firm", 10),
     *_shapes(-1, "turn", "firm"),
     *_shapes(-1, "turn, size change", "inexact"),
-    *_shapes(-1, "silhouette, worst misfit, silhouette angle, gaps", "clean", 10),
 ]
 CONTEXT = [
     *_shapes(1, "shape lead, best shape here", trust=10),
     *_shapes(1, "lead over rivals, gap to the class's best, gap to the photo's best"),
     *_shapes(1, "company", trust=20),
     *_shapes(-1, "within its class, within another"),
+    *_shapes(-1, "odd silhouette", trust=10),
     *_shapes(1, "shape lead", "firm", 10),
     *_shapes(0, "prominence, size change, grain, roughness change", "crowded"),
     *_shapes(-1, "silhouette, gaps", "crowded", 5),

@@ -2,75 +2,165 @@
 
     python tests/benchmarks/engine.py SHARED [PART ...]
 
-SHARED is as for `suites.py`. With no part named, all run.
+SHARED is as for `recognition.py`. With no part named, all run.
 """
 
+import resource
 import sys
 import time
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2] / "resources/make"))
 
 import cv2
 import numpy as np
-from suites import bench_script, score, taught, truth_of
+from suites import bench_script, scored, shared_suites
 
-from cresceptron import Project, geometry
+from cresceptron import Project, Retina
 from cresceptron._knowledge import teaching
-from cresceptron._support.progress import silent
 from cresceptron.formats.images import read_image
-from cresceptron.geometry import box_iou
+from cresceptron.formats.lessons import import_lessons
+from cresceptron.geometry import box_iou, scaling
 from cresceptron.inspection import growth_history
-from cresceptron.network.retina import Retina
-from cresceptron.vision import attention, rivalry, scan
-from cresceptron.vision.search import Search
+from cresceptron_resources import DEMO
 from scenes import paste, toy
+
+
+def suite_named(shared, name):
+    return next(suite for suite in shared_suites(shared) if suite.name == name)
+
+
+def taught(shared, name):
+    return suite_named(shared, name).taught("default")
 
 
 def backdrops(shared):
     return [read_image(path) for path in sorted((shared / "design" / "natural").iterdir())]
 
 
-def seconds(work):
+def seconds(work, *arguments, **keywords):
     start = time.perf_counter()
-    work()
+    work(*arguments, **keywords)
     return time.perf_counter() - start
 
 
-def growth(shared):
-    project = taught(shared / "suites" / "clutter")
-    for example in taught(shared / "suites" / "everyday").state.examples[:5]:
-        project.state = teaching.teach(project.state, example)
-    totals = growth_history(project.state).sum(1)
-    print(f"planes after 25 objects: {totals[-1]}; first lesson {totals[0]}, last {totals[-1] - totals[-2]}")
+def gear():
+    """The demo's, as a picture and an outline."""
+    import_lessons(project := Project(), [DEMO / "lessons/gear.json"])
+    (example,) = project.state.examples
+    return example.image, example.outline
 
 
-def scaling(shared):
+def tray(columns, rows, size=56):
+    """Gears at any angle, in a grid."""
+    thing, random, cell = gear(), np.random.default_rng(0), round(1.2 * size)
+    ground = np.full((cell, cell, 3), thing[0][2, 2])
+    tiles = [
+        paste(ground, thing, cell / 2, cell / 2, size / thing[1].size, angle)[0]
+        for angle in random.uniform(0, 360, 64)
+    ]
+    return np.vstack(
+        [np.hstack([tiles[n] for n in row]) for row in random.integers(64, size=(rows, columns))]
+    )
+
+
+def gears(shared):
+    thing, photo, project = gear(), tray(10, 10, 90), Project()
+    for count in range(1, 32):
+        project.learn(*paste(thing[0] * 0 + thing[0][2, 2], thing, *thing[1].center, 0.7, 7 * count), "gear")
+        if count in (1, 31):
+            found, each = project.recognize(photo), seconds(project.recognize, photo)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(
+                f"100 gears, {count} examples: {len(found)} found in {each:.2f} s; the process "
+                f"holds {peak:.0f} MB"
+            )
+
+
+def crowd(shared):
+    thing, project = gear(), Project()
+    project.learn(*paste(thing[0] * 0 + thing[0][2, 2], thing, *thing[1].center, 56 / thing[1].size), "gear")
+    project.recognize(tray(2, 2))
+    for columns, rows in (20, 15), (60, 50):
+        photo, calls = tray(columns, rows), [time.perf_counter()]
+        found = project.recognize(photo, progress=lambda *_, calls=calls: calls.append(time.perf_counter()))
+        calls.append(time.perf_counter())
+        longest = max(after - before for before, after in pairwise(calls))
+        print(
+            f"{columns * rows} gears: {len(found)} found in {calls[-1] - calls[0]:.2f} s; progress "
+            f"at least every {longest:.2f} s"
+        )
+
+
+def blood(shared):
+    """Seventy examples: the suite's seven, and the whole cells of its first photos, taught as boxes."""
+    suite = suite_named(shared, "blood")
+    project, names = suite.taught("default"), list(suite.photos)
+    later = {image["id"] for image in suite.truth["images"][6:]}
+    truth = suite.truth | {
+        "images": suite.truth["images"][6:],
+        "annotations": [each for each in suite.truth["annotations"] if each["image_id"] in later],
+    }
+    rest = suite._replace(photos={name: suite.photos[name] for name in names[6:]}, truth=truth)
+    more = iter(bench_script(shared, "score").by_name(suite.truth))
+    for count in len(project.state.examples), 70:
+        while len(project.state.examples) < count:
+            each = next(more)
+            x, y, width, height = each["bbox"]
+            if 0.7 < width / height < 1.4 and min(width, height) > 16:
+                box = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+                project.learn(suite.photos[each["photo"]](), box, each["label"])
+        figures = scored(shared, rest, project)
+        print(
+            f"blood, {count} examples: {figures['ms']:.0f} ms a photo, AP {figures['ap50']}, F1 "
+            f"{figures['f1']}"
+        )
+
+
+def classes(shared):
     project, photos, lessons = Project(), backdrops(shared)[:10], []
-    for seed in range(200):
-        picture, outline = toy(seed)
-        lessons.append(seconds(lambda: project.learn(picture, outline)))  # noqa: B023
-        if seed + 1 in (20, 200):
-            scenes = [paste(photo, toy(k), 160, 160)[0] for k, photo in enumerate(photos)]
-            first = seconds(lambda: project.recognize(scenes[0]))  # noqa: B023
-            start = time.perf_counter()
+    scenes = [paste(photo, toy(k), 160, 160)[0] for k, photo in enumerate(photos)]
+    for count in range(1, 201):
+        lessons.append(seconds(project.learn, *toy(count - 1)) + seconds(project.prepare))
+        if count in (20, 200):
+            first, start = seconds(project.recognize, scenes[0]), time.perf_counter()
             right = sum(
                 [d.label for d in project.recognize(s)[:1]] == [f"object {k + 1}"]
                 for k, s in enumerate(scenes)
             )
             each = 100 * (time.perf_counter() - start)
-            print(f"{seed + 1} examples: {each:.0f} ms a photo (first {first:.1f} s), {right} of 10 right")
-    print(f"lesson 1: {lessons[0]:.2f} s; 2: {lessons[1]:.2f} s; 200: {lessons[-1]:.2f} s")
+            print(f"{count} classes: {each:.0f} ms a photo (first {first:.1f} s), {right} of 10 right")
+    print(f"lesson 2: {lessons[1]:.2f} s; 200: {lessons[-1]:.2f} s")
+    print(f"forgetting the first of 200: {seconds(project.forget, project.state.examples[0].id):.2f} s")
+
+
+def clicks(shared):
+    for name in "everyday", "nuts", "blood":
+        suite = suite_named(shared, name)
+        project, times = suite.taught("default"), []
+        project.recognize(next(iter(suite.photos.values()))())
+        for each in bench_script(shared, "score").by_name(suite.truth)[
+            :: len(suite.truth["annotations"]) // 15
+        ]:
+            x, y, width, height = each["bbox"]
+            retina = Retina(suite.photos[each["photo"]]())
+            times.append(1000 * seconds(project.recognize, retina, point=(x + width / 2, y + height / 2)))
+        print(f"a click on {name}: {np.median(times):.0f} ms as the median, {max(times):.0f} ms at most")
+
+
+def growth(shared):
+    project = taught(shared, "clutter")
+    for example in taught(shared, "everyday").state.examples[:5]:
+        project.state = teaching.teach(project.state, example)
+    totals = growth_history(project.state).sum(1)
+    print(f"planes after 25 objects: {totals[-1]}; first lesson {totals[0]}, last {totals[-1] - totals[-2]}")
 
 
 def copies(shared):
     """Each example of `clutter` is pasted back on other photos: turned, hidden, cut and far away."""
-    project, photos, random = (
-        taught(shared / "suites" / "clutter"),
-        backdrops(shared),
-        np.random.default_rng(0),
-    )
+    project, photos, random = taught(shared, "clutter"), backdrops(shared), np.random.default_rng(0)
     angles, centers, found = [], [], {"30% hidden": [], "30% off the photo": [], "at 0.3 of its size": []}
     for example, photo, other in zip(project.state.examples, photos, photos[10:]):
         thing, scale = (example.image, example.outline), 110 / example.outline.size
@@ -79,7 +169,7 @@ def copies(shared):
             return label in [detection.label for detection in project.recognize(scene)]
 
         for angle in random.uniform(-180, 180, 3):
-            best = project.recognize(paste(photo, thing, 160, 160, scale, angle)[0], any_angle=True)[:1]
+            best = project.recognize(paste(photo, thing, 160, 160, scale, angle)[0])[:1]
             angles += [abs((d.angle - angle + 180) % 360 - 180) for d in best] or [180]
             centers += [np.hypot(*np.subtract(d.center, 160)) for d in best] or [999]
         scene, outline = paste(photo, thing, 160, 160, scale)
@@ -95,9 +185,8 @@ def copies(shared):
 
 def needle(shared):
     tiles = [cv2.resize(photo, (800, 600)) for photo in backdrops(shared)[:25]]
-    photo = np.vstack([np.hstack(tiles[row : row + 5]) for row in range(0, 25, 5)])
-    hits = 0
-    for example in taught(shared / "suites" / "clutter").state.examples[::4]:
+    photo, hits = np.vstack([np.hstack(tiles[row : row + 5]) for row in range(0, 25, 5)]), 0
+    for example in taught(shared, "clutter").state.examples[::4]:
         scene, outline = paste(photo, (example.image, example.outline), 2100, 1300, 50 / example.outline.size)
         project = Project()
         project.learn(scene, outline)
@@ -106,75 +195,16 @@ def needle(shared):
     print(f"50 pixels in 12 megapixels: {hits} of 5 found, the last in {time.perf_counter() - start:.1f} s")
 
 
-def gray(shared):
-    def grayed(photo):
-        return cv2.cvtColor(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-
-    suite, project = shared / "suites" / "everyday", Project()
-    colored = taught(suite)
-    for example in colored.state.examples:
-        project.learn(grayed(read_image(Path(example.source))), _on_photo(example), example.label)
-    print("everyday, taught in color and shown gray:", score(suite, colored, change=grayed))
-    print("everyday, taught gray and shown in color:", score(suite, project))
+def close_up(shared):
+    (picture, outline), project = gear(), Project()
+    zoom = 1220 / outline.size
+    project.learn(cv2.resize(picture, None, fx=zoom, fy=zoom), outline.transformed(scaling(zoom)))
+    print(f"a gear taught at 1,220 pixels finds {len(project.recognize(DEMO / 'photos/3-tray.jpg'))} of 23")
 
 
-def _on_photo(example):
-    return example.outline.transformed(geometry.scaling(example.scale, *example.origin))
-
-
-def exemplars(shared):
-    suite = shared / "suites" / "kinds"
-    state = taught(suite).state
-    places = [
-        [e.label for e in state.examples[:n]].count(example.label) for n, example in enumerate(state.examples)
-    ]
-    for count in (1, 2, 3):
-        scores = []
-        for first in range(3 if count < 3 else 1):
-            project = Project()
-            dropped = {e.id for e, place in zip(state.examples, places) if (place - first) % 3 >= count}
-            project.state = teaching.forget(state, dropped)
-            scores.append(score(suite, project)["ap50"])
-        print(f"kinds, {count} exemplars a class: AP {np.mean(scores):.3f}, mean over the choices")
-
-
-def screen(shared):
-    """The network run on every window, 4 pixels apart, against the screened search, on every tenth photo."""
-    kept = total = right_kept = right = 0
-    for name in ("clutter", "reporter", "cars", "video", "everyday"):
-        suite = shared / "suites" / name
-        project, truth = taught(suite), truth_of(suite, 10)
-        objects = bench_script(shared, "score").by_name(truth)
-        for image in truth["images"]:
-            retina, state = Retina(read_image(suite / "photos" / image["file_name"])), project.state
-            search = Search(state, max(retina.height, retina.width))
-            windows = sorted(
-                scan.suggestions(search, retina, silent, step=4),
-                key=lambda window: -state.network.exemplars[window.exemplar].fidelity(window.promise),
-            )
-            looks = [attention.follow(search, retina, iter([w]), silent)[0] for w in islice(windows, 500)]
-            screened = project.recognize(retina)
-            for confidence, look in rivalry.winners(state.settings, looks, 0.5):
-                label, box = look.candidate.label, cv2.boundingRect(look.hull)
-                if confidence > 0.5:
-                    also = any(d.label == label and box_iou(d.box, box) > 0.4 for d in screened)
-                    true = any(
-                        (o["photo"], o["label"]) == (image["file_name"], label)
-                        and box_iou(o["bbox"], box) > 0.5
-                        for o in objects
-                    )
-                    total, kept, right, right_kept = (
-                        total + 1,
-                        kept + also,
-                        right + true,
-                        right_kept + (true and also),
-                    )
-    print(
-        f"the screen loses {total - kept} of {total} detections, {right - right_kept} of {right} right ones"
-    )
-
-
-PARTS = {part.__name__: part for part in (scaling, growth, copies, needle, gray, exemplars, screen)}
+PARTS = {
+    part.__name__: part for part in (gears, crowd, blood, classes, clicks, growth, copies, needle, close_up)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or PARTS:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import fields, replace
+from functools import partial
 
-from cresceptron import CresceptronError, Project, State, counted, measures
+from cresceptron import CresceptronError, Project, counted, measures
 from cresceptron.formats.batch import Outcome, recognize_all
 from cresceptron.formats.export import Outputs
 from cresceptron.formats.photos import Photo, list_photos
@@ -45,7 +46,7 @@ def recognize(arguments: Namespace) -> int:
             raise CresceptronError("--line counts the objects that cross it in a video, and there is none")
         if project.state.counting.region or project.state.counting.edge == "inside":
             warn("counting by the project's region and its rule for edges, which the console sets")
-        report = Report(project.state, listing.photos, arguments.count, outputs.line)
+        report = Report(project, listing.photos, arguments)
         outcomes = recognize_all(
             project,
             listing.photos,
@@ -82,7 +83,10 @@ def _claim_reviews(project: Project, outcome: Outcome) -> None:
 class Report:
     """Prints each photo's objects, or its counts, as they come, and the totals at the end."""
 
-    def __init__(self, state: State, photos: Sequence[Photo], counts_only: bool, line: Line | None) -> None:
+    def __init__(self, project: Project, photos: Sequence[Photo], arguments: Namespace) -> None:
+        state, counts_only, line = project.state, arguments.count, arguments.line
+        self._sizes = partial(project.search_range, options=search_options(arguments))
+        self._shapes: set[tuple[int, int]] = set()
         labels = state.labels
         shown = {"pose": bool(state.eigenspaces.names), "track": any(photo.in_video for photo in photos)}
         self._measures = [name for name in _FORMATS if shown.get(name, True)]
@@ -102,6 +106,7 @@ class Report:
             self.skipped += 1
             return
         self._done += 1
+        self._shapes.add(outcome.size)
         self.unwritten += len(outcome.problems)
         self._kept += outcome.kept
         counts = Counter(finding.label for finding in outcome.findings)
@@ -122,6 +127,12 @@ class Report:
         classes = _by_class(self._totals)
         found = f"{counted(self._totals.total(), 'object')}: {classes}" if classes else "nothing"
         say(f"Searched {photos} and found {found}.")
+        if self._shapes and not classes:
+            smallest, largest = zip(*(self._sizes(*shape) for shape in self._shapes))
+            say(
+                f"It looked for objects of {min(smallest):.0f} to {max(largest):.0f} pixels; "
+                f"--min-size sets the least."
+            )
         if self._census.distinct or self._census.line:
             for name, counts in self._census.counts.items():
                 say(f"{name.capitalize()}: {counts.total():,}{f' ({_by_class(counts)})' if counts else ''}")

@@ -39,6 +39,7 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
     mask, to_photo, emptiness = _cut_out(retina, outline.parts[0], LESSON_SIZE)
     rows, columns = mask.shape
     if mask.any():
+        mask = _without_bites(mask, retina.view(to_photo @ scaling(1, -2, -2), columns + 4, rows + 4))
         found = Outline(Outline.from_mask(mask, tolerance=0.6).parts)
         spans = np.divide(found.box[2:], (columns, rows))
         # An object fills a tight box from side to side. What it leaves of a loose one is ground.
@@ -48,6 +49,23 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
     circle = np.column_stack([np.cos(turns), np.sin(turns)])
     rounded = (1 + np.sign(circle) * np.abs(circle) ** 0.75) / 2  # A superellipse in the unit square.
     return Outline((rounded * (columns, rows),)).transformed(to_photo)
+
+
+def _without_bites(mask: Array, picture: Image) -> Array:
+    """Its convex hull, if that also runs along edges. A shaded side is often taken for ground.
+
+    The picture has 2 more pixels on every side.
+    """
+    edges = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((5, 5))).max(2)[2:-2, 2:-2]
+    own, hull = mask.astype(np.uint8), np.zeros(mask.shape, np.uint8)
+    cv2.fillConvexPoly(hull, cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)), (1,))
+    rims = [each > cv2.erode(each, np.ones((3, 3)), borderValue=(0,)) for each in (own, hull)]
+    bites, bridges = rims[0] & ~rims[1], rims[1] & ~rims[0]
+    return (
+        hull > 0
+        if bites.any() and bridges.any() and edges[bridges].mean() > 0.7 * edges[bites].mean()
+        else mask
+    )
 
 
 def is_rectangle(outline: Outline) -> bool:

@@ -12,7 +12,7 @@ from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
-from cresceptron.vision._outlines.appearance import SIDE
+from cresceptron.vision._outlines.appearance import MARGIN, SIDE
 from cresceptron.vision._patches import source as patches
 from cresceptron.vision._patches.masks import with_masks
 from cresceptron.vision._patches.planes import grow_patch_planes
@@ -23,7 +23,7 @@ from cresceptron.vision.fixation import fixate, look, settle
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 40), (regions.suggestions, 16)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 44), (regions.suggestions, 12)
 PRETRAINED: tuple[tuple[Source, int], ...] = (*SCREENED, (patches.suggestions, 12))
 SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
 """Each source, with its patience: how many of its looks may show nothing before it is given up."""
@@ -37,8 +37,8 @@ Chosen: 23% and 69%.
 RIVAL = 0.7
 """At a settled place, only windows with this much of the first one's promise are still looked through."""
 
-LOOKS = 3
-"""The most looks that one source spends on one class at one place."""
+LOOKS, CROWD = 3, 12
+"""The most looks that one source spends on a class at one place, and the finds past which it spends fewer."""
 
 _BATCH = 8
 
@@ -108,9 +108,11 @@ class _Attention:
             self.candidates += seen
             for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
                 if standing(each) == _NEW:
-                    patience = min(patience + (most / 5 if drive > PLAUSIBLE else -1), most)
+                    patience = min(
+                        patience + (most / (5 if drive > 0 else 12) if drive > PLAUSIBLE else -1), most
+                    )
                 else:
-                    patience -= 0.25
+                    patience -= 0.25 if drive > PLAUSIBLE else 0.5
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
 
@@ -141,14 +143,18 @@ def _standing(
         if not (0 <= column < SIDE and 0 <= row < SIDE):
             continue
         share, central = (
-            size / (0.8 * SIDE * places[n, 2]),
+            size / (SIDE / MARGIN * places[n, 2]),
             abs(column - SIDE / 2) + abs(row - SIDE / 2) < SIDE / 5,
         )
         if share > 1.4 or not (central or masks[n, int(row), int(column)]):
             continue
         same, own, drive = central and share > 0.7, places[n, 5] == source, places[n, 4]
         looks += same and own and places[n, 3] == kind
-        if drive > SURE and (promise < RIVAL * places[n, 6] if own else drive > SURE + 1.5 or not same):
-            return _SETTLED
+        if drive > SURE:
+            outdone = promise < RIVAL * places[n, 6] if own else drive > SURE + 1.5
+            # In a crowd, one good look at each object is enough.
+            enough = places[n, 3] == kind and own and len(places) > CROWD
+            if outdone or enough or not (same or (own and places[n, 3] != kind)):
+                return _SETTLED
         standing = _KNOWN if same or drive > 0 else standing
-    return _SETTLED if looks >= (LOOKS if len(places) < 12 else LOOKS - 1) else standing
+    return _SETTLED if looks >= (LOOKS if len(places) <= CROWD else LOOKS - 1) else standing

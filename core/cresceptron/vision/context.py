@@ -17,15 +17,15 @@ from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 
 NAMES = (
     *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
-    *("gap to the class's best", "gap to the photo's best", "company", "crowded"),
+    *("gap to the class's best", "gap to the photo's best", "company", "crowded", "odd silhouette"),
     "misshapen",
 )
 
-KIN = 10
+KIN = 16
 """The strongest finds of a class that the others are compared with. Chosen: more change nothing."""
 
-CHANCE = -6.0
-"""The drive of the rival for a place that no other class claims. Chosen: that of a look at clutter."""
+CHANCE, CHANCE_SHAPE = -6.0, 1.0
+"""The drive and the shape of the least rival for any place. Chosen: those of a look at clutter."""
 
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
@@ -80,7 +80,15 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     )
     if field.alone:
         here[:, :2] = MISSING
-    elsewhere = _elsewhere(field.labels, field.vectors, field.sizes, drives, standing, *field.near)
+    elsewhere = _elsewhere(
+        field.labels,
+        field.vectors,
+        field.sizes,
+        field.evidence[:, _SILHOUETTE].copy(),
+        drives,
+        standing,
+        *field.near,
+    )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
     return np.column_stack([here, elsewhere, misshapen]), rivals
 
@@ -89,7 +97,8 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
 def _misshapen(evidence: Array, frames: Array, drives: Array) -> Array:
     """From 0 to 1: how surely each is a plain part whose silhouette is not the example's.
 
-    The limits are chosen, a little beyond what true parts show. An object that lies against it excuses a flaw.
+    The limits are chosen, a little beyond what true parts show. An object that lies against it
+    excuses a flaw.
     """
     out = np.zeros(len(frames))
     for n in range(len(frames)):
@@ -100,7 +109,8 @@ def _misshapen(evidence: Array, frames: Array, drives: Array) -> Array:
             reach = SIDE / MARGIN / 2 * (frames[n, 2] + frames[other, 2])
             if 0.2 * reach**2 < x * x + y * y < 1.2 * reach**2:
                 touching = max(touching, ramp(drives[other], -1.0, 1.0))
-        misfit, worst = math.exp(evidence[n, _SILHOUETTE]), math.exp(evidence[n, _WORST])
+        sharp = min(frames[n, 2] * SIDE / MARGIN / 48, 1)  # A small object is measured less closely.
+        misfit, worst = sharp * math.exp(evidence[n, _SILHOUETTE]), sharp * math.exp(evidence[n, _WORST])
         flaw = max(ramp(worst, 1.6, 2.4), ramp(evidence[n, _GAPS], 0.1, 0.17), ramp(misfit, 0.42, 0.6))
         out[n] = evidence[n, _CLEAN] * max(flaw * (1 - touching), ramp(misfit, 0.7, 1.1))
     return out
@@ -126,7 +136,7 @@ def _here(
     for n in standing:
         stands[n] = True
     for row, n in enumerate(standing):
-        best, rival_shape, shape = CHANCE, 0.0, evidence[n, _SHAPE]
+        best, rival_shape, shape = CHANCE, CHANCE_SHAPE, evidence[n, _SHAPE]
         for pair in range(starts[n], starts[n + 1]):
             other, same_place = others[pair], shares[pair, 0] > SAME_PLACE
             own = labels[other] == labels[n]
@@ -155,17 +165,18 @@ def _elsewhere(
     labels: Array,
     vectors: Array,
     sizes: Array,
+    misfits: Array,
     drives: Array,
     standing: Array,
     starts: Array,
     others: Array,
     shares: Array,
 ) -> Array:
-    out, apart = np.full((len(standing), 4), MISSING), np.ones(len(labels), np.bool_)
+    out, apart = np.full((len(standing), 5), MISSING), np.ones(len(labels), np.bool_)
     for row, n in enumerate(standing):
         for pair in range(starts[n], starts[n + 1]):
             apart[others[pair]] = max(shares[pair, 1], shares[pair, 2]) < 0.5
-        kin, company = 0, 0.0
+        kin, company, best, second = 0, 0.0, 9.0, 9.0
         for other in standing:
             if other == n or not apart[other]:
                 continue
@@ -176,11 +187,14 @@ def _elsewhere(
             if not kin:
                 out[row, 0] = math.asinh(drives[n] - drives[other])
             color, _, grain, pattern, _ = likenesses(vectors[n], vectors[other : other + 1])[0]
-            unlike = 4 * (sizes[n] - sizes[other]) ** 2 + 2 * (1 - color) + 2 * (2 - grain - pattern)
+            unlike = 4 * (sizes[n] - sizes[other]) ** 2 + 2 * (1 - color) + (2 - grain - pattern)
             company, kin = company + math.exp(-unlike) / (1 + math.exp(-drives[other] - 1)), kin + 1
+            if drives[other] > 0:  # The best may be the taught object itself, so the second is the measure.
+                best, second = min(best, misfits[other]), min(second, max(best, misfits[other]))
             if kin == KIN:
                 break
         out[row, 2], out[row, 3] = math.log1p(company), min(company / 3, 1)
+        out[row, 4] = max(misfits[n] - second, 0)
         for pair in range(starts[n], starts[n + 1]):
             apart[others[pair]] = True
     return out

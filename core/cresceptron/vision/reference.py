@@ -62,11 +62,14 @@ def reference_of(imprint: Imprint) -> Reference:
     ellipse = ellipse_of(ring)
     colors = colors_at(retina, scaling(1, margin, margin), probes, PROBES)
     variation = float(np.sqrt(colors[:, :3].var(0).sum()) / (2 * border.strengths.mean() + 1e-6))
+    # A ring of so few points cannot follow a gear's teeth closely enough to judge them.
+    steps = (ring - np.roll(ring, 1, 0)) @ (1, 1j)
+    jagged = float(np.abs(np.angle(steps * np.roll(steps, 1).conj())).mean())
     return Reference(
         taught,
         ring - margin,
         min(stray / 3, 1),
-        ramp(support(border)[0], 0.72, 0.84) * ramp(variation, 0.2, 0.13),
+        ramp(support(border)[0], 0.72, 0.84) * ramp(variation, 0.2, 0.13) * ramp(jagged, 0.5, 0.38),
         support(border)[0],
         support(border)[2],
         describe(retina, ring),

@@ -28,8 +28,8 @@ LEAST_COARSE, LEAST_PROMISE = 1.5, 2.0
 Chosen: clutter has many such peaks, so few objects are lost.
 """
 
-CLIMBS = 0.1, 120
-"""The climbs for each window of a sheet, and for the sheet.
+CLIMBS = 0.1, 120, 70
+"""The climbs for each window of a sheet, for the sheet, and the most for each group.
 
 Chosen: they cost about as much as the sliding.
 """
@@ -85,8 +85,8 @@ def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> A
     """(promise, template, x, y, step) for the peaks in one sheet. `first_steps` has each lane's finest."""
     (step, columns, rows), retina = sheet, search.retina
     cells, tints = windows(*grid_of(retina, step + COARSER), columns[0], rows[0], len(columns), len(rows))
-    projected, own, found = bank.basis @ cells.T, bank.tints * np.float32(not retina.gray), [np.zeros((0, 3))]
-    wanted = first_steps[bank.group_lanes] <= step
+    wanted, own = first_steps[bank.group_lanes] <= step, bank.tints * np.float32(not retina.gray)
+    projected, found = bank.basis @ cells.T, [np.zeros((0, 3))]
     for group in range(0, len(wanted), _GROUPS):
         if wanted[group : group + _GROUPS].any():
             starts = bank.starts[group : group + _GROUPS + 1]
@@ -97,7 +97,11 @@ def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> A
     score, slid, window = np.concatenate(found).T
     templates = bank.slid[slid.astype(int)]
     score[first_steps[bank.lane_of[templates // _PER_EXEMPLAR]] > step] = 0
-    most = min(round(CLIMBS[0] * len(cells)) + int(CLIMBS[1]), int(np.count_nonzero(score)))
+    most = min(
+        round(CLIMBS[0] * len(cells)) + int(CLIMBS[1]),
+        int(CLIMBS[2] * wanted.sum()),
+        int(np.count_nonzero(score)),
+    )
     best = np.argpartition(-score, most - 1)[:most]
     y, x = np.divmod(window[best], len(columns))
     places = (

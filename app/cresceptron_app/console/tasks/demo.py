@@ -18,7 +18,8 @@ TIPS = {
     "2-collage.jpg": "Click an object to recognize it, or press Recognize to find them all.",
     "3-tray.jpg": "Press Recognize to count the gears.",
     TOYS: "These toys were seen on a turntable. Press Recognize to find each, and how it is turned.",
-    "5-coins.jpg": "No coin is taught yet. Pick Draw, drag a box around one, and press Learn.",
+    "5-coins.jpg": "Count the coins: pick Draw, drag a box around one, press Learn, then Recognize.",
+    "6-nuclei.jpg": "Count the nuclei: pick Draw, drag a box around one, press Learn, then Recognize.",
 }
 
 

@@ -185,11 +185,14 @@ class Recognizing(QObject):
             results.select(None)
             self.session.select(miss := results.miss)
             self.session.remark(
-                f"Unknown. The nearest miss is “{miss.label}” at "
-                f"{wording.below(miss.confidence, results.threshold)}; "
-                "the parts that failed to match are marked in red."
-                if miss
-                else "Unknown. Nothing here is like anything that was taught."
+                (
+                    f"Unknown. The nearest miss is “{miss.label}” at "
+                    f"{wording.below(miss.confidence, results.threshold)}; "
+                    "the parts that failed to match are marked in red."
+                    if miss
+                    else "Unknown. Nothing here is like anything that was taught."
+                )
+                + self._sizes() * (query == WHOLE_PHOTO)
             )
         elif query == WHOLE_PHOTO:
             self.searched.emit()
@@ -199,6 +202,12 @@ class Recognizing(QObject):
             self._name(finding)
         else:
             self.session.remark("What was found there is outside the region, or was rejected or corrected.")
+
+    def _sizes(self) -> str:
+        if not (photo := self.session.photo) or not self.session.project.ready_state:
+            return ""
+        smallest, largest = self.session.project.search_range(photo.height, photo.width, self.options)
+        return f" Objects of {smallest:.0f} to {largest:.0f} pixels were searched for."
 
     def _name(self, finding: Finding) -> None:
         self.session.remark(f"That is “{finding.label}”, with confidence {finding.confidence:.2f}.")

@@ -19,6 +19,9 @@ HOPELESS, THOROUGH = 1.4, 2.5
 Chosen: they halve the time, and lose almost no object.
 """
 
+WEAK = 2.0
+"""A climb that ends under this score is dropped. Chosen: clutter has hundreds of such peaks."""
+
 _VIEWS = len(VIEWS)
 
 
@@ -98,13 +101,15 @@ def coarse_peaks(scores: Array, starts: Array, own: Array, seen: Array, columns:
 
 
 @kernel
-def fine_score(edges: Array, fine: Array, template: int, x: int, y: int) -> float:
-    """One of the (templates, FINE, FINE, PLANES) weights, on the window with this top-left cell."""
-    if min(x, y) < 0 or x + FINE > edges.shape[1] or y + FINE > edges.shape[0]:
+def fine_score(cells: Array, columns: int, weights: Array, template: int, x: int, y: int) -> float:
+    """One template on the window with this top-left cell.
+
+    `cells` is a grid's edges and `weights` is (templates, FINE, FINE, PLANES), both flattened.
+    """
+    if min(x, y) < 0 or x + FINE > columns or (y + FINE) * columns * PLANES > len(cells):
         return float32(0)
-    run, stride, total = uint64(FINE * PLANES), uint64(edges.shape[1] * PLANES), float32(0)
-    cells, source = edges.reshape(-1), uint64((y * edges.shape[1] + x) * PLANES)
-    weights, own = fine.reshape(-1), uint64(template * FINE) * run
+    run, stride, total = uint64(FINE * PLANES), uint64(columns * PLANES), float32(0)
+    source, own = uint64((y * columns + x) * PLANES), uint64(template * FINE) * run
     for i in range(run):  # This way round, the lines share one vector of sums.
         for line in range(uint64(FINE)):
             total += cells[source + line * stride + i] * weights[own + line * run + i]
@@ -120,7 +125,9 @@ def climb(
     `edges`, `tints` and `pixels` each hold three neighboring sizes of the pyramid. The result has a row of
     (promise, template, x, y, which of the three) for each peak.
     """
-    found = np.zeros((len(peaks), 5))
+    found, weights, shifts = np.zeros((len(peaks), 5)), fine.reshape(-1), np.zeros(2)
+    flats = edges[0].reshape(-1), edges[1].reshape(-1), edges[2].reshape(-1)
+    widths = edges[0].shape[1], edges[1].shape[1], edges[2].shape[1]
     for n in range(len(peaks)):
         template, best, size, column, row = int(peaks[n, 0]), float32(-1), 1, 0, 0
         x, y, first = peaks[n, 1], peaks[n, 2], template - template % (2 * _VIEWS)
@@ -128,20 +135,20 @@ def climb(
             for tried in (1, 0, 2):
                 if tried != 1 and best < HOPELESS:
                     break
-                cell = pixels[tried] * CELL
+                grid, wide, cell = flats[tried], widths[tried], pixels[tried] * CELL
                 left, top = int(x / cell + PAD - FINE / 2), int(y / cell + PAD - FINE / 2)
                 for corner in range(4):
-                    score = fine_score(edges[tried], fine, template, left + corner % 2, top + corner // 2)
+                    score = fine_score(grid, wide, weights, template, left + corner % 2, top + corner // 2)
                     if score > best:
                         best, size, column, row = score, tried, left + corner % 2, top + corner // 2
-            grid, start = edges[size], template
+            grid, wide, start = flats[size], widths[size], template
             if best < HOPELESS:
                 break
             # The coarse view may be a half turn off, or mirrored. A good peak is worth trying them all.
             for other in range(first, first + 2 * _VIEWS if thorough < 2 else first):
                 near = _NEIGHBORS[start - first, other - first]
                 if allowed[other] and (near == 2 or (near and not thorough and best > THOROUGH)):
-                    score = fine_score(grid, fine, other, column, row)
+                    score = fine_score(grid, wide, weights, other, column, row)
                     if score > best:
                         best, template = score, other
             if template == start or best < THOROUGH:
@@ -152,17 +159,17 @@ def climb(
             )
         if best < HOPELESS:
             continue
-        shifts = np.zeros(2)
         for axis in range(2):
             dx, dy = 1 - axis, axis
-            before = fine_score(grid, fine, template, column - dx, row - dy)
-            after = fine_score(grid, fine, template, column + dx, row + dy)
+            before = fine_score(grid, wide, weights, template, column - dx, row - dy)
+            after = fine_score(grid, wide, weights, template, column + dx, row + dy)
             if max(before, after) < best:  # The vertex of a parabola through the three.
                 shifts[axis] = 0.5 * (after - before) / (2 * best - before - after)
             else:
                 step = 1 if after > before else -1
+                shifts[axis] = 0
                 best, column, row = max(before, after), column + step * dx, row + step * dy
-        if best > 0:
+        if best > WEAK:
             distance, layout = _compare_tints(tints[size], column, row, colors, template)
             cell = pixels[size] * CELL
             found[n, 0], found[n, 1], found[n, 4] = best * math.exp(-TINT * distance) + layout, template, size
@@ -174,9 +181,9 @@ def climb(
 @kernel
 def best_view(edges: Array, fine: Array, templates: Array, x: int, y: int) -> int:
     """Of some fine templates, the one that scores highest on a window."""
-    best, winner = float32(-1e9), templates[0]
+    best, winner, cells, weights = float32(-1e9), templates[0], edges.reshape(-1), fine.reshape(-1)
     for template in templates:
-        score = fine_score(edges, fine, template, x, y)
+        score = fine_score(cells, edges.shape[1], weights, template, x, y)
         if score > best:
             best, winner = score, template
     return int(winner)
