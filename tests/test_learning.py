@@ -197,3 +197,10 @@ def test_the_papers_preset_takes_exemplars_but_keeps_its_equations():
     project, (photo, fox, owl) = Project("paper"), scene(1, FOX, OWL)
     project.learn_complete(photo, [("fox", fox), ("fox", owl)])
     assert len(project.state.examples) == 2 and project.state.studies.all[0].samples is None
+
+
+def test_an_exemplar_that_spoils_other_done_photos_is_not_kept(project):
+    project.learn_complete(scene(1, OWL, OWL)[0], [])
+    photo, owl = scene(2, OWL)
+    project.learn_complete(photo, [("fox", owl)])
+    assert len(project.state.examples) == 1 and len(project.state.studies) == 2

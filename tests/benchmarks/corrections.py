@@ -1,6 +1,6 @@
 """Score each job before and after three of its photos are learned as complete.
 
-    python tests/benchmarks/corrections.py SHARED [JOB ...] [--preset NAME] [--shift N]
+    python tests/benchmarks/corrections.py SHARED [JOB ...] [--preset NAME] [--shift N] [--full]
 
 SHARED holds `jobs/` and `bench/score.py`. A project takes a job's lessons, and then its first, middle and
 last photos, or those `--shift` places on. The other photos are scored both times. Times are the processor's,
@@ -14,10 +14,13 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "resources" / "make"))
 
+import numpy as np
 from suites import print_table, scored, shared_suites
 
 from cresceptron import PRESETS
 from cresceptron.formats.datasets import read_dataset
+from cresceptron.geometry import scaling
+from cresceptron.vision.adaptation import adaptation_of
 
 FIGURES = "ap50", "f1", "count_error", "ms"
 
@@ -54,15 +57,35 @@ def run(shared, suite, preset, shift):
     return row | {"new exemplars": len(project.state.examples) - len(examples), "s to learn": seconds}
 
 
+def time_a_full_photo(shared, suite, preset):
+    """Learn four pictures, each of two photos side by side."""
+    project, truth = suite.taught(preset), read_dataset([shared / "jobs" / suite.name / "truth.json"]).photos
+    project.recognize(truth[0].read())
+    for left, right in zip(truth[:4], truth[4:]):
+        picture, across = np.hstack([left.read(), right.read()]), scaling(1, left.size[0], 0)
+        objects = [(each.label, each.outline) for each in left.shapes]
+        objects += [(each.label, each.outline.transformed(across)) for each in right.shapes]
+        examples, start = len(project.state.examples), time.process_time()
+        project.learn_complete(picture, objects)
+        adaptation_of(project.state.studies)
+        seconds, added = time.process_time() - start, len(project.state.examples) - examples
+        print(f"{suite.name}: {len(objects)} objects, {added} new exemplars, {seconds:.1f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("shared", type=Path)
     parser.add_argument("jobs", nargs="*")
     parser.add_argument("--preset", default="default", choices=PRESETS)
     parser.add_argument("--shift", type=int, default=0)
+    parser.add_argument("--full", action="store_true", help="time the lessons of photos with many objects")
     options = parser.parse_args()
     jobs = [suite for suite in shared_suites(options.shared) if suite.group == "jobs"]
     wanted = [suite for suite in jobs if suite.name in options.jobs] or jobs
+    if options.full:
+        for suite in wanted:
+            time_a_full_photo(options.shared, suite, options.preset)
+        return
     print_table({suite.name: run(options.shared, suite, options.preset, options.shift) for suite in wanted})
 
 

@@ -146,6 +146,7 @@ def run(user, counting, suite, photos, scratch):
     exact = sum(got == Counter(shape.label for shape in a.shapes) for got, a in zip(counts, truth))
     objects = sum(len(annotated.shapes) for annotated in truth)
     print(f"{suite.name}: {objects} objects; the exported counts are exact in {exact} of {len(truth)} photos")
+    print(f"In the preset {user.session.state.settings.preset}:", end=" ")
     print(f"{job.actions.total()} actions, against {by_hand(truth)} by hand: {dict(job.actions)}")
 
 

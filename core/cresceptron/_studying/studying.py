@@ -1,9 +1,10 @@
 """How a done photo is learned, and unlearned. Each function makes a new state."""
 
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 from scipy.special import expit
@@ -33,8 +34,11 @@ PER_PHOTO, PER_CLASS = 2, 8
 HIDDEN, MANY = 0.08, 4
 """An object may be hidden if others cover this share of its box. Of this many, the most usual is whole."""
 
-REVISITED = 3
-"""After new exemplars, this many of the latest done photos are searched again. Chosen for a lesson's time."""
+REVISITED, ENOUGH = 3, 40
+"""New exemplars are tried on so many of the latest done photos, or on fewer that hold so many objects.
+
+Chosen for a lesson's time.
+"""
 
 
 @single_threaded_blas()
@@ -57,11 +61,17 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
         return plain
     # The new exemplars stay only if the done photos fare no worse with them.
     grow_patch_planes(grown, progress)
-    grown = sampled(grown, progress, plain.studies.all[-1 - REVISITED : -1])
+    grown = sampled(grown, progress, _revisited(plain.studies.all[:-1]))
     again = Marking(search_state(grown, progress), replace(study, id="none"), retina, progress).samples()
     before, after = ([each.samples for each in side.studies] for side in (plain, grown))
     gain = sum(_merit(new) - _merit(old) for old, new in zip(before, [*after[:-1], again]) if old is not new)
     return grown if gain >= 0 else plain
+
+
+def _revisited(earlier: Sequence[Study]) -> list[Study]:
+    latest = earlier[::-1][:REVISITED]
+    objects = accumulate((len(study.sheet.reviews) for study in latest), initial=0)
+    return [study for study, later in zip(latest, objects) if later < ENOUGH]
 
 
 def _merit(samples: Samples | None) -> float:
