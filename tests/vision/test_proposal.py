@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 
+from cresceptron import Project
 from cresceptron._knowledge.proposal import propose_outline
 from cresceptron.geometry import Outline
 from scenes import clutter, paste, toy
@@ -16,3 +17,11 @@ def test_a_box_round_an_object_proposes_its_outline():
 def test_a_box_round_nothing_proposes_the_box():
     proposed = propose_outline(np.full((99, 99, 3), 90, np.uint8), (20, 30, 40, 50))
     assert isinstance(proposed, Outline) and proposed.box == (20, 30, 40, 50)
+
+
+def test_a_box_whose_only_edges_are_in_its_corners_is_learned_whole():
+    photo = np.full((300, 300, 3), 128, np.uint8)
+    photo[44:49, 44:49] = 0
+    project = Project()
+    project.learn(photo, [(50, 50), (250, 50), (250, 250), (50, 250)])
+    assert len(project.state.network.exemplars[0].imprint.outline.parts[0]) == 4

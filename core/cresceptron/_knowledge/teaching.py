@@ -1,12 +1,14 @@
 """How examples become network, and leave it again. Each function makes a new state."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from cresceptron._knowledge.proposal import object_within
 from cresceptron._knowledge.state import State
+from cresceptron._support.errors import CresceptronError
 from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import single_threaded_blas
 from cresceptron.examples import Example, Switches
@@ -69,10 +71,13 @@ def regrow(state: State, settings: Settings, progress: Progress = silent) -> Sta
 @single_threaded_blas()
 def _imprint(example: Example, settings: Settings) -> Imprint:
     retina, gaze = Retina(example.image), example.window.gaze
-    outline = object_within(retina, example.outline) if settings.design.screened else example.outline
-    outline = outline.transformed(np.linalg.inv(gaze))
-    seen = retina.fovea(gaze, settings.margin)
-    weights, energy, _ = observe(settings.design.primitive.planes(seen), outline, settings)
+    inputs = settings.design.primitive.planes(retina.fovea(gaze, settings.margin))
+    outline = example.outline.transformed(to_fovea := np.linalg.inv(gaze))
+    weights, energy, _ = observe(inputs, outline, settings)
+    if settings.design.screened and (inner := object_within(retina, example.outline)) is not example.outline:
+        with suppress(CresceptronError):  # A box whose only edges are in its corners is learned whole.
+            weights, energy, _ = observe(inputs, inner := inner.transformed(to_fovea), settings)
+            outline = inner
     # Chance is measured on the example's own patterns, so that it does not depend on other lessons.
     shares = [shares.ravel() for shares, _ in upper_weights(energy)]
     circuit = Circuit(settings, weights, np.concatenate([np.ones(1, np.float32), *reversed(shares)]))

@@ -58,7 +58,11 @@ def reference_of(imprint: Imprint) -> Reference:
     border = snap(retina, ring, 1.0, 0.005)
     stray = float(np.hypot(*(border.points - ring).T).mean())
     depth = depth_inside(outline, FOVEA, 1)
-    probes = np.argwhere(depth[1::PROBES, 1::PROBES] > min(1.0, depth.max() / 3))[:, ::-1] * PROBES + 1.5
+    probes = (
+        np.argwhere(depth[1::PROBES, 1::PROBES] > min(1.0, depth[1::PROBES, 1::PROBES].max() - 0.5))[:, ::-1]
+        * PROBES
+        + 1.5
+    )
     ellipse = ellipse_of(ring)
     colors = colors_at(retina, scaling(1, margin, margin), probes, PROBES)
     variation = float(np.sqrt(colors[:, :3].var(0).sum()) / (2 * border.strengths.mean() + 1e-6))
