@@ -5,6 +5,7 @@ import pytest
 from cresceptron import Outline, Project, Window
 from cresceptron.examples import Switches
 from cresceptron.geometry import scaling
+from cresceptron.vision import scan
 from scenes import clutter, paste, toy
 
 
@@ -207,6 +208,20 @@ def test_the_paper_preset_scans_every_window():
     found = project.recognize(photo, min_size=90)[0]
     assert found.label == "bee" and iou(found.outline, outline, photo.shape) > 0.8
     assert project.recognize(photo, window=Window.around(outline))[0].label == "bee"
+
+
+def test_the_scan_reports_what_looking_through_every_window_would(monkeypatch):
+    project = Project("paper")
+    project.learn(*toy(1), "bee")
+    photo, _ = paste(clutter(2)[:150, :190], toy(1), 105, 70)
+
+    def reported():
+        return [(d.confidence, d.center) for d in project.recognize(photo, min_size=90, min_confidence=0.05)]
+
+    monkeypatch.setattr(scan, "MISSES", 0)
+    few = reported()
+    monkeypatch.setattr(scan, "MISSES", 10_000)
+    assert few and few == reported()
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])

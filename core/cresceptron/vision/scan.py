@@ -22,7 +22,7 @@ from cresceptron.network.layers import NODE
 from cresceptron.network.response import last_layer
 from cresceptron.vision.search import Search, Suggestion, oriented
 
-PIECE = 320
+PIECE = 192
 """The side, in the fovea's pixels, of the square of window positions that one pass covers."""
 
 GROUP = 4
