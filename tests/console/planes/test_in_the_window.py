@@ -1,4 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
+
+from cresceptron.geometry import transform
+from cresceptron_app.console.canvas.painting import WINDOW
 
 
 def test_the_planes_follow_a_clicked_object_and_then_the_dragged_window(teacher, album):
@@ -51,3 +56,15 @@ def test_the_planes_own_window_opens_large(teacher):
     teacher.settle()
     dock = teacher.workspace.docks["Look inside"]
     assert dock.isFloating() and min(dock.width(), dock.height()) > 600
+
+
+def test_the_frame_on_the_photo_shows_a_mirrored_fovea(teacher, album):
+    def is_flagged(x):
+        place = teacher.canvas.place_of(*transform(found.gaze, np.array([x, 1.5]))).toPoint()
+        return teacher.canvas.grab().toImage().pixelColor(place) == WINDOW
+
+    teacher.click(album.outlines[1][0].center)
+    found = teacher.session.detection
+    assert is_flagged(3) and not is_flagged(61)
+    teacher.session.select(replace(found, gaze=found.gaze @ [[-1, 0, 64], [0, 1, 0], [0, 0, 1]]))
+    assert is_flagged(61) and not is_flagged(3)

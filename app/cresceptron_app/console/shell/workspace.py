@@ -127,17 +127,19 @@ class Workspace(QMainWindow):
         """Give the planes a window of their own, as for a projector or a second screen."""
         planes = self.docks["Look inside"]
         self.planes.show()
+        # Its title bar is settled while it is hidden: a change of it would map the window again, at any size.
+        planes.hide()
         planes.setFloating(True)
-        planes.show()
+        self._retitle()
         room = self.screen().availableGeometry()
         place = QRect(room.topLeft(), OWN_WINDOW.boundedTo(room.size() * 0.85))
         place.moveCenter(room.center())
-        # A dock that floats takes its own size once its title bar and its contents have settled.
-        QTimer.singleShot(0, planes, lambda: self._bring_out(place))
+        planes.setGeometry(place)
+        planes.show()
+        planes.raise_()
 
-    def _bring_out(self, place: QRect | None = None) -> None:
-        if (planes := self.docks["Look inside"]).isFloating() and not planes.isHidden():
-            planes.setGeometry(place or planes.geometry())
+    def _raise_planes(self) -> None:
+        if (planes := self.docks["Look inside"]).isFloating():
             planes.raise_()
 
     def reset_layout(self) -> None:
@@ -170,7 +172,7 @@ class Workspace(QMainWindow):
                 self.reset_layout()
             self._arranged = True
             # A restored window is shown before the main one, and so would lie under it.
-            QTimer.singleShot(0, self, self._bring_out)
+            QTimer.singleShot(0, self, self._raise_planes)
 
     def _dock(self, title: str, panel: QWidget) -> QDockWidget:
         dock = QDockWidget(title, self)
