@@ -11,7 +11,7 @@ from cresceptron.geometry import Box, Outline, ring_area, transform
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
-from cresceptron.vision._patches.lesson import patches_of
+from cresceptron.vision._patches.lesson import TRUSTED, patches_of
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
 from cresceptron.vision.context import Field
@@ -35,9 +35,6 @@ POINTS, STRONG = 8, 0.5
 
 SURE, SETTLED = -1.0, 0.88
 """Over this drive a candidate claims its peaks, and over this IoU a mask's box is its prompt. Chosen."""
-
-TRACEABLE = 0.6
-"""If the model traced an example worse than this, the user means a part, so the network outlines it."""
 
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
@@ -141,7 +138,7 @@ def _compared(search: Search, candidates: list[Candidate], traced: list[Candidat
         if overlaps.max() > 0.2:
             each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
         trusted = (
-            patches_of(search.state, each.look.exemplar).traceable > TRACEABLE and each.look.fidelity <= EXACT
+            patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
         )
         told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
     return told
