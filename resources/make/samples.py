@@ -16,6 +16,7 @@ from cresceptron.geometry import box_iou
 from cresceptron.network import top
 from cresceptron.network.retina import Retina
 from cresceptron.vision import decision, evidence
+from cresceptron.vision.adaptation import LENIENCY, SOFTNESS
 from cresceptron.vision.attention import attend
 from cresceptron.vision.context import Field
 from cresceptron.vision.reference import kinds_of
@@ -32,12 +33,6 @@ They guide the second node, and the rest the first.
 
 WORTH = {"jobs": 1.3, "suites": 1.2, "variants": 0.35, "drawn": 0.18, "own photo": 0.09}
 """The weight of one suite of each group. Chosen: a suite's variants together count a little less than it."""
-
-LENIENCY, SCALE = 0.55, 0.7
-"""The fitted log odds are raised by the first, since F1 is best where a find has about 40%.
-
-They are then multiplied by the second. Chosen: it keeps near misses within reach of the Confidence slider.
-"""
 
 
 def _shapes(slope: int, names: str, gate: str = "", trust: float = 1) -> list[Shape]:
@@ -65,6 +60,7 @@ CONTEXT = [
     *_shapes(1, "company", trust=20),
     *_shapes(-1, "within its class, within another"),
     *_shapes(-1, "odd silhouette", trust=10),
+    *_shapes(-1, "contested, unproven", trust=100),
     *_shapes(1, "shape lead", "firm", 10),
     *_shapes(0, "prominence, size change, grain, roughness change", "crowded"),
     *_shapes(-1, "silhouette, gaps", "crowded", 5),
@@ -193,6 +189,6 @@ def calibrate(
 
 def _softened(node: top.Node) -> top.Node:
     curves = (
-        c._replace(heights=tuple(round(SCALE * height, 3) for height in c.heights)) for c in node.curves
+        c._replace(heights=tuple(round(SOFTNESS * height, 3) for height in c.heights)) for c in node.curves
     )
-    return top.Node((*curves, MISSHAPEN), round(SCALE * (node.threshold - LENIENCY), 3))
+    return top.Node((*curves, MISSHAPEN), round(SOFTNESS * (node.threshold - LENIENCY), 3))

@@ -18,7 +18,7 @@ from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 NAMES = (
     *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
     *("gap to the class's best", "gap to the photo's best", "company", "crowded", "odd silhouette"),
-    "misshapen",
+    *("misshapen", "contested", "unproven"),
 )
 
 KIN = 16
@@ -30,6 +30,7 @@ CHANCE, CHANCE_SHAPE = -6.0, 1.0
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
 )
+_ALIKE, _FIRM = map(evidence.NAMES.index, ("alike", "firm"))
 _SHAPE, _FIDELITY, _TURN, _MIRRORING = map(evidence.NAMES.index, ("shape", "fidelity", "turn", "mirroring"))
 
 
@@ -78,6 +79,7 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     here, rivals = _here(
         field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
     )
+    doubts = _doubts(field.evidence[standing], here)
     if field.alone:
         here[:, :2] = MISSING
     elsewhere = _elsewhere(
@@ -90,7 +92,19 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
         *field.near,
     )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
-    return np.column_stack([here, elsewhere, misshapen]), rivals
+    return np.column_stack([here, elsewhere, misshapen, *doubts]), rivals
+
+
+def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
+    """Two reasons, from 0 to 1, to take a match to a class of one example for a stranger.
+
+    Another class matches the place strongly, and about as well; or the class is like a face, and
+    the match is loose.
+    """
+    single, fidelity = evidence[:, _ALIKE] == MISSING, evidence[:, _FIDELITY]
+    rival = np.interp(here[:, 2] - np.sinh(here[:, 1]) / 4, (1.3, 1.8), (0, 1))
+    close = np.interp(here[:, 1], (0.4, 1.1), (1, 0)) * np.interp(fidelity, (0.55, 0.75), (1, 0))
+    return single * rival * close, single * evidence[:, _FIRM] * np.interp(fidelity, (0.35, 0.55), (1, 0))
 
 
 @kernel
