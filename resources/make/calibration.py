@@ -2,7 +2,8 @@
 
     python resources/make/calibration.py SHARED [--preset NAME] [--no-write]
 
-SHARED holds `jobs/`, `suites/`, `design/natural/` and `bench/score.py`. The fit to all of them is written
+SHARED holds `jobs/`, `suites/`, `turntables/coil-100/`, `design/natural/` and `bench/score.py`.
+The fit to all of them is written
 into the engine. A suite is left out together with its variants, and then searched afresh.
 
 Attention follows the shipped numbers while candidates are gathered. After changing the evidence,
@@ -18,7 +19,17 @@ from pathlib import Path
 
 from drawn import drawn_suites
 from samples import Gathered, calibrate, gather
-from suites import Suite, demo_coins, from_own_photos, print_table, scored, shared_suites, thinned, variants
+from suites import (
+    Suite,
+    demo_coins,
+    from_own_photos,
+    on_one_backdrop,
+    print_table,
+    scored,
+    shared_suites,
+    thinned,
+    variants,
+)
 
 from cresceptron.formats.images import read_image
 from cresceptron.network import top
@@ -50,6 +61,7 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
+    made += on_one_backdrop(shared, 14)
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
     return [*real, *rest, *from_own_photos(demo_coins(), 18)]
 

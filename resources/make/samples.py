@@ -72,6 +72,11 @@ MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(
 Fitted, it would make every crisp object suspect. The fit skips what it decides.
 """
 
+LONE = top.Curve("lone", 0, 1, (*np.linspace(0, -0.5, top.KNOTS).tolist(), 0))
+"""Chosen, for the second node: a mere likeness to one example is not enough, unless the photo
+holds more of its kind.
+"""
+
 
 PATCHES = [
     *_shapes(
@@ -184,11 +189,13 @@ def calibrate(
     verdict = fit(
         _pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES
     )
-    return top.Calibration(glance, {name: _softened(node) for name, node in verdict.items()})
+    return top.Calibration(glance, {name: _softened(node, name) for name, node in verdict.items()})
 
 
-def _softened(node: top.Node) -> top.Node:
+def _softened(node: top.Node, name: str) -> top.Node:
     curves = (
         c._replace(heights=tuple(round(SOFTNESS * height, 3) for height in c.heights)) for c in node.curves
     )
-    return top.Node((*curves, MISSHAPEN), round(SOFTNESS * (node.threshold - LENIENCY), 3))
+    return top.Node(
+        (*curves, MISSHAPEN, *[LONE] * (name == NODES[1])), round(SOFTNESS * (node.threshold - LENIENCY), 3)
+    )

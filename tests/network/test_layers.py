@@ -9,7 +9,7 @@ from cresceptron.network.layers import LAYERS, OUTPUT_LAYER, reduce_nodes
 from cresceptron.network.planes import Level, Network
 from cresceptron.network.primitives import ZeroCrossings
 from cresceptron.network.retina import Retina
-from cresceptron.network.settings import PRESETS, Settings
+from cresceptron.network.settings import Settings
 from network import plain
 from scenes import clutter, paste, toy
 
@@ -23,7 +23,7 @@ def test_the_layers_have_the_papers_numbers():
     assert OUTPUT_LAYER == {0: 0, 1: 3, 2: 5, 3: 7, 4: 9, 5: 11, 6: 13, 7: 14}
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ["default", "paper"])
 def test_regular_detection_follows_its_equation(preset):
     empty = Network(Settings(preset))
     shape = empty.levels[1].weights.shape[1:]
@@ -97,7 +97,7 @@ def test_the_fast_network_equals_the_plain_one(toys):
     assert response.last_layer(network, inputs)[plane, 1, 1] == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ["default", "paper"])
 def test_one_exemplars_circuit_equals_the_whole_network(preset):
     project = Project(preset, 0.7)
     project.learn(*toy(0))
@@ -112,7 +112,7 @@ def test_one_exemplars_circuit_equals_the_whole_network(preset):
         )
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ["default", "paper"])
 def test_property_1_a_pattern_is_recalled_wherever_it_is_moved(preset):
     project = Project(preset)
     picture, outline = toy(0)

@@ -18,7 +18,7 @@ from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 NAMES = (
     *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
     *("gap to the class's best", "gap to the photo's best", "company", "crowded", "odd silhouette"),
-    *("misshapen", "contested", "unproven"),
+    *("misshapen", "contested", "unproven", "lone"),
 )
 
 KIN = 16
@@ -92,7 +92,8 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
         *field.near,
     )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
-    return np.column_stack([here, elsewhere, misshapen, *doubts]), rivals
+    lone = (field.evidence[standing, _ALIKE] == MISSING) * np.interp(elsewhere[:, 2], (0.15, 0.5), (1, 0))
+    return np.column_stack([here, elsewhere, misshapen, *doubts, lone]), rivals
 
 
 def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
