@@ -23,8 +23,12 @@ from cresceptron.vision.fixation import fixate, look, settle
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 44), (regions.suggestions, 12)
-PRETRAINED: tuple[tuple[Source, int], ...] = (*SCREENED, (patches.suggestions, 12))
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 32), (regions.suggestions, 8)
+PRETRAINED: tuple[tuple[Source, int], ...] = (
+    (screen.suggestions, 44),
+    (regions.suggestions, 12),
+    (patches.suggestions, 12),
+)
 SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
 """Each source, with its patience: how many of its looks may show nothing before it is given up."""
 
@@ -55,7 +59,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     # Small sizes are costly, and full of chance matches. They are searched if there is reason to.
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
-        attention.follow(((screen.suggestions, 16),))
+        attention.follow(((screen.suggestions, 8),))
     return with_masks(search, attention.candidates, progress) if pretrained else attention.candidates
 
 
@@ -104,7 +108,7 @@ class _Attention:
         waiting = (each for each in suggestions if standing(each) != _SETTLED)
         while patience > 0 and (batch := list(islice(waiting, max(_BATCH, self._count // 8)))):
             self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
-            seen = list(in_parallel(self._examined, batch, chunk=_BATCH // 2))
+            seen = list(in_parallel(self._examined, batch))
             self.candidates += seen
             for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
                 if standing(each) == _NEW:

@@ -24,7 +24,7 @@ from cresceptron.vision.search import Search, Suggestion
 CLASSES = 6
 """The most classes whose colors are mapped in one photo. Chosen: those that it shows most of go first."""
 
-ACROSS, OBJECT = 160, 16
+ACROSS, OBJECT = 128, 16
 """The map has at least this many pixels across the photo, and across the smallest example."""
 
 _ASPECTS = np.array([2.3, 0.3, 1.0, 1.0, 0.5], np.float32)

@@ -25,8 +25,8 @@ FIRM, LIMBED, CRISP = 0.45, 0.12, 0.55
 """Chosen: the firmness over which a traced border is not trusted, the spread over which an outline has limbs,
 and the support over which a border needs no help from color."""
 
-WORTH_REFINING = 0.1
-"""A detection of less confidence is not refined by color. Chosen: nobody looks at its outline."""
+WORTH_REFINING = 0.3
+"""A detection of less confidence is not refined by color. Chosen: few look at its outline."""
 
 STIFFNESS = 0.25
 """The odds that a pixel of depth inside the border is worth. Chosen: color can then move it a few pixels."""

@@ -9,8 +9,8 @@ from cresceptron._support.arrays import Array, Points
 from cresceptron._support.kernels import kernel
 from cresceptron.vision._outlines.contour import POINTS, resampled
 
-LEVELS = 0.55, 0.3, 0.78
-"""Of the thresholds, as shares of the map's peak. Chosen: the low one joins parts, and the high one parts."""
+LEVELS = 0.55, 0.3
+"""Of the thresholds, as shares of the map's peak. Chosen: the low one joins the parts of one object."""
 
 
 def blobs(odds: Array, smallest: float, largest: float) -> list[Points]:
