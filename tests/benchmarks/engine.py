@@ -20,6 +20,7 @@ from suites import bench_script, scored, shared_suites
 
 from cresceptron import Project, Retina
 from cresceptron._knowledge import teaching
+from cresceptron.formats.datasets import read_dataset
 from cresceptron.formats.images import read_image
 from cresceptron.formats.lessons import import_lessons
 from cresceptron.geometry import box_iou, scaling
@@ -195,6 +196,16 @@ def needle(shared):
     print(f"50 pixels in 12 megapixels: {hits} of 5 found, the last in {time.perf_counter() - start:.1f} s")
 
 
+def coins(shared):
+    photos, counts = read_dataset([DEMO / "truth.json"], DEMO / "photos").photos, []
+    (annotated,) = (each for each in photos if "coins" in each.photo.name)
+    for shape in annotated.shapes:
+        (x, y, width, height), project = np.add(shape.outline.box, (-2, -2, 4, 4)), Project()
+        project.learn(annotated.read(), [(x, y), (x + width, y), (x + width, y + height), (x, y + height)])
+        counts.append(len(project.recognize(annotated.read())))
+    print("coins found from each one:", *counts)
+
+
 def close_up(shared):
     (picture, outline), project = gear(), Project()
     zoom = 1220 / outline.size
@@ -203,7 +214,8 @@ def close_up(shared):
 
 
 PARTS = {
-    part.__name__: part for part in (gears, crowd, blood, classes, clicks, growth, copies, needle, close_up)
+    part.__name__: part
+    for part in (gears, crowd, blood, classes, clicks, growth, copies, needle, coins, close_up)
 }
 
 if __name__ == "__main__":
