@@ -60,6 +60,7 @@ def test_any_outline_is_learned_and_saved_or_else_refused(polygon, holes):
 
 @seeded(60)
 @given(POLYGON, st.lists(POLYGON, max_size=1))
+@example([(0, 0), (1, 34), (0, 1), (6, 0)], [[(0, 0), (1, 34), (6, 0)]])
 @example([(0, 51), (2, 0), (2, 0)], [[(0, 0)] * 3])
 def test_any_outline_can_be_exported_and_keeps_its_pixels(polygon, holes):
     outline = Outline.of(polygon, holes)

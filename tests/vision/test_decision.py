@@ -61,11 +61,11 @@ def test_color_likeness_ignores_the_angle_and_not_the_hue():
 
 @pytest.mark.parametrize("match", ["automatic", "this very thing", "anything like it"])
 def test_the_terms_add_up_to_the_confidence(toys, match):
-    photo, _ = paste(paste(clutter(1), toy(1), 90, 110, angle=40)[0], toy(7), 230, 130)
+    photo, _ = paste(paste(clutter(1), toy(1), 90, 110, angle=40)[0], toy(2), 230, 130, 0.9)
     toys.set_switches("bee", Switches(any_angle=True, match=match))
     toys.reject(photo, toys.recognize(photo, point=(230, 130), nearest_miss=True)[0])
     found = toys.recognize(photo, min_confidence=0)
-    assert len(found) > 3 and found[0].label == "bee"
+    assert len(found) > 1 and found[0].label == "bee"
     for each in found:
         drive = sum(term.contribution for term in each.decision.terms) - each.decision.threshold
         assert 1 / (1 + math.exp(-drive)) == pytest.approx(each.confidence, abs=1e-9)

@@ -115,8 +115,9 @@ def _loops(polygon: Points) -> list[Points]:
 
 
 def _holds(ring: Points, points: Points) -> bool:
-    border = ring.astype(np.float32)
-    return all(cv2.pointPolygonTest(border, point, False) >= 0 for point in points.tolist())
+    """Whether another ring's vertices lie in this one, and the middles of its sides too."""
+    border, points = ring.astype(np.float32), np.concatenate([points, (points + np.roll(points, 1, 0)) / 2])
+    return all(cv2.pointPolygonTest(border, point, True) >= -1e-3 for point in points.tolist())
 
 
 def _signed_area(ring: Points) -> float:
