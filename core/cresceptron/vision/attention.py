@@ -111,12 +111,12 @@ class _Attention:
             seen = list(in_parallel(self._examined, batch))
             self.candidates += seen
             for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
-                if standing(each) == _NEW:
-                    patience = min(
-                        patience + (most / (5 if drive > 0 else 12) if drive > PLAUSIBLE else -1), most
-                    )
-                else:
+                if standing(each) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5
+                elif drive > PLAUSIBLE:
+                    patience = min(patience + most / (5 if drive > 0 else 12), most)
+                else:
+                    patience -= 1
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
 

@@ -25,10 +25,8 @@ PROBES = 3
 class Reference(NamedTuple):
     """Places are in the fovea's pixels."""
 
-    taught: Points
-    """(POINTS, 2): the outline's outer ring, or its hull if it has several."""
     ring: Points
-    """The same, moved onto the edges that are nearest to it."""
+    """(POINTS, 2): the outline's outer ring, or its hull if it has several, moved onto the nearest edges."""
     firmness: float
     """From 0 to 1: how far a traced border strays from it.
 
@@ -57,12 +55,9 @@ def reference_of(imprint: Imprint) -> Reference:
     ring = snap(retina, taught + margin, 0.3, 0.01).points
     border = snap(retina, ring, 1.0, 0.005)
     stray = float(np.hypot(*(border.points - ring).T).mean())
-    depth = depth_inside(outline, FOVEA, 1)
-    probes = (
-        np.argwhere(depth[1::PROBES, 1::PROBES] > min(1.0, depth[1::PROBES, 1::PROBES].max() - 0.5))[:, ::-1]
-        * PROBES
-        + 1.5
-    )
+    standing, _, clarity, _ = support(border)
+    depth = depth_inside(outline, FOVEA, 1)[1::PROBES, 1::PROBES]
+    probes = np.argwhere(depth > min(1.0, depth.max() - 0.5))[:, ::-1] * PROBES + 1.5
     ellipse = ellipse_of(ring)
     colors = colors_at(retina, scaling(1, margin, margin), probes, PROBES)
     variation = float(np.sqrt(colors[:, :3].var(0).sum()) / (2 * border.strengths.mean() + 1e-6))
@@ -70,12 +65,11 @@ def reference_of(imprint: Imprint) -> Reference:
     steps = (ring - np.roll(ring, 1, 0)) @ (1, 1j)
     jagged = float(np.abs(np.angle(steps * np.roll(steps, 1).conj())).mean())
     return Reference(
-        taught,
         ring - margin,
         min(stray / 3, 1),
-        ramp(support(border)[0], 0.72, 0.84) * ramp(variation, 0.2, 0.13) * ramp(jagged, 0.5, 0.38),
-        support(border)[0],
-        support(border)[2],
+        ramp(standing, 0.72, 0.84) * ramp(variation, 0.2, 0.13) * ramp(jagged, 0.5, 0.38),
+        standing,
+        clarity,
         describe(retina, ring),
         probes,
         colors,

@@ -1,4 +1,4 @@
-"""The separate patches of a map, at several thresholds, and the pieces of those that are objects touching."""
+"""The separate patches of a map, at two thresholds, and the pieces of those that are objects touching."""
 
 import math
 
@@ -9,22 +9,22 @@ from cresceptron._support.arrays import Array, Points
 from cresceptron._support.kernels import kernel
 from cresceptron.vision._outlines.contour import POINTS, resampled
 
-LEVELS = 0.55, 0.3
-"""Of the thresholds, as shares of the map's peak. Chosen: the low one joins the parts of one object."""
+HIGH, LOW = 0.55, 0.3
+"""The thresholds, as shares of the map's peak. Chosen: the low one joins the parts of one object."""
 
 
 def blobs(odds: Array, smallest: float, largest: float) -> list[Points]:
     """Rings of `POINTS` points round the patches of a (rows, columns) map whose lengths are in this range."""
     odds = cv2.GaussianBlur(odds, (0, 0), 1.0)
     peak, rings = float(cv2.blur(odds, (5, 5)).max()), list[Points]()
-    for level in LEVELS:
+    for level in HIGH, LOW:
         mask = cv2.morphologyEx((odds > level * peak).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
         contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         for contour in contours:
             area = cv2.contourArea(contour)
             if area > 0.15 * smallest**2:
                 rings.append(resampled(contour[:, 0] + 0.5))
-                if level != LEVELS[1] and area < 0.93 * cv2.contourArea(cv2.convexHull(contour)):
+                if level == HIGH and area < 0.93 * cv2.contourArea(cv2.convexHull(contour)):
                     rings += _pieces(mask, contour, smallest)
     if not rings:
         return []
@@ -36,24 +36,23 @@ def blobs(odds: Array, smallest: float, largest: float) -> list[Points]:
 
 
 def _pieces(mask: Array, contour: Array, smallest: float) -> list[Points]:
-    """One ring for each peak of the distance to the patch's rim, if there are several."""
+    """One ring for each peak of the distance to the patch's rim."""
     left, top, width, height = cv2.boundingRect(contour)
     filled = np.zeros((height + 2, width + 2), np.uint8)
     cv2.drawContours(filled, [contour], 0, (1,), cv2.FILLED, offset=(1 - left, 1 - top))
-    if np.count_nonzero(mask[top : top + height, left : left + width]) < 0.9 * np.count_nonzero(filled):
-        filled[1:-1, 1:-1] &= mask[
-            top : top + height, left : left + width
-        ]  # Large holes are gaps in a crowd.
+    own = mask[top : top + height, left : left + width]
+    if np.count_nonzero(own) < 0.9 * np.count_nonzero(filled):  # Large holes are gaps in a crowd.
+        filled[1:-1, 1:-1] &= own
     depth = cv2.distanceTransform(filled, cv2.DIST_L2, 5)
     y, x = np.nonzero((depth >= cv2.dilate(depth, np.ones((5, 5)))) & (depth > max(0.3 * smallest, 2)))
     order = np.argsort(-depth[y, x], kind="stable")
     rings = _split(depth, x[order], y[order])
-    return list(rings + np.array([left - 1, top - 1])) if len(rings) else []
+    return list(rings + np.array([left - 1, top - 1]))
 
 
 @kernel
 def _split(depth: Array, xs: Array, ys: Array) -> Array:
-    """(pieces, POINTS, 2). A ray from a peak stops at the rim, or where it begins to climb toward another."""
+    """(pieces, POINTS, 2). A ray from a peak stops at the rim or, if that is far, near its own disk."""
     taken, count = np.empty(len(xs), np.int64), 0
     for n in range(len(xs)):
         free = True
