@@ -50,7 +50,7 @@ def test_rivalry_keeps_neighbors_and_one_class_within_another():
 
 def test_color_likeness_ignores_the_angle_and_not_the_hue():
     def vector(picture, outline):
-        return describe(Retina(picture), resampled(outline.parts[0])).vector
+        return describe(Retina(picture).octaves, resampled(outline.parts[0])).vector
 
     picture, outline = toy(0)
     turned = paste(clutter(0), toy(0), 160, 120, 1.3, 70)

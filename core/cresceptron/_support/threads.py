@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from threading import Lock
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since a forked child has none of its parent's threads."""
-    return ThreadPoolExecutor(THREADS, "cresceptron")
+    return ThreadPoolExecutor(max(THREADS - 1, 1), "cresceptron")
 
 
 def in_parallel(
@@ -35,21 +35,49 @@ def in_parallel(
 ) -> Iterator[Result]:
     """The results in order. Progress is reported, and so may cancel, from the caller's thread.
 
-    A thread takes `chunk` items at a time. The work must not itself call this function.
+    A thread takes `chunk` items at a time. The caller is one of the threads, so the work may itself call
+    this function.
     """
 
-    def run(start: int) -> list[Result]:
-        return [work(item) for item in items[start : start + chunk]]
+    def run(number: int) -> list[Result]:
+        return [work(item) for item in items[number * chunk : (number + 1) * chunk]]
 
-    futures = [_pool(os.getpid()).submit(run, start) for start in range(0, len(items), chunk)]
-    futures.reverse()
+    futures = {n: _pool(os.getpid()).submit(run, n) for n in range(-(-len(items) // chunk))}
+    untried = iter(range(len(futures)))
     try:
-        for start in range(0, len(items), chunk):
-            progress(start, len(items), doing)
-            yield from futures.pop().result()
+        for number in range(len(futures)):
+            progress(number * chunk, len(items), doing)
+            while not futures[number].done() and (taken := next(untried, None)) is not None:
+                if taken in futures and futures[taken].cancel():
+                    futures[taken] = _run_here(partial(run, taken))
+            yield from futures.pop(number).result()
     finally:
-        for future in futures:
+        for future in futures.values():
             future.cancel()
+
+
+def _run_here(work: Callable[[], Result]) -> Future[Result]:
+    """An error waits for its turn, as it would if another thread had met it."""
+    future = Future[Result]()
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[Progress, str], Result]:
+    """Start some work on another thread. Call what is returned to wait for its result."""
+    future = _pool(os.getpid()).submit(work)
+
+    def result(progress: Progress, doing: str) -> Result:
+        if future.cancel():
+            return work()
+        while not wait([future], 0.1).done:
+            progress(0, 1, doing)
+        return future.result()
+
+    return result
 
 
 _limiting = Lock()

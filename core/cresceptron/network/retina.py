@@ -1,5 +1,6 @@
 """A photo, ready to be looked at through any window."""
 
+import math
 from collections.abc import Hashable
 from functools import cached_property
 
@@ -8,7 +9,14 @@ import numpy as np
 
 from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
+from cresceptron._support.kernels import brief_kernel
 from cresceptron.geometry import FOVEA, magnification, scaling, warp
+
+
+OCTAVES = 10
+"""Every photo has as many, so that a kernel is compiled for them once."""
+
+Octaves = tuple[Image, ...]
 
 
 def is_gray(picture: Image) -> bool:
@@ -16,6 +24,19 @@ def is_gray(picture: Image) -> bool:
     rows, columns = (max(side // 96, 1) for side in picture.shape[:2])
     red, green, blue = picture[::rows, ::columns].transpose(2, 0, 1).astype(np.int16)
     return bool(max(np.abs(red - green).max(), np.abs(green - blue).max()) < 6)
+
+
+@brief_kernel
+def octave_for(pixel: float) -> int:
+    """The nearest finer octave for samples that are `pixel` apart."""
+    return min(max(int(math.log2(1.19 * pixel + 1e-9)), 0), OCTAVES - 1)
+
+
+@brief_kernel
+def octave_of(octaves: Octaves, pixel: float) -> tuple[Image, float]:
+    """That octave's picture, and its pixels to one of the photo's."""
+    octave = octave_for(pixel)
+    return octaves[octave], 1 / (1 << octave)
 
 
 class Retina:
@@ -30,25 +51,23 @@ class Retina:
         self.height, self.width = image.shape[:2]
         self.memo: dict[Hashable, object] = {}
         """Features of the photo, which every search, click and view of it shares."""
-        self._octaves = [self.image]
-        while min(self._octaves[-1].shape[:2]) >= 16:
-            rows, columns = (side // 2 for side in self._octaves[-1].shape[:2])
-            even = self._octaves[-1][: 2 * rows, : 2 * columns]
-            self._octaves.append(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA))
+        octaves = [self.image.view()]
+        while len(octaves) < OCTAVES:
+            rows, columns = (max(side // 2, 1) for side in octaves[-1].shape[:2])
+            even = octaves[-1][: 2 * rows, : 2 * columns]
+            octaves.append(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA))
+        for octave in octaves:
+            octave.flags.writeable = False
+        self.octaves: Octaves = tuple(octaves)
 
     @cached_property
     def gray(self) -> bool:
         return is_gray(self.image)
 
-    def octave(self, pixel: float) -> tuple[Image, int]:
-        """The nearest finer octave for samples that are `pixel` apart, and how many times smaller it is."""
-        octave = min(int(1.19 * pixel).bit_length() - 1, len(self._octaves) - 1) if pixel > 1 else 0
-        return self._octaves[octave], 2**octave
-
     def view(self, to_photo: Affine, width: int, height: int) -> Image:
         """The picture whose points `to_photo` maps onto the photo."""
-        image, reduction = self.octave(magnification(to_photo))
-        return warp(image, to_photo / reduction, width, height)
+        octave = octave_for(magnification(to_photo))
+        return warp(self.octaves[octave], to_photo / (1 << octave), width, height)
 
     def fovea(self, gaze: Affine, margin: int = 0) -> Image:
         """What the network sees through a window, with `margin` more pixels on every side."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import brief_kernel
-from cresceptron._support.progress import Progress
-from cresceptron._support.threads import in_parallel
+from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import in_parallel, meanwhile
 from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
 from cresceptron.vision._outlines.appearance import MARGIN, SIDE
@@ -88,8 +89,11 @@ class _Attention:
         """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
 
     def follow(self, sources: tuple[tuple[Source, int], ...]) -> list[Candidate]:
-        for number, (source, patience) in enumerate(sources):
-            self._follow(source(self.search, self._progress), number, patience)
+        (first, patience), *rest = sources
+        later = [(meanwhile(partial(source, self.search, silent)), patience) for source, patience in rest]
+        self._follow(first(self.search, self._progress), 0, patience)
+        for number, (suggestions, patience) in enumerate(later, 1):
+            self._follow(suggestions(self._progress, "Searching"), number, patience)
         return self.candidates
 
     def wants_smaller(self) -> bool:
@@ -105,8 +109,14 @@ class _Attention:
             place = (*each.center, each.size, float(kinds[each.exemplar]), float(source), each.promise)
             return _standing(self._places[: self._count], self._masks, *place)
 
-        waiting = (each for each in suggestions if standing(each) != _SETTLED)
-        while patience > 0 and (batch := list(islice(waiting, max(_BATCH, self._count // 8)))):
+        put_off: list[Suggestion] = []
+        while patience > 0:
+            earlier = iter(put_off)
+            waiting = (each for each in chain(earlier, suggestions) if standing(each) != _SETTLED)
+            batch, put_off = _apart(waiting, max(_BATCH, self._count // 8))
+            put_off += earlier
+            if not batch:
+                break
             self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
             seen = list(in_parallel(self._examined, batch))
             self.candidates += seen
@@ -131,6 +141,28 @@ class _Attention:
         self._places[self._count] = *candidate.appearance.frame, *about
         self._masks[self._count] = candidate.appearance.mask
         self._count += 1
+
+
+def _apart(waiting: Iterator[Suggestion], count: int) -> tuple[list[Suggestion], list[Suggestion]]:
+    """The next few suggestions, and those passed over for sharing a place with one: its look may settle them."""
+    batch, put_off, places = list[Suggestion](), list[Suggestion](), np.empty((count, 3))
+    for each in waiting:
+        if len(put_off) < 2 * count and _is_taken(places[: len(batch)], *each.center, each.size):
+            put_off.append(each)
+            continue
+        places[len(batch)] = *each.center, each.size
+        batch.append(each)
+        if len(batch) == count:
+            break
+    return batch, put_off
+
+
+@brief_kernel
+def _is_taken(places: Array, x: float, y: float, size: float) -> bool:
+    for n in range(len(places)):
+        if abs(x - places[n, 0]) + abs(y - places[n, 1]) < 0.3 * places[n, 2] and size < 1.4 * places[n, 2]:
+            return True
+    return False
 
 
 _NEW, _KNOWN, _SETTLED = range(3)

@@ -12,7 +12,7 @@ from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision import evidence
 from cresceptron.vision._outlines.appearance import MARGIN, SIDE, likenesses
 from cresceptron.vision.evidence import Candidate
-from cresceptron.vision.reference import Kinds, figures_of
+from cresceptron.vision.reference import Kinds
 from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 
 NAMES = (
@@ -59,7 +59,7 @@ class Field(NamedTuple):
             kinds.labels[own],
             kinds.counter[own],
             np.array([each.vector for each in seen]),
-            np.array([figures_of(each)[0] for each in seen]),
+            np.log([each.area for each in seen]) / 2,
             frames,
             overlaps(frames, np.array([each.mask for each in seen])),
             not kinds.labels.any(),

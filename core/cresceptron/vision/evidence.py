@@ -7,22 +7,22 @@ import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array, Points
-from cresceptron._support.kernels import brief_kernel
+from cresceptron._support.kernels import brief_kernel, kernel
 from cresceptron.geometry import Outline, angle_of, magnification, transform
-from cresceptron.network.retina import Retina
+from cresceptron.network.retina import Octaves, Retina
 from cresceptron.network.top import MISSING, ramp
-from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, likenesses
+from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, figures_of, likenesses
 from cresceptron.vision._outlines.contour import snap, support
 from cresceptron.vision._outlines.likeness import colors_at, correlations
 from cresceptron.vision._outlines.silhouette import register
 from cresceptron.vision._patches import evidence as patches
 from cresceptron.vision._screening.templates import template_score
 from cresceptron.vision.fixation import Look
-from cresceptron.vision.reference import PROBES, figures_of, kinds_of, reference_of
+from cresceptron.vision.reference import PROBES, Kinds, Reference, kinds_of, reference_of
 
 NAMES = (
-    *("response", "shape", "template", "shading", "hue layout"),
-    *("distortion", "turn", "mirroring", "prominence", "cut off"),
+    *("response", "shape", "template", "distortion", "turn", "mirroring", "prominence"),
+    *("shading", "hue layout", "cut off"),
     *("border", "border change", "gaps", "clarity change", "separation", "blending in"),
     *("silhouette", "worst misfit", "silhouette angle"),
     *ASPECTS,
@@ -73,46 +73,64 @@ def examine(
     """
     imprint, kinds = state.network.exemplars[look.exemplar].imprint, kinds_of(state)
     own, pixel = reference_of(imprint), magnification(look.fitted)
+    gray = retina.gray or own.gray
     if region is not None and exact:
-        border = snap(retina, region, 0.3 * pixel, 0.02)
+        start = region, 0.3 * pixel, 0.02
     elif region is None or look.shape > OWN_BORDER * (1 - 0.75 * own.firmness):
-        border = snap(retina, transform(look.fitted, own.ring), pixel, 0.003 + 0.05 * own.firmness**2)
+        start = transform(look.fitted, own.ring), pixel, 0.003 + 0.05 * own.firmness**2
     else:
-        border = snap(retina, region, 0.7 * pixel, 0.005)
-    if not state.settings.design.screened:  # The paper traces no border.
-        border = border._replace(points=transform(look.fitted, own.ring))
-    standing, gaps, clarity, cut = support(border)
-    pose, misfit, worst, angle = register(own.ring, border.points, border.strengths, look.fitted)
-    seen, gray = describe(retina, border.points), retina.gray or own.gray
-    shading, layout = correlations(own.colors, colors_at(retina, look.fitted, own.probes, PROBES))
-    likes = likenesses(seen.vector, kinds.vectors)
+        start = region, 0.7 * pixel, 0.005
+    ring, pose, misfit, seen, measured, compared = _measured(
+        retina.octaves, *start, state.settings.design.screened, look.fitted, pixel, own, gray, kinds, look.exemplar
+    )
     (a, b, _), (c, d, _), _ = look.fitted.tolist()
     alike = kinds.alike[kinds.of[look.exemplar]]
     evidence = [
         *(look.z, math.asinh(look.shape / 3), template_score(imprint, retina, look.fitted)),
-        *(math.atanh(0.98 * shading), MISSING if gray else math.atanh(0.95 * layout)),
         math.acosh(max((a * a + b * b + c * c + d * d) / (2 * pixel**2), 1)),
         *(abs(angle_of(look.fitted)), a * d < b * c),
-        *(math.log(pixel * imprint.outline.size / max(retina.height, retina.width)), cut),
-        *(
-            standing,
-            standing - own.support,
-            math.sqrt(gaps),
-            clarity - own.clarity,
-            border.separation,
-            seen.blending,
-        ),
-        *(math.log(misfit + 0.1), math.log(worst + 0.3), angle),
-        *_compared(likes, figures_of(seen), kinds.figures, kinds.of, kinds.labels, look.exemplar).tolist(),
+        math.log(pixel * imprint.outline.size / max(retina.height, retina.width)),
+        *measured,
+        *compared.tolist(),
         *(look.fidelity, alike, gray, own.firmness),
-        *(
-            ramp(look.fidelity, 0.7, 0.3),
-            own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
-        ),
+        ramp(look.fidelity, 0.7, 0.3),
+        own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
     ]
     if state.settings.design.pretrained:
-        evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, border.points, seen)
-    return Candidate(look, border.points, pose, misfit, seen, evidence)
+        evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, ring, seen)
+    return Candidate(look, ring, pose, misfit, seen, evidence)
+
+
+@kernel
+def _measured(
+    octaves: Octaves,
+    start: Points,
+    step: float,
+    stiffness: float,
+    traced: bool,
+    gaze: Affine,
+    pixel: float,
+    own: Reference,
+    gray: bool,
+    kinds: Kinds,
+    exemplar: int,
+) -> tuple[Points, Affine, float, Appearance, tuple[float, ...], Array]:
+    """The heavy part of `examine`, in one call, so that other threads can use the interpreter meanwhile.
+
+    Returns the candidate's ring, pose, misfit and appearance, and then its evidence from "shading" on.
+    """
+    border = snap(octaves, start, step, stiffness)
+    ring = border.points if traced else start  # The paper traces no border.
+    standing, gaps, clarity, cut = support(border)
+    pose, misfit, worst, angle = register(own.ring, ring, border.strengths, gaze)
+    seen = describe(octaves, ring)
+    shading, layout = correlations(own.colors, colors_at(octaves, gaze, own.probes, PROBES * pixel))
+    inside = math.atanh(0.98 * shading), MISSING if gray else math.atanh(0.95 * layout)
+    edges = cut, standing, standing - own.support, math.sqrt(gaps), clarity - own.clarity
+    outline = border.separation, seen.blending, math.log(misfit + 0.1), math.log(worst + 0.3), angle
+    likes = likenesses(seen.vector, kinds.vectors)
+    compared = _compared(likes, figures_of(seen, 1.0), kinds.figures, kinds.of, kinds.labels, exemplar)
+    return ring, pose, misfit, seen, inside + edges + outline, compared
 
 
 @brief_kernel

@@ -15,6 +15,8 @@ from cresceptron.network.retina import Retina
 AGAIN = 2.5, 5.0
 """The `shape` that earns a second look, and a third. Chosen: under it, the fit is mostly to clutter."""
 
+_PARTS = ENTRIES[2].start, ENTRIES[2].stop
+
 _STIFFNESS = 5.0
 """In squared pixels. Chosen: it keeps the fit from stretching a thin object across its width."""
 
@@ -41,10 +43,10 @@ def fixate(state: State, retina: Retina, gaze: Affine) -> Array:
 
 def look(state: State, index: int, gaze: Affine, strips: Array) -> Look:
     """Run one exemplar's planes on a window's `strips`."""
-    exemplar, parts = state.network.exemplars[index], ENTRIES[2]
+    exemplar = state.network.exemplars[index]
     circuit, imprint = circuit_of(state.network, exemplar), exemplar.imprint
     response = circuit.respond(strips)
-    fitted = gaze @ _fit(CENTERS[parts], response.moves[parts], response.slopes[parts], circuit.shares[parts])
+    fitted = gaze @ _fit(CENTERS, response.moves, response.slopes, circuit.shares)
     # An exemplar with few edges, or one that clutter often resembles, must match better.
     trust = 90 * (imprint.energy / 300) ** 0.35 * (0.02 / max(imprint.spread, 0.01)) ** 0.7
     z = float(response.values[0])
@@ -75,7 +77,7 @@ def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> Affine:
     fit = np.eye(3)
     for axis in range(2):
         n = sx = sy = sxx = sxy = syy = sm = sxm = sym = 0.0
-        for k in range(len(centers)):
+        for k in range(*_PARTS):
             bend = max(-slopes[k, axis, 1], 0.0)
             weight = shares[k] * (bend + 0.02)
             move = NODE * (moves[k, axis] + min(max(slopes[k, axis, 0] / (bend + 0.02), -0.5), 0.5))

@@ -12,7 +12,7 @@ from cresceptron.network.growth import depth_inside
 from cresceptron.network.planes import Imprint
 from cresceptron.network.retina import Retina
 from cresceptron.network.top import MISSING, ramp
-from cresceptron.vision._outlines.appearance import Appearance, describe
+from cresceptron.vision._outlines.appearance import Appearance, describe, figures_of
 from cresceptron.vision._outlines.contour import resampled, snap, support
 from cresceptron.vision._outlines.likeness import aligned, colors_at, ellipse_of, wheel_of
 from cresceptron.vision.fixation import fixate, look, settle
@@ -52,29 +52,29 @@ def reference_of(imprint: Imprint) -> Reference:
     largest = max(outline.parts, key=ring_area)
     whole = ring_area(largest) > 0.8 * sum(map(ring_area, outline.parts))
     taught = resampled(np.array(largest if whole else outline.hull, float))
-    ring = snap(retina, taught + margin, 0.3, 0.01).points
-    border = snap(retina, ring, 1.0, 0.005)
+    ring = snap(retina.octaves, taught + margin, 0.3, 0.01).points
+    border = snap(retina.octaves, ring, 1.0, 0.005)
     stray = float(np.hypot(*(border.points - ring).T).mean())
     standing, _, clarity, _ = support(border)
     depth = depth_inside(outline, FOVEA, 1)[1::PROBES, 1::PROBES]
-    probes = np.argwhere(depth > min(1.0, depth.max() - 0.5))[:, ::-1] * PROBES + 1.5
+    probes = np.argwhere(depth > min(1.0, depth.max() - 0.5))[:, ::-1].copy() * PROBES + 1.5
     ellipse = ellipse_of(ring)
-    colors = colors_at(retina, scaling(1, margin, margin), probes, PROBES)
+    colors = colors_at(retina.octaves, scaling(1, margin, margin), probes, float(PROBES))
     variation = float(np.sqrt(colors[:, :3].var(0).sum()) / (2 * border.strengths.mean() + 1e-6))
     # A ring of so few points cannot follow a gear's teeth closely enough to judge them.
     steps = (ring - np.roll(ring, 1, 0)) @ (1, 1j)
     jagged = float(np.abs(np.angle(steps * np.roll(steps, 1).conj())).mean())
     return Reference(
         ring - margin,
-        min(stray / 3, 1),
+        min(stray / 3, 1.0),
         ramp(standing, 0.72, 0.84) * ramp(variation, 0.2, 0.13) * ramp(jagged, 0.5, 0.38),
         standing,
         clarity,
-        describe(retina, ring),
+        describe(retina.octaves, ring),
         probes,
         colors,
         scaling(1, -margin, -margin) @ ellipse,
-        wheel_of(retina, ring, ellipse),
+        wheel_of(retina.octaves, ring, ellipse),
         retina.gray,
     )
 
@@ -94,12 +94,6 @@ class Kinds(NamedTuple):
     """(exemplars, LENGTH): their appearances."""
     figures: Array
     """(exemplars, 4): as `figures_of` gives them, with sizes in the pixels of the photos that taught them."""
-
-
-def figures_of(appearance: Appearance, pixel: float = 1.0) -> tuple[float, float, float, float]:
-    """The logarithm of its size, its elongation, its spread, and the logarithm of its roughness."""
-    size = float(np.log(appearance.area * pixel**2) / 2)
-    return size, appearance.elongation, appearance.spread, float(np.log(appearance.roughness + 1))
 
 
 def _alike(state: State, members: list[int]) -> float:

@@ -11,14 +11,16 @@ from functools import partial
 import numpy as np
 
 from cresceptron._support.arrays import Affine, Array, Points
+from cresceptron._support.kernels import kernel
 from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import scaling
-from cresceptron.vision._outlines.appearance import MARGIN, SIDE, describe, likenesses
+from cresceptron.network.retina import Octaves
+from cresceptron.vision._outlines.appearance import MARGIN, SIDE, describe, figures_of, likenesses
 from cresceptron.vision._outlines.blobs import blobs
 from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
 from cresceptron.vision._outlines.palette import binned, odds_of
-from cresceptron.vision.reference import figures_of, kinds_of, reference_of
+from cresceptron.vision.reference import kinds_of, reference_of
 from cresceptron.vision.search import Search, Suggestion
 
 CLASSES = 6
@@ -56,20 +58,33 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
 
 
 def suggested(search: Search, members: Array, ring: Points) -> Suggestion:
-    seen, kinds = describe(search.retina, ring), kinds_of(search.state)
-    scores = likenesses(seen.vector, kinds.vectors[members]) @ _ASPECTS - seen.blending
-    scores -= np.minimum(np.abs(kinds.figures[members] - figures_of(seen)), 1.5) @ _FIGURES
-    best, (left, top, pixel) = members[np.argsort(-scores, kind="stable")[:3]].tolist(), seen.frame.tolist()
-    center, promise = (left + SIDE / 2 * pixel, top + SIDE / 2 * pixel), math.exp(scores.max())
-    return Suggestion(
-        best[0], center, SIDE / MARGIN * pixel, promise, partial(_aimed, search, best, ring), ring
-    )
+    kinds = kinds_of(search.state)
+    scores, center, size = _resemblance(search.retina.octaves, ring, members, kinds.vectors, kinds.figures)
+    best = members[np.argsort(-scores, kind="stable")[:3]].tolist()
+    return Suggestion(best[0], center, size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring)
+
+
+@kernel
+def _resemblance(
+    octaves: Octaves, ring: Points, members: Array, vectors: Array, figures: Array
+) -> tuple[Array, tuple[float, float], float]:
+    """How like each of the `members` a region is; then its middle and its size."""
+    seen = describe(octaves, ring)
+    own, scores = figures_of(seen, 1.0), np.full(len(members), -seen.blending)
+    for n, member in enumerate(members):
+        likes = likenesses(seen.vector, vectors[member : member + 1])
+        for k in range(len(_ASPECTS)):
+            scores[n] += _ASPECTS[k] * likes[0, k]
+        for k in range(len(_FIGURES)):
+            scores[n] -= _FIGURES[k] * min(abs(figures[member, k] - own[k]), 1.5)
+    left, top, pixel = seen.frame
+    return scores, (left + SIDE / 2 * pixel, top + SIDE / 2 * pixel), SIDE / MARGIN * pixel
 
 
 def _aimed(search: Search, exemplars: list[int], ring: Points) -> tuple[int, Affine]:
     """Of some exemplars, the one that can best be laid on the region, and its gaze."""
     ellipse, switches = ellipse_of(ring), search.switches(exemplars[0])
-    wheel, fits = wheel_of(search.retina, ring, ellipse), []
+    wheel, fits = wheel_of(search.retina.octaves, ring, ellipse), []
     for index in exemplars:
         own = reference_of(search.state.network.exemplars[index].imprint)
         fits.append(

@@ -22,13 +22,13 @@ from cresceptron.vision._screening.pyramid import CELL, PAD, grid_of, pixel_of
 from cresceptron.vision._screening.templates import COARSE, COARSER, EXTENT, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import Search, Suggestion
 
-LEAST_COARSE, LEAST_PROMISE = 1.5, 2.0
+LEAST_COARSE, LEAST_PROMISE = 1.5, 1.5
 """The least scores that earn a climb, and a look.
 
 Chosen: clutter has many such peaks, so few objects are lost.
 """
 
-CLIMBS = 0.1, 120, 70
+CLIMBS = 0.08, 100, 70
 """The climbs for each window of a sheet, for the sheet, and the most for each group.
 
 Chosen: they cost about as much as the sliding.
@@ -109,11 +109,10 @@ def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> A
     )
     near = np.maximum([step - 1, step, step + 1], first_steps.min())
     edges, tints = zip(*(grid_of(retina, each) for each in near.tolist()))
-    colors = bank.colors if not retina.gray else np.zeros(bank.colors.shape, np.float32)
     starts = np.column_stack([templates[best], places])
-    peaks = climb(starts, edges, tints, SIZE_RATIO**-near, bank.fine, colors, bank.allowed.ravel())
+    peaks = climb(starts, edges, tints, SIZE_RATIO**-near, bank.fine, bank.colors, bank.allowed.ravel(), not retina.gray)
     peaks[:, 4] = near[peaks[:, 4].astype(int)]
-    return peaks
+    return peaks[peaks[:, 0] > 0]
 
 
 def _ranked(search: Search, bank: Bank, peaks: Array) -> Array:
@@ -121,15 +120,15 @@ def _ranked(search: Search, bank: Bank, peaks: Array) -> Array:
     exemplars, views = np.divmod(peaks[:, 1].astype(int), _PER_EXEMPLAR)
     sizes, taught = EXTENT * SIZE_RATIO ** -peaks[:, 4], np.array([e.size for e in search.state.examples])
     # A photo has many more small windows to match by chance, and objects tend to keep their size.
-    peaks[:, 0] += 0.3 * np.log(np.clip(sizes / search.side, 0.1, 0.7) / 0.3)
-    peaks[:, 0] += 0.6 * (0.7 - np.minimum(np.abs(np.log(sizes / taught[exemplars])), 1))
+    peaks[:, 0] += 0.45 * np.log(np.clip(sizes / search.side, 0.1, 0.7) / 0.3)
+    peaks[:, 0] += 1.0 * (0.7 - np.minimum(np.abs(np.log(sizes / taught[exemplars])), 1))
     groups = 2 * bank.lane_of[exemplars] + _IS_UPRIGHT[views]
     order = np.lexsort((peaks[:, 2], groups))
     order = order[peaks[order, 0] > LEAST_PROMISE]
     order = order[~outshone(np.column_stack([peaks[:, 0], groups, peaks[:, 2:4], sizes])[order])]
     # Some templates fit much of a photo. Each is measured against its own runners-up there.
     for own in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else ():
-        peaks[own, 0] -= 0.6 * (min(np.sort(peaks[own, 0])[-min(6, len(own))], 6) - 3) * (len(own) > 2)
+        peaks[own, 0] -= 0.45 * (min(np.sort(peaks[own, 0])[-min(6, len(own))], 6) - 3) * (len(own) > 2)
     return np.asarray(peaks[order[np.argsort(-peaks[order, 0], kind="stable")]])
 
 

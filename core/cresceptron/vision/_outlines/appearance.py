@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron._support.arrays import Array, Image, Points
+from cresceptron._support.arrays import Array, Points
 from cresceptron._support.kernels import brief_kernel, float32, int64, kernel
 from cresceptron.network.edges import VIVID, smooth
-from cresceptron.network.retina import Retina
+from cresceptron.network.retina import Octaves, octave_of
 from cresceptron.vision._outlines.sampling import color_at, is_inside
 
 SIDE = 40
@@ -50,11 +50,11 @@ class Appearance(NamedTuple):
     """The mean change of brightness from one pixel of the patch to the next, well inside."""
 
 
-def describe(retina: Retina, ring: Points) -> Appearance:
-    frame = _frame(ring, retina.width, retina.height)
-    image, reduction = retina.octave(frame[2])
-    vector, mask, *figures = _describe(image, ring, frame, 1 / reduction)
-    return Appearance(vector, mask, frame, *figures)
+@brief_kernel
+def figures_of(appearance: Appearance, pixel: float) -> tuple[float, float, float, float]:
+    """The logarithm of its size in pixels of this length, its elongation, its spread, and that of its roughness."""
+    size = math.log(appearance.area * pixel**2) / 2
+    return size, appearance.elongation, appearance.spread, math.log(appearance.roughness + 1)
 
 
 @brief_kernel
@@ -130,9 +130,9 @@ def _moments(mask: Array) -> tuple[float, float, float, float]:
 
 
 @kernel
-def _describe(
-    image: Image, ring: Points, frame: Array, zoom: float
-) -> tuple[Array, Array, float, float, float, float, float]:
+def describe(octaves: Octaves, ring: Points) -> Appearance:
+    frame = _frame(ring, octaves[0].shape[1], octaves[0].shape[0])
+    image, zoom = octave_of(octaves, frame[2])
     near, mask = _filled(ring, frame), np.zeros((SIDE, SIDE), np.bool_)
     for row in range(SIDE):
         for column in range(SIDE):
@@ -184,7 +184,7 @@ def _describe(
         math.log(ratio + math.sqrt(max(ratio**2 - 1, 0))),
         math.log(4 * math.pi * math.sqrt(det) / (count + 1)),
     )
-    return vector, mask, max(count, 1) * frame[2] ** 2, elongation, spread, blending, roughness
+    return Appearance(vector, mask, frame, max(count, 1) * frame[2] ** 2, elongation, spread, blending * 1.0, roughness)
 
 
 @kernel

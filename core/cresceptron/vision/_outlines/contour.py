@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron._support.arrays import Array, Image, Points
-from cresceptron._support.kernels import brief_kernel, float32, kernel
-from cresceptron.network.retina import Retina
+from cresceptron._support.arrays import Array, Points
+from cresceptron._support.kernels import brief_kernel, float32, int64, kernel
+from cresceptron.network.retina import Octaves, octave_of
 from cresceptron.vision._outlines.sampling import color_at, is_inside
 
 POINTS = 64
@@ -58,17 +58,11 @@ def resampled(ring: Points) -> Points:
     return points
 
 
-def snap(retina: Retina, ring: Points, step: float, stiffness: float) -> Border:
-    """The border near a ring of `POINTS` points. `step` is in pixels; `stiffness` holds it to the ring."""
-    image, reduction = retina.octave(step)
-    return Border(*_snap(image, ring, 1 / reduction, step, stiffness))
-
-
 @kernel
-def _snap(
-    image: Image, ring: Points, zoom: float, step: float, stiffness: float
-) -> tuple[Array, Array, float, float]:
-    normals = normals_of(ring, 2)
+def snap(octaves: Octaves, ring: Points, step: float, stiffness: float) -> Border:
+    """The border near a ring of `POINTS` points. `step` is in pixels; `stiffness` holds it to the ring."""
+    image, zoom = octave_of(octaves, step)
+    normals = normals_of(ring, int64(2))
     colors, seen = np.empty((POINTS, _SAMPLES, 3), np.float32), np.empty((POINTS, _SAMPLES), np.bool_)
     for n in range(POINTS):
         for k in range(_SAMPLES):
@@ -110,7 +104,7 @@ def _snap(
         for other in range(max(deepest[n], 1), _SAMPLES - 1):
             if abs(other - k) > 2 and seen[n, other]:
                 beside, count = beside + slopes[n, other], count + 1
-    return points, strengths, beside / count, separation
+    return Border(points, strengths, beside / count, separation)
 
 
 @kernel
@@ -208,14 +202,11 @@ def _best_path(gains: Array) -> Array:
     return cuts
 
 
+@brief_kernel
 def support(border: Border) -> tuple[float, float, float, float]:
     """Four figures: how far its edges stand out, from 0 to 1; the share of gaps in them; the logarithm of
     their strength over the clutter's; and the share of the border that is off the photo."""
-    return _support(border.strengths, border.clutter)
-
-
-@brief_kernel
-def _support(strengths: Array, clutter: float) -> tuple[float, float, float, float]:
+    strengths, clutter = border.strengths, border.clutter
     count, standing, mean, gaps = 1e-6, 0.0, 0.0, 0.0
     for strength in strengths:
         if strength >= 0:

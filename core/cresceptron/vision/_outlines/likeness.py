@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from cresceptron._support.arrays import Affine, Array, Image, Points
+from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron._support.kernels import brief_kernel, kernel
-from cresceptron.geometry import magnification
-from cresceptron.network.retina import Retina
+from cresceptron.network.retina import Octaves, octave_of
 from cresceptron.vision._outlines.contour import POINTS
 from cresceptron.vision._outlines.sampling import color_at, is_inside
 
@@ -16,18 +15,14 @@ _RADII = 0.5, 1.0, 1.5
 """Of a wheel's samples, in standard deviations of the outline. An ellipse's rim is at 2."""
 
 
-def colors_at(retina: Retina, gaze: Affine, points: Points, apart: float) -> Array:
-    """(n, 4): the colors at points of the fovea that are `apart` pixels apart, then 1 if on the photo."""
-    image, reduction = retina.octave(apart * magnification(gaze))
-    return _colors_at(image, gaze / reduction, points)
-
-
 @brief_kernel
-def _colors_at(image: Image, gaze: Affine, points: Points) -> Array:
+def colors_at(octaves: Octaves, gaze: Affine, points: Points, apart: float) -> Array:
+    """(n, 4): the colors at points of the fovea, then 1 if on the photo, where they are `apart` pixels apart."""
+    image, zoom = octave_of(octaves, apart)
     colors = np.empty((len(points), 4), np.float32)
     for n in range(len(points)):
-        x = gaze[0, 0] * points[n, 0] + gaze[0, 1] * points[n, 1] + gaze[0, 2]
-        y = gaze[1, 0] * points[n, 0] + gaze[1, 1] * points[n, 1] + gaze[1, 2]
+        x = zoom * (gaze[0, 0] * points[n, 0] + gaze[0, 1] * points[n, 1] + gaze[0, 2])
+        y = zoom * (gaze[1, 0] * points[n, 0] + gaze[1, 1] * points[n, 1] + gaze[1, 2])
         colors[n, 0], colors[n, 1], colors[n, 2] = color_at(image, x, y)
         colors[n, 3] = is_inside(image, x, y, 0.0)
     return colors
@@ -80,18 +75,14 @@ def ellipse_of(ring: Points) -> Affine:
     return ellipse
 
 
-def wheel_of(retina: Retina, ring: Points, ellipse: Affine) -> Array:
+@brief_kernel
+def wheel_of(octaves: Octaves, ring: Points, ellipse: Affine) -> Array:
     """(SPOKES, n): how far the ring reaches and what colors it holds, in each direction, with its
     slant undone.
     """
-    image, reduction = retina.octave(magnification(ellipse) / 2)
-    return _wheel(image, 1 / reduction, ring, ellipse)
-
-
-@kernel
-def _wheel(image: Image, zoom: float, ring: Points, ellipse: Affine) -> Array:
     wheel = np.zeros((SPOKES, 1 + 3 * len(_RADII)))
     a, b, d = ellipse[0, 0], ellipse[0, 1], ellipse[1, 1]
+    image, zoom = octave_of(octaves, math.sqrt(a * d - b * b) / 2)
     for n in range(POINTS):
         x, y = ring[n, 0] - ellipse[0, 2], ring[n, 1] - ellipse[1, 2]
         x, y = (d * x - b * y) / (a * d - b * b), (a * y - b * x) / (a * d - b * b)

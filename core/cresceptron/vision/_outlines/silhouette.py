@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cresceptron._support.arrays import Affine, Array, Points
-from cresceptron._support.kernels import kernel
+from cresceptron._support.kernels import int64, kernel
 from cresceptron.vision._outlines.contour import POINTS, normals_of
 
 
@@ -17,7 +17,7 @@ def register(own: Points, found: Points, weights: Array, gaze: Affine) -> tuple[
     Returns a better `gaze`, and what is left between the borders under it: their mean and their worst
     distance, in the fovea's pixels, and the mean angle between them. Points of no weight are left out.
     """
-    own_normals, moved, change = normals_of(own, 1), np.empty((POINTS, 2)), np.zeros(6)
+    own_normals, moved, change = normals_of(own, int64(1)), np.empty((POINTS, 2)), np.zeros(6)
     det = gaze[0, 0] * gaze[1, 1] - gaze[0, 1] * gaze[1, 0]
     seen, middle = np.empty((POINTS, 2)), np.zeros(2)
     for n in range(POINTS):
@@ -27,7 +27,7 @@ def register(own: Points, found: Points, weights: Array, gaze: Affine) -> tuple[
             (gaze[0, 0] * y - gaze[1, 0] * x) / det,
         )
         middle[0], middle[1] = middle[0] + own[n, 0] / POINTS, middle[1] + own[n, 1] / POINTS
-    normals, row = normals_of(seen, 1), np.empty(7)
+    normals, row = normals_of(seen, int64(1)), np.empty(7)
     distance = worst = angle = 0.0
     for turn in range(4):
         for n in range(POINTS):

@@ -7,12 +7,15 @@ slid, and those that are slid are expressed in a small common basis.
 from collections import defaultdict
 
 import numpy as np
+from scipy.linalg import eigh
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
 from cresceptron._support.memo import remembered
-from cresceptron.vision._screening.templates import TURNS, UPRIGHT, VIEWS, templates_of
+from cresceptron.vision._screening.peaks import packed
+from cresceptron.vision._screening.pyramid import LEVELS
+from cresceptron.vision._screening.templates import COARSE, TURNS, UPRIGHT, VIEWS, covariance, templates_of
 
 LANES = 3
 """A class's examples are dealt into this many lanes, and each lane suggests its own window for a place."""
@@ -23,7 +26,7 @@ ALIKE = 0.88
 MOST_SLID = 40
 """The most coarse templates of one group. Chosen: about those of two examples at every angle."""
 
-RANK = 72
+RANK = 40
 """The size of the basis. Chosen: it finds as much as one four times as large."""
 
 _SLID = UPRIGHT[:4], tuple(range(3, TURNS - 2, 2))
@@ -35,7 +38,8 @@ class Bank:
 
     def __init__(self, state: State, any_angle: bool) -> None:
         own = [templates_of(exemplar.imprint) for exemplar in state.network.exemplars]
-        coarse, self.fine, self.colors, self.from_fovea = map(np.concatenate, zip(*own))
+        coarse, fine, self.colors, self.from_fovea = map(np.concatenate, zip(*own))
+        self.fine = packed(fine)
         self.allowed = np.zeros((len(own), 2, len(VIEWS)), bool)
         """(exemplars, mirrored, views): those that the class's switches allow."""
         numbers, lanes = np.arange(self.allowed.size).reshape(self.allowed.shape), defaultdict(list)
@@ -98,13 +102,14 @@ def _spread_out(templates: Array) -> Array:
 
 
 def _factored(templates: Array) -> tuple[Array, Array]:
-    """A truncated singular value decomposition.
+    """The basis and weights that best keep the templates' scores on natural photos.
 
-    Each row keeps its length, so that scores keep their scale.
+    It is a truncated singular value decomposition, where the windows are white. Each row gets back half of
+    the deviation that it lost.
     """
-    if len(templates) <= RANK:
-        return templates, np.eye(len(templates), dtype=np.float32)
-    basis = np.ascontiguousarray(np.linalg.eigh(templates.T @ templates)[1][:, -RANK:].T)
-    weights = templates @ basis.T
-    weights *= (np.linalg.norm(templates, axis=1) / (np.linalg.norm(weights, axis=1) + 1e-9))[:, None] ** 0.5
-    return basis, weights
+    root = np.linalg.cholesky(covariance(COARSE))
+    white = templates @ root
+    axes = eigh(white.T @ white, subset_by_index=(len(root) - RANK, len(root) - 1))[1]
+    weights = white @ axes
+    weights *= (np.linalg.norm(white, axis=1) / (np.linalg.norm(weights, axis=1) + 1e-9))[:, None] ** 0.5
+    return np.ascontiguousarray(np.linalg.solve(root.T, axes).T / LEVELS), weights

@@ -6,14 +6,20 @@ import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import float32, kernel, uint64
-from cresceptron.vision._screening.pyramid import CELL, PAD, PLANES
+from cresceptron.vision._screening.pyramid import CELL, LEVELS, PAD, PLANES
 from cresceptron.vision._screening.templates import COARSE, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import TURN
 
 TINT = 1.5
-"""How fast a score falls with the squared distance between the tints of a window and of the example."""
+"""How fast a coarse score falls with the squared distance between the tints of a window and of the example."""
 
-HOPELESS, THOROUGH = 1.4, 2.5
+HUES = -2.5, 0.8
+"""What a climb's score gains from that distance itself, and from the correlation of the tints' layouts.
+
+Chosen: logistic regression on the suites' peaks gives about these.
+"""
+
+HOPELESS, THOROUGH = 1.6, 2.7
 """A climb that starts under the first score is given up, and one that reaches the second tries every view.
 
 Chosen: they halve the time, and lose almost no object.
@@ -23,6 +29,12 @@ WEAK = 2.0
 """A climb that ends under this score is dropped. Chosen: clutter has hundreds of such peaks."""
 
 _VIEWS = len(VIEWS)
+
+_LINE, _STEPS = 112, 28
+"""A line of a fine template is padded to a multiple of 16 bytes, and its weights have so many steps to 1.
+
+A score of up to 41 then fits in 16 bits, and the best are under half of that.
+"""
 
 
 def _neighbors() -> Array:
@@ -100,30 +112,37 @@ def coarse_peaks(scores: Array, starts: Array, own: Array, seen: Array, columns:
     return found[:n]
 
 
+def packed(fine: Array) -> Array:
+    """(templates, FINE, FINE, PLANES) weights, as `fine_score` reads them."""
+    lines = np.zeros((len(fine) * FINE, _LINE), np.int8)
+    lines[:, : FINE * PLANES] = np.rint(fine * _STEPS).clip(-127, 127).reshape(len(lines), -1)
+    return lines.ravel()
+
+
 @kernel
 def fine_score(cells: Array, columns: int, weights: Array, template: int, x: int, y: int) -> float:
     """One template on the window with this top-left cell.
 
-    `cells` is a grid's edges and `weights` is (templates, FINE, FINE, PLANES), both flattened.
+    `cells` is a grid's edges, flattened, and `weights` are `packed`.
     """
-    if min(x, y) < 0 or x + FINE > columns or (y + FINE) * columns * PLANES > len(cells):
+    if min(x, y) < 0 or x + FINE >= columns or (y + FINE) * columns * PLANES > len(cells):
         return float32(0)
-    run, stride, total = uint64(FINE * PLANES), uint64(columns * PLANES), float32(0)
+    run, stride, total = uint64(_LINE), uint64(columns * PLANES), np.int16(0)
     source, own = uint64((y * columns + x) * PLANES), uint64(template * FINE) * run
     for i in range(run):  # This way round, the lines share one vector of sums.
         for line in range(uint64(FINE)):
-            total += cells[source + line * stride + i] * weights[own + line * run + i]
-    return total
+            total = np.int16(total + cells[source + line * stride + i] * weights[own + line * run + i])
+    return float32(total) * float32(1 / (LEVELS * _STEPS))
 
 
 @kernel
 def climb(
-    peaks: Array, edges: Array, tints: Array, pixels: Array, fine: Array, colors: Array, allowed: Array
+    peaks: Array, edges: Array, tints: Array, pixels: Array, fine: Array, colors: Array, allowed: Array, hued: bool
 ) -> Array:
     """From each (template, x, y) on the photo, to the best fine view, size and place near it.
 
     `edges`, `tints` and `pixels` each hold three neighboring sizes of the pyramid. The result has a row of
-    (promise, template, x, y, which of the three) for each peak.
+    (promise, template, x, y, which of the three) for each peak. Tints count only if the photo is `hued`.
     """
     found, weights, shifts = np.zeros((len(peaks), 5)), fine.reshape(-1), np.zeros(2)
     flats = edges[0].reshape(-1), edges[1].reshape(-1), edges[2].reshape(-1)
@@ -159,20 +178,23 @@ def climb(
             )
         if best < HOPELESS:
             continue
+        gain = 0.0
         for axis in range(2):
             dx, dy = 1 - axis, axis
             before = fine_score(grid, wide, weights, template, column - dx, row - dy)
             after = fine_score(grid, wide, weights, template, column + dx, row + dy)
             if max(before, after) < best:  # The vertex of a parabola through the three.
                 shifts[axis] = 0.5 * (after - before) / (2 * best - before - after)
+                gain += (after - before) * shifts[axis] / 4
             else:
                 step = 1 if after > before else -1
                 shifts[axis] = 0
                 best, column, row = max(before, after), column + step * dx, row + step * dy
         if best > WEAK:
-            distance, layout = _compare_tints(tints[size], column, row, colors, template)
+            distance, layout = _compare_tints(tints[size], column, row, colors, template) if hued else (0.0, 0.0)
             cell = pixels[size] * CELL
-            found[n, 0], found[n, 1], found[n, 4] = best * math.exp(-TINT * distance) + layout, template, size
+            found[n, 0] = best + gain + HUES[0] * math.sqrt(distance) + HUES[1] * layout
+            found[n, 1], found[n, 4] = template, size
             found[n, 2] = (column + shifts[0] - PAD + FINE / 2) * cell
             found[n, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
     return found

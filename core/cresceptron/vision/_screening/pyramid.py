@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cresceptron._support.arrays import Array, Image
+from cresceptron._support.kernels import float32, kernel
 from cresceptron._support.memo import remembered
 from cresceptron.geometry import SIZE_RATIO, scaling
 from cresceptron.network.edges import VIVID, directional_edges, normalize, opponent_colors
@@ -20,6 +21,9 @@ PLANES = 2 * ORIENTATIONS
 
 PAD = 8
 """Empty cells round a grid. Chosen: room for a template whose middle is just off the photo."""
+
+LEVELS = 28
+"""A grid holds its edges as bytes, with this many steps to 1. Chosen: rounding moves a score by about 0.06."""
 
 BLOCK = 128
 """Cells to the side of a block that is made at once. Chosen: a click in a huge photo needs only a few."""
@@ -48,7 +52,7 @@ class Grid(NamedTuple):
     """The cells of one size, with `PAD` empty ones on every side."""
 
     edges: Array
-    """(rows, columns, PLANES), less the natural mean."""
+    """(rows, columns, PLANES), less the natural mean, in `LEVELS`."""
     tints: Array
     """(rows, columns, 2)."""
 
@@ -58,7 +62,7 @@ def grid_of(retina: Retina, step: int) -> Grid:
     """It is empty until `fill` is called for a block, and takes no memory until then."""
     cell = pixel_of(step) * CELL
     shape = [math.ceil(extent / cell) + 2 * PAD for extent in (retina.height, retina.width)]
-    return Grid(np.zeros((*shape, PLANES), np.float32), np.zeros((*shape, 2), np.float32))
+    return Grid(np.zeros((*shape, PLANES), np.int8), np.zeros((*shape, 2), np.float32))
 
 
 def blocks(retina: Retina, step: int, area: Array) -> list[tuple[int, int, int]]:
@@ -80,6 +84,16 @@ def fill(retina: Retina, step: int, left: int, top: int) -> None:
     rows, columns = grid.edges[:-PAD, :-PAD][part].shape[:2]
     to_photo = scaling(pixel, (left - 1) * pixel * CELL, (top - 1) * pixel * CELL)
     picture = retina.view(to_photo, (columns + 2) * CELL, (rows + 2) * CELL)
-    edges, colors = (planes[:, 1:-1, 1:-1].transpose(1, 2, 0) for planes in (cells(picture), tints(picture)))
-    np.subtract(edges, statistics()["cell_mean"], out=grid.edges[:-PAD, :-PAD][part])
-    grid.tints[:-PAD, :-PAD][part] = colors
+    _store(cells(picture), tints(picture), statistics()["cell_mean"], *grid, PAD + left, PAD + top)
+
+
+@kernel
+def _store(edges: Array, colors: Array, mean: Array, to_edges: Array, to_tints: Array, x: int, y: int) -> None:
+    """Copy planes, without their outermost cells, into a grid's arrays from this column and row."""
+    for row in range(edges.shape[1] - 2):
+        for column in range(edges.shape[2] - 2):
+            to, tint = to_edges[y + row, x + column], to_tints[y + row, x + column]
+            for k in range(PLANES):
+                to[k] = np.rint((edges[k, row + 1, column + 1] - mean[k]) * float32(LEVELS))
+            for k in range(2):
+                tint[k] = colors[k, row + 1, column + 1]

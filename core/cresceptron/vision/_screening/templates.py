@@ -107,8 +107,8 @@ def _made(imprint: Imprint, retina: Retina, views: Array, side: int) -> tuple[Ar
     seen = (mean[..., :PLANES] - statistics()["cell_mean"]).reshape(len(views), -1) * used
     inside = np.clip(depth / 3 + 0.3, 0, 1)
     inside /= inside.sum((1, 2), keepdims=True) + 1e-9
-    weights = _whiten(seen, used, _covariance(side)).reshape(-1, side, side, PLANES)
-    return weights, np.concatenate([mean[..., PLANES:], inside], 3)
+    weights = _whiten(seen, used, covariance(side)).reshape(-1, side, side, PLANES)
+    return weights, np.concatenate([mean[..., PLANES:], inside], 3, dtype=np.float32)
 
 
 @cache
@@ -122,13 +122,13 @@ def _shakes(side: int) -> list[Affine]:
 
 
 @cache
-def _covariance(side: int) -> Array:
+def covariance(side: int) -> Array:
     """Between any two numbers of a template, in natural photos, with a ridge added."""
     y, x, plane = np.indices((side, side, PLANES)).reshape(3, -1)
     lagged = statistics()["cell_covariance"]
-    covariance: Array = lagged[plane[:, None], plane, y - y[:, None] + FINE - 1, x - x[:, None] + FINE - 1]
-    covariance[np.diag_indices(len(plane))] += 0.12 * covariance.diagonal().mean()
-    return covariance
+    matrix: Array = lagged[plane[:, None], plane, y - y[:, None] + FINE - 1, x - x[:, None] + FINE - 1]
+    matrix[np.diag_indices(len(plane))] += 0.12 * matrix.diagonal().mean()
+    return matrix
 
 
 def _whiten(seen: Array, used: Array, covariance: Array) -> Array:
