@@ -10,7 +10,7 @@ from scipy.special import expit
 from cresceptron._support.arrays import Array
 from cresceptron.network.top import KNOTS, MISSING, Curve, Node, Plane
 
-RIDGE, BENDING = 6e-4, 1e-3
+RIDGE, BENDING = 2.4e-3, 4e-3
 """The cost of a curve's squared steps, and of their squared changes. Chosen on left-out suites."""
 
 SOFT = 0.6
@@ -18,6 +18,9 @@ SOFT = 0.6
 
 GUIDED = 0.4
 """The share of the cost in which each node answers alone for its own suites. It keeps their meanings."""
+
+OFFSETS = 0.01
+LEVEL = True
 
 SLIGHT = 0.05
 """A curve that moves the drive by less than this is dropped."""
@@ -43,6 +46,8 @@ class Samples(NamedTuple):
     weights: Array
     leanings: Array
     """(samples, nodes): booleans, true for the node that a sample's suite starts by teaching."""
+    suites: Array
+    """The number of each one's suite."""
 
 
 def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plane:
@@ -56,11 +61,13 @@ def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plan
     slopes = [slope for shape in shapes for slope in (*[shape.slope] * (KNOTS - 1), 0)]
     bounds = [(0 if slope > 0 else None, 0 if slope < 0 else None) for slope in [*slopes, 0]] * len(nodes)
     trusts = np.array([[shape.trust] for shape in shapes])
-    taught = weights * samples.leanings.T
+    taught, count = weights * samples.leanings.T, len(nodes) * design.shape[1]
+    scales = 1 / np.sqrt(np.bincount(samples.suites, weights) + 1e-6)
 
     def cost(flat: Array, guided: float) -> tuple[float, Array]:
-        steps = flat.reshape(len(nodes), -1)
+        steps, offsets = flat[:count].reshape(len(nodes), -1), flat[count:]
         drives = np.array([design @ own for own in steps.astype(np.float32)], float)
+        drives += (offsets * scales)[samples.suites]
         slopes = guided * taught * (expit(drives) - samples.targets)
         loss = guided * (taught * (np.logaddexp(0, drives) - samples.targets * drives)).sum()
         shares = np.exp((drives - drives.max(0)) / SOFT)
@@ -75,11 +82,19 @@ def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plan
         pull[..., :-2] -= BENDING * bends
         pull /= trusts
         gradient[:, :-1] += pull.reshape(len(nodes), -1)
-        return float(loss + (curves * pull).sum() / 2), gradient.ravel()
+        pushes = scales * np.bincount(samples.suites, slopes.sum(0)) + OFFSETS * offsets
+        loss += ((curves * pull).sum() + OFFSETS * offsets @ offsets) / 2
+        return float(loss), np.concatenate([gradient.ravel(), pushes])
 
-    flat = np.zeros(len(nodes) * design.shape[1])
+    flat, bounds = np.zeros(count + len(scales)), bounds + [(None, None)] * len(scales)
     for guided in 1, GUIDED:
         flat = minimize(cost, flat, (guided,), "L-BFGS-B", True, bounds=bounds, options={"maxiter": 150}).x
+    if LEVEL:
+        free = [*[False] * len(slopes), True] * len(nodes)
+        flat[count:] = 0
+        bounds = [b if f else (x, x) for b, f, x in zip(bounds, free + [False] * len(scales), flat)]
+        flat = minimize(cost, flat, (GUIDED,), "L-BFGS-B", True, bounds=bounds, options={"maxiter": 60}).x
+    flat = flat[:count]
     plane = {}
     for name, steps in zip(nodes, flat.reshape(len(nodes), -1)):
         curves = map(_curve, shapes, spans, middles, steps[:-1].reshape(-1, KNOTS))

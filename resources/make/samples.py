@@ -40,9 +40,9 @@ def _shapes(slope: int, names: str, gate: str = "", trust: float = 1) -> list[Sh
 
 
 OWN = [
-    *_shapes(1, "shape, fidelity, color", trust=10),
-    *_shapes(1, "color", "gray", 10),
-    *_shapes(1, "color", "inexact", 10),
+    *_shapes(1, "shape, fidelity, kin template, color", trust=40),
+    *_shapes(1, "color", "gray", 40),
+    *_shapes(1, "color", "inexact", 40),
     *_shapes(1, "template, shading, hue layout, border, border change, clarity change, separation"),
     *_shapes(1, "grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"),
     *_shapes(
@@ -50,20 +50,24 @@ OWN = [
     ),
     *_shapes(-1, "size change, elongation change, spread change, roughness change"),
     *_shapes(0, "prominence, cut off, alike, firm, gray"),
-    *_shapes(1, "shape", "firm", 10),
+    *_shapes(1, "shape", "firm", 40),
     *_shapes(-1, "turn", "firm"),
     *_shapes(-1, "turn, size change", "inexact"),
+    *_shapes(-1, "straying", trust=20),
+    *_shapes(0, "shape, color, silhouette, size change, elongation change", "at the edge", 3),
+    *_shapes(0, "shape, color, pattern, border, gaps, silhouette", "limbed", 3),
 ]
 CONTEXT = [
-    *_shapes(1, "shape lead, best shape here", trust=10),
+    *_shapes(1, "shape lead, best shape here", trust=40),
     *_shapes(1, "lead over rivals, gap to the class's best, gap to the photo's best"),
-    *_shapes(1, "company", trust=20),
+    *_shapes(1, "company", trust=80),
     *_shapes(-1, "within its class, within another"),
-    *_shapes(-1, "odd silhouette", trust=10),
-    *_shapes(-1, "contested, unproven", trust=100),
-    *_shapes(1, "shape lead", "firm", 10),
+    *_shapes(-1, "odd silhouette", trust=40),
+    *_shapes(-1, "contested, unproven", trust=400),
+    *_shapes(1, "shape lead", "firm", 40),
     *_shapes(0, "prominence, size change, grain, roughness change", "crowded"),
     *_shapes(-1, "silhouette, gaps", "crowded", 5),
+    *_shapes(0, "shape, shape lead, kin template, color, border, separation, cut off", "crowded", 12),
 ]
 
 MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(), 0))
@@ -90,7 +94,7 @@ PATCHES = [
 ]
 MASKS = [
     *_shapes(1, "mask agreement, best mask here"),
-    *_shapes(1, "shape lead, lead over rivals", "look-alike", 10),
+    *_shapes(1, "shape lead, lead over rivals", "look-alike", 40),
 ]
 """These two are added for the preset `pretrained`.
 
@@ -148,11 +152,12 @@ def hits(overlaps: Array) -> Array:
 
 def _pooled(names: tuple[str, ...], rows: Iterable[tuple[Gathered, Array, Array, Array]]) -> Samples:
     """From each photo's evidence, targets, and the chance that a row is kept. Easy rows are thinned out."""
-    columns, random = [], np.random.default_rng(0)
+    columns, numbers, random = [], dict[int, int](), np.random.default_rng(0)
     for suite, known, targets, chances in rows:
         kept, kind = random.random(len(known)) < chances, suite.family in KINDS
         leanings = np.tile((not kind, kind), (kept.sum(), 1))
-        columns.append((known[kept], targets[kept], suite.weight / chances[kept], leanings))
+        own = np.full(kept.sum(), numbers.setdefault(id(suite), len(numbers)))
+        columns.append((known[kept], targets[kept], suite.weight / chances[kept], leanings, own))
     return Samples(names, *map(np.concatenate, zip(*columns)))
 
 

@@ -106,7 +106,7 @@ def variants(suite: Suite, strangers: Sequence[Callable[[], Image]]) -> list[Sui
     Without them a fit would take grayness, or a lack of rivals, for a sign of one suite. Each also has a
     few photos of `strangers`.
     """
-    examples = suite.taught("paper").state.examples
+    examples = suite.taught("default").state.examples
     labels = list(dict.fromkeys(example.label for example in examples))
     sets = {
         "gray": list(examples) if not is_gray(examples[0].image) else [],

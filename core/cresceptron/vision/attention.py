@@ -13,7 +13,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import in_parallel, meanwhile
 from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
-from cresceptron.vision._outlines.appearance import MARGIN, SIDE
+from cresceptron.vision._outlines.appearance import MARGIN, SIDE, place_of
 from cresceptron.vision._patches import source as patches
 from cresceptron.vision._patches.masks import with_masks
 from cresceptron.vision._patches.planes import grow_patch_planes
@@ -24,7 +24,7 @@ from cresceptron.vision.fixation import fixate, look, settle
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 32), (regions.suggestions, 8)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 24), (regions.suggestions, 6)
 PRETRAINED: tuple[tuple[Source, int], ...] = (
     (screen.suggestions, 44),
     (regions.suggestions, 12),
@@ -33,19 +33,19 @@ PRETRAINED: tuple[tuple[Source, int], ...] = (
 SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
 """Each source, with its patience: how many of its looks may show nothing before it is given up."""
 
-PLAUSIBLE, SURE = -1.2, 0.8
+PLAUSIBLE, SURE = -1.2, 0.1
 """The drive at a glance that wins back some patience, and the one that settles a place.
 
-Chosen: 23% and 69%.
+Chosen: 23% and 52%.
 """
 
-RIVAL = 0.7
+RIVAL = 0.8
 """At a settled place, only windows with this much of the first one's promise are still looked through."""
 
 LOOKS, CROWD = 3, 12
 """The most looks that one source spends on a class at one place, and the finds past which it spends fewer."""
 
-_BATCH = 8
+_BATCH = 6
 
 
 def attend(search: Search, progress: Progress) -> list[Candidate]:
@@ -105,9 +105,9 @@ class _Attention:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds, patience = self.search, kinds_of(self.search.state).of, float(most)
 
-        def standing(each: Suggestion) -> int:
-            place = (*each.center, each.size, float(kinds[each.exemplar]), float(source), each.promise)
-            return _standing(self._places[: self._count], self._masks, *place)
+        def standing(each: Suggestion, place: tuple[float, ...] = ()) -> int:
+            about = kinds[each.exemplar], source, each.promise
+            return _standing(self._places[: self._count], self._masks, *place or (*each.center, each.size), *about)
 
         put_off: list[Suggestion] = []
         while patience > 0:
@@ -121,10 +121,11 @@ class _Attention:
             seen = list(in_parallel(self._examined, batch))
             self.candidates += seen
             for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
-                if standing(each) != _NEW:
+                # A look can drift from a new place onto an object that is known.
+                if standing(each) != _NEW or standing(each, place_of(candidate.appearance.frame)) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5
                 elif drive > PLAUSIBLE:
-                    patience = min(patience + most / (5 if drive > 0 else 12), most)
+                    patience = min(patience + most / (6 if drive > 0 else 20), most)
                 else:
                     patience -= 1
                 if drive > PLAUSIBLE:
@@ -170,27 +171,29 @@ _NEW, _KNOWN, _SETTLED = range(3)
 
 @brief_kernel
 def _standing(
-    places: Array, masks: Array, x: float, y: float, size: float, kind: float, source: float, promise: float
+    places: Array, masks: Array, x: float, y: float, size: float, kind: int, source: int, promise: float
 ) -> int:
     """Whether a suggestion is for a new place, for one that holds a candidate, or is not worth a look."""
     standing, looks = _NEW, 0
     for n in range(len(places)):
         column, row = (x - places[n, 0]) / places[n, 2], (y - places[n, 1]) / places[n, 2]
-        if not (0 <= column < SIDE and 0 <= row < SIDE):
+        share, own, drive = size / (SIDE / MARGIN * places[n, 2]), places[n, 5] == source, places[n, 4]
+        kin, weaker = own and places[n, 3] == kind, promise < RIVAL * places[n, 6]
+        # A larger window round an object is that object again, or it and its neighbors.
+        near = ((column - SIDE / 2) ** 2 + (row - SIDE / 2) ** 2) * places[n, 2] ** 2 < (0.45 * size) ** 2
+        if kin and weaker and near and share > 1.25 and drive > SURE:
+            return _SETTLED
+        if share > 1.4 or not (0 <= column < SIDE and 0 <= row < SIDE):
             continue
-        share, central = (
-            size / (SIDE / MARGIN * places[n, 2]),
-            abs(column - SIDE / 2) + abs(row - SIDE / 2) < SIDE / 5,
-        )
-        if share > 1.4 or not (central or masks[n, int(row), int(column)]):
+        central = abs(column - SIDE / 2) + abs(row - SIDE / 2) < SIDE / 5
+        if not (central or masks[n, int(row), int(column)]):
             continue
-        same, own, drive = central and share > 0.7, places[n, 5] == source, places[n, 4]
-        looks += same and own and places[n, 3] == kind
+        same = central and share > 0.7
+        looks += same and kin
         if drive > SURE:
-            outdone = promise < RIVAL * places[n, 6] if own else drive > SURE + 1.5
-            # In a crowd, one good look at each object is enough.
-            enough = places[n, 3] == kind and own and len(places) > CROWD
-            if outdone or enough or not (same or (own and places[n, 3] != kind)):
+            outdone = weaker if own else drive > SURE + 1.5
+            enough = kin and len(places) > CROWD  # In a crowd, one good look at each object is enough.
+            if outdone or enough or not (same or (own and not kin)):
                 return _SETTLED
         standing = _KNOWN if same or drive > 0 else standing
     return _SETTLED if looks >= (LOOKS if len(places) <= CROWD else LOOKS - 1) else standing

@@ -10,7 +10,7 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
 from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision import evidence
-from cresceptron.vision._outlines.appearance import MARGIN, SIDE, likenesses
+from cresceptron.vision._outlines.appearance import likenesses, place_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import Kinds
 from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
@@ -117,14 +117,12 @@ def _misshapen(evidence: Array, frames: Array, drives: Array) -> Array:
     """
     out = np.zeros(len(frames))
     for n in range(len(frames)):
-        touching = 0.0
+        touching, (x, y, size) = 0.0, place_of(frames[n])
         for other in range(len(frames) if evidence[n, _CLEAN] else 0):
-            x = frames[n, 0] - frames[other, 0] + SIDE / 2 * (frames[n, 2] - frames[other, 2])
-            y = frames[n, 1] - frames[other, 1] + SIDE / 2 * (frames[n, 2] - frames[other, 2])
-            reach = SIDE / MARGIN / 2 * (frames[n, 2] + frames[other, 2])
-            if 0.2 * reach**2 < x * x + y * y < 1.2 * reach**2:
+            other_x, other_y, other_size = place_of(frames[other])
+            if 0.2 < ((x - other_x) ** 2 + (y - other_y) ** 2) / ((size + other_size) / 2) ** 2 < 1.2:
                 touching = max(touching, ramp(drives[other], -1.0, 1.0))
-        sharp = min(frames[n, 2] * SIDE / MARGIN / 48, 1)  # A small object is measured less closely.
+        sharp = min(size / 48, 1)  # A small object is measured less closely.
         misfit, worst = sharp * math.exp(evidence[n, _SILHOUETTE]), sharp * math.exp(evidence[n, _WORST])
         flaw = max(ramp(worst, 1.6, 2.4), ramp(evidence[n, _GAPS], 0.1, 0.17), ramp(misfit, 0.42, 0.6))
         out[n] = evidence[n, _CLEAN] * max(flaw * (1 - touching), ramp(misfit, 0.7, 1.1))

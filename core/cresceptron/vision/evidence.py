@@ -16,19 +16,19 @@ from cresceptron.vision._outlines.contour import snap, support
 from cresceptron.vision._outlines.likeness import colors_at, correlations
 from cresceptron.vision._outlines.silhouette import register
 from cresceptron.vision._patches import evidence as patches
-from cresceptron.vision._screening.templates import template_score
+from cresceptron.vision.consensus import template_scores
 from cresceptron.vision.fixation import Look
 from cresceptron.vision.reference import PROBES, Kinds, Reference, kinds_of, reference_of
 
 NAMES = (
-    *("response", "shape", "template", "distortion", "turn", "mirroring", "prominence"),
+    *("response", "shape", "template", "kin template", "straying", "distortion", "turn", "mirroring", "prominence"),
     *("shading", "hue layout", "cut off"),
     *("border", "border change", "gaps", "clarity change", "separation", "blending in"),
     *("silhouette", "worst misfit", "silhouette angle"),
     *ASPECTS,
     *(f"{aspect} lead" for aspect in ASPECTS),
     *("size change", "elongation change", "spread change", "roughness change"),
-    *("fidelity", "alike", "gray", "firm", "inexact", "clean"),
+    *("fidelity", "alike", "gray", "firm", "inexact", "clean", "limbed", "at the edge"),
 )
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
 
@@ -86,7 +86,8 @@ def examine(
     (a, b, _), (c, d, _), _ = look.fitted.tolist()
     alike = kinds.alike[kinds.of[look.exemplar]]
     evidence = [
-        *(look.z, math.asinh(look.shape / 3), template_score(imprint, retina, look.fitted)),
+        *(look.z, math.asinh(look.shape / 3), *template_scores(state, look.exemplar, retina, look.fitted)),
+        look.straying,
         math.acosh(max((a * a + b * b + c * c + d * d) / (2 * pixel**2), 1)),
         *(abs(angle_of(look.fitted)), a * d < b * c),
         math.log(pixel * imprint.outline.size / max(retina.height, retina.width)),
@@ -95,6 +96,8 @@ def examine(
         *(look.fidelity, alike, gray, own.firmness),
         ramp(look.fidelity, 0.7, 0.3),
         own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
+        ramp(own.appearance.spread, 0.0, 0.3),
+        ramp(measured[2], 0.0, 0.25),
     ]
     if state.settings.design.pretrained:
         evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, ring, seen)

@@ -1,5 +1,6 @@
 """One look through one window for one exemplar, and a better window from what it saw."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,8 @@ class Look(NamedTuple):
     """The response above chance, weighed by how much the exemplar has to go by. A good match has 10."""
     fitted: Affine
     """The gaze under which the parts would lie where they were learned."""
+    straying: float
+    """The mean distance of the parts from where they were learned, in nodes."""
 
 
 def fixate(state: State, retina: Retina, gaze: Affine) -> Array:
@@ -46,13 +49,12 @@ def look(state: State, index: int, gaze: Affine, strips: Array) -> Look:
     exemplar = state.network.exemplars[index]
     circuit, imprint = circuit_of(state.network, exemplar), exemplar.imprint
     response = circuit.respond(strips)
-    fitted = gaze @ _fit(CENTERS, response.moves, response.slopes, circuit.shares)
+    fit, straying = _fit(CENTERS, response.moves, response.slopes, circuit.shares)
     # An exemplar with few edges, or one that clutter often resembles, must match better.
     trust = 90 * (imprint.energy / 300) ** 0.35 * (0.02 / max(imprint.spread, 0.01)) ** 0.7
     z = float(response.values[0])
-    return Look(
-        index, gaze, response, z / exemplar.own, exemplar.fidelity(z), (z - imprint.chance) * trust, fitted
-    )
+    shape = (z - imprint.chance) * trust
+    return Look(index, gaze, response, z / exemplar.own, exemplar.fidelity(z), shape, gaze @ fit, straying)
 
 
 def settle(state: State, retina: Retina, best: Look) -> Look:
@@ -68,8 +70,9 @@ def settle(state: State, retina: Retina, best: Look) -> Look:
 
 
 @brief_kernel
-def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> Affine:
-    """The affine map that best carries the parts from where they were learned to where they were found.
+def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> tuple[Affine, float]:
+    """The affine map that best carries the parts from where they were learned to where they were found, and
+    the mean distance between the two.
 
     A part counts along an axis as far as its map is peaked along it: a straight edge says nothing of
     where it lies along itself. The peak's slope places it to a fraction of a node.
@@ -92,4 +95,7 @@ def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> Affine:
         fit[axis, 0] += a
         fit[axis, 1] += b
         fit[axis, 2] += move - a * x - b * y
-    return fit
+    straying = 0.0
+    for k in range(*_PARTS):
+        straying += shares[k] * math.sqrt(moves[k, 0] ** 2 + moves[k, 1] ** 2)
+    return fit, straying

@@ -21,6 +21,9 @@ from cresceptron.vision.search import oriented
 PROBES = 3
 """Pixels between the points at which colors are compared. Chosen: about as far as a part may stray."""
 
+FIRST = 4
+"""A kind's examples are compared with so many of its first ones. Chosen: it bounds the cost of a large class."""
+
 
 class Reference(NamedTuple):
     """Places are in the fovea's pixels."""
@@ -98,19 +101,19 @@ class Kinds(NamedTuple):
 
 def _alike(state: State, members: list[int]) -> float:
     """The mean, over the first few examples, of how well each is matched by one of the two before it."""
-    first = members[:4]
+    first = members[:FIRST]
     matches = [
-        max(_match(state, first[n - back], index) for back in (1, 2) if back < len(first))
+        max(matched(state, first[n - back], index)[0] for back in (1, 2) if back < len(first))
         for n, index in enumerate(first)
         if len(first) > 1
     ]
     return float(np.arcsinh(np.divide(matches, 3)).mean()) if matches else MISSING
 
 
-def _match(state: State, looking: int, seen: int) -> float:
-    """The `shape` that one exemplar finds in another's picture, as taught or turned to fit."""
+def matched(state: State, looking: int, seen: int) -> tuple[float, Affine]:
+    """The `shape` that one exemplar finds in another's picture, as taught or turned to fit; and its gaze."""
     exemplar, imprint = state.network.exemplars[looking], state.network.exemplars[seen].imprint
-    if (_match, imprint) not in exemplar.memo:
+    if (matched, imprint) not in exemplar.memo:
         own, other, retina = reference_of(exemplar.imprint), reference_of(imprint), Retina(imprint.picture)
         turned = aligned(own.wheel, other.wheel, own.ellipse, other.ellipse, True, True)[1]
         gazes = (
@@ -120,8 +123,9 @@ def _match(state: State, looking: int, seen: int) -> float:
             (look(state, looking, gaze, fixate(state, retina, gaze)) for gaze in gazes),
             key=lambda each: each.shape,
         )
-        exemplar.memo[_match, imprint] = settle(state, retina, best).shape
-    return cast(float, exemplar.memo[_match, imprint])
+        best = settle(state, retina, best)
+        exemplar.memo[matched, imprint] = best.shape, best.fitted
+    return cast(tuple[float, Affine], exemplar.memo[matched, imprint])
 
 
 @remembered

@@ -16,7 +16,7 @@ from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import scaling
 from cresceptron.network.retina import Octaves
-from cresceptron.vision._outlines.appearance import MARGIN, SIDE, describe, figures_of, likenesses
+from cresceptron.vision._outlines.appearance import describe, figures_of, likenesses, place_of
 from cresceptron.vision._outlines.blobs import blobs
 from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
 from cresceptron.vision._outlines.palette import binned, odds_of
@@ -59,16 +59,16 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
 
 def suggested(search: Search, members: Array, ring: Points) -> Suggestion:
     kinds = kinds_of(search.state)
-    scores, center, size = _resemblance(search.retina.octaves, ring, members, kinds.vectors, kinds.figures)
+    scores, (x, y, size) = _resemblance(search.retina.octaves, ring, members, kinds.vectors, kinds.figures)
     best = members[np.argsort(-scores, kind="stable")[:3]].tolist()
-    return Suggestion(best[0], center, size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring)
+    return Suggestion(best[0], (x, y), size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring)
 
 
 @kernel
 def _resemblance(
     octaves: Octaves, ring: Points, members: Array, vectors: Array, figures: Array
-) -> tuple[Array, tuple[float, float], float]:
-    """How like each of the `members` a region is; then its middle and its size."""
+) -> tuple[Array, tuple[float, float, float]]:
+    """How like each of the `members` a region is; then its `place_of`."""
     seen = describe(octaves, ring)
     own, scores = figures_of(seen, 1.0), np.full(len(members), -seen.blending)
     for n, member in enumerate(members):
@@ -77,8 +77,7 @@ def _resemblance(
             scores[n] += _ASPECTS[k] * likes[0, k]
         for k in range(len(_FIGURES)):
             scores[n] -= _FIGURES[k] * min(abs(figures[member, k] - own[k]), 1.5)
-    left, top, pixel = seen.frame
-    return scores, (left + SIDE / 2 * pixel, top + SIDE / 2 * pixel), SIDE / MARGIN * pixel
+    return scores, place_of(seen.frame)
 
 
 def _aimed(search: Search, exemplars: list[int], ring: Points) -> tuple[int, Affine]:

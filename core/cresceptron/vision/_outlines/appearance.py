@@ -51,6 +51,12 @@ class Appearance(NamedTuple):
 
 
 @brief_kernel
+def place_of(frame: Array) -> tuple[float, float, float]:
+    """The x and y of the middle of the outline in a frame, and its size."""
+    return frame[0] + SIDE / 2 * frame[2], frame[1] + SIDE / 2 * frame[2], SIDE / MARGIN * frame[2]
+
+
+@brief_kernel
 def figures_of(appearance: Appearance, pixel: float) -> tuple[float, float, float, float]:
     """The logarithm of its size in pixels of this length, its elongation, its spread, and that of its roughness."""
     size = math.log(appearance.area * pixel**2) / 2

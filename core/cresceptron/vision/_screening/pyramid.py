@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cresceptron._support.arrays import Array, Image
-from cresceptron._support.kernels import float32, kernel
+from cresceptron._support.kernels import float32, int64, kernel
 from cresceptron._support.memo import remembered
 from cresceptron.geometry import SIZE_RATIO, scaling
 from cresceptron.network.edges import VIVID, directional_edges, normalize, opponent_colors
@@ -29,10 +29,11 @@ BLOCK = 128
 """Cells to the side of a block that is made at once. Chosen: a click in a huge photo needs only a few."""
 
 
+@kernel
 def cells(image: Image) -> Array:
     """(PLANES, rows, columns): the edges in each cell of a picture, as in HOG (Dalal and Triggs 2005)."""
-    planes = directional_edges(image, ORIENTATIONS, CELL)
-    normalize(planes, ORIENTATIONS, 12.0, 0)
+    planes = directional_edges(image, int64(ORIENTATIONS), int64(CELL))
+    normalize(planes, int64(ORIENTATIONS), 12.0, int64(0))
     return planes
 
 

@@ -5,6 +5,7 @@ the covariance of cells in natural photos.
 """
 
 from functools import cache
+from itertools import cycle
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +20,7 @@ from cresceptron.network.natural import statistics
 from cresceptron.network.planes import Imprint
 from cresceptron.network.retina import Retina, is_gray
 from cresceptron.vision._screening.pyramid import CELL, ORIENTATIONS, PLANES, cells, tints
+from cresceptron.vision.reference import reference_of
 from cresceptron.vision.search import TURN
 
 FINE, COARSE = 9, 6
@@ -41,6 +43,12 @@ UPRIGHT = (0, NARROWED, 1, TURNS - 1, WIDENED)
 MIRRORED, TURNED = 0.87, 0.93
 """Such a view counts this much. Chosen: enough for the upright view to win a tie."""
 
+CONTRAST, TRACED = 60, 0.35
+"""An example is also set on grounds this much lighter and darker than its rim, if its firmness is under this.
+
+Chosen: the edge shows on either, and the outline then follows a real border.
+"""
+
 
 class Templates(NamedTuple):
     """One example's, a row for each of the `VIEWS` and then for each of them mirrored."""
@@ -58,14 +66,14 @@ class Templates(NamedTuple):
 @remembered
 @single_threaded_blas()
 def templates_of(imprint: Imprint) -> Templates:
-    outline, retina = imprint.outline, Retina(imprint.picture)
+    outline, grounds = imprint.outline, _on_grounds(imprint)
     diameter = 2 * cv2.minEnclosingCircle(outline.hull)[1]
     centered = scaling(EXTENT / max(outline.size, 0.77 * diameter)) @ scaling(1, *-np.array(outline.center))
     maps = np.array([turning(turn) @ np.diag([stretch, 1, 1]) @ centered for turn, stretch in VIEWS])
     # The other three quarters of the turn are the first quarter's cells, moved.
     made = maps[[*range(TURNS // 4), NARROWED, WIDENED]]
-    coarse, _ = _made(imprint, retina, scaling(SIZE_RATIO**COARSER) @ made, COARSE)
-    fine, colors = _made(imprint, retina, made, FINE)
+    coarse, _ = _made(imprint, grounds, scaling(SIZE_RATIO**COARSER) @ made, COARSE)
+    fine, colors = _made(imprint, grounds, made, FINE)
     colors = _all_views(colors * np.float32(not is_gray(imprint.picture)), edges=False)
     worth = np.array([1 if view in UPRIGHT else TURNED for view in range(len(VIEWS))], np.float32)
     worth = np.concatenate([worth, MIRRORED * worth])[:, None, None, None]
@@ -73,42 +81,58 @@ def templates_of(imprint: Imprint) -> Templates:
     return Templates(_all_views(coarse) * worth, _all_views(fine) * worth, colors, maps)
 
 
-def template_score(imprint: Imprint, retina: Retina, gaze: Affine) -> float:
-    """How well the upright fine template fits what is seen through a window."""
-    weights, offset, to_fovea = _upright(imprint)
-    seen = cells(retina.view(gaze @ to_fovea, (FINE + 2) * CELL, (FINE + 2) * CELL))
-    return float(seen.ravel() @ weights) - offset
+def _on_grounds(imprint: Imprint) -> list[Retina]:
+    """The example's picture, and as often the object on plain grounds.
+
+    A template of the picture alone would hold its clutter, and lack the border where the ground is like the object.
+    """
+    own, picture = Retina(imprint.picture), imprint.picture
+    if reference_of(imprint).firmness > TRACED:
+        return [own]
+    depth = depth_inside(imprint.outline.transformed(scaling(1, imprint.margin, imprint.margin)), len(picture), 1)
+    rim, cover = picture[(depth >= min(0, depth.max())) & (depth < 3)].mean(0), np.clip(depth + 0.5, 0, 1)[..., None]
+    light, dark = (
+        Retina((picture * cover + ground * (1 - cover)).clip(0, 255).astype(np.uint8))
+        for ground in (rim + CONTRAST, rim - CONTRAST)
+    )
+    return [own, light, own, dark, dark, own, light, own]
 
 
-@remembered
-def _upright(imprint: Imprint) -> tuple[Array, float, Affine]:
-    own, middle = templates_of(imprint), (FINE + 2) * CELL / 2
-    weights = np.pad(own.fine[0].transpose(2, 0, 1), ((0, 0), (1, 1), (1, 1))).ravel()
-    offset = float((own.fine[0] * statistics()["cell_mean"]).sum())
-    return weights, offset, np.linalg.inv(own.from_fovea[0]) @ scaling(1, -middle, -middle)
-
-
-def _made(imprint: Imprint, retina: Retina, views: Array, side: int) -> tuple[Array, Array]:
+def _made(imprint: Imprint, grounds: list[Retina], views: Array, side: int) -> tuple[Array, Array]:
     """The weights and the colors for (n, 3, 3) views, each as (n, side, side, planes)."""
-    margin, middle, wide = imprint.margin, side * CELL / 2, (side + 2) * CELL
-    to_picture = scaling(1, margin, margin) @ np.linalg.inv(views)
-    # Cells are averaged over the shifts, tilts and zooms that the screen's steps leave.
-    strip = cv2.vconcat(
-        [retina.view(view @ shake, wide, wide) for view in to_picture for shake in _shakes(wide)]
-    )
-    grids = np.concatenate([cells(strip), tints(strip)]).reshape(
-        PLANES + 2, len(views), -1, side + 2, side + 2
-    )
-    mean = grids.mean(2)[:, :, 1:-1, 1:-1].transpose(1, 2, 3, 0)
-    outlines = (imprint.outline.transformed(scaling(1, middle, middle) @ view) for view in views)
-    depth = np.array([depth_inside(outline, side, CELL) for outline in outlines])[..., None]
-    # As in the network, the sign of an edge counts only inside the outline.
-    used = (depth > np.repeat([-CELL, -1], ORIENTATIONS)).reshape(len(views), -1)
-    seen = (mean[..., :PLANES] - statistics()["cell_mean"]).reshape(len(views), -1) * used
+    mean = mean_cells(grounds, scaling(1, imprint.margin, imprint.margin) @ np.linalg.inv(views), side)
+    depth = depths(imprint, views, side)
     inside = np.clip(depth / 3 + 0.3, 0, 1)
     inside /= inside.sum((1, 2), keepdims=True) + 1e-9
-    weights = _whiten(seen, used, covariance(side)).reshape(-1, side, side, PLANES)
-    return weights, np.concatenate([mean[..., PLANES:], inside], 3, dtype=np.float32)
+    return weights_for(mean, depth), np.concatenate([mean[..., PLANES:], inside], 3, dtype=np.float32)
+
+
+def mean_cells(pictures: list[Retina], to_picture: Array, side: int) -> Array:
+    """(n, side, side, PLANES + 2): the cells and tints under (n, 3, 3) maps from a template's middle.
+
+    They are averaged over the shifts, tilts and zooms that the screen's steps leave, which take turns among
+    some `pictures` of the same thing.
+    """
+    wide = (side + 2) * CELL
+    shaken = list(zip(cycle(pictures), _shakes(wide)))
+    strip = cv2.vconcat([each.view(view @ shake, wide, wide) for view in to_picture for each, shake in shaken])
+    grids = np.concatenate([cells(strip), tints(strip)]).reshape(PLANES + 2, -1, len(shaken), side + 2, side + 2)
+    return np.asarray(grids.mean(2)[:, :, 1:-1, 1:-1].transpose(1, 2, 3, 0))
+
+
+def depths(imprint: Imprint, views: Array, side: int) -> Array:
+    """(n, side, side, 1): how far inside the example's outline each cell of some views lies."""
+    to_cells = scaling(1, side * CELL / 2, side * CELL / 2) @ views
+    return np.array([depth_inside(imprint.outline.transformed(view), side, CELL) for view in to_cells])[..., None]
+
+
+def weights_for(mean: Array, depth: Array) -> Array:
+    """(n, side, side, PLANES): the templates for some `mean_cells` and their `depths`."""
+    # As in the network, the sign of an edge counts only inside the outline.
+    used = depth > np.repeat([-CELL, -1], ORIENTATIONS)
+    seen = (mean[..., :PLANES] - statistics()["cell_mean"]) * used
+    rows, matrix = (len(seen), -1), covariance(seen.shape[1])
+    return _whiten(seen.reshape(rows), used.reshape(rows), matrix).reshape(seen.shape)
 
 
 @cache
@@ -131,15 +155,15 @@ def covariance(side: int) -> Array:
     return matrix
 
 
-def _whiten(seen: Array, used: Array, covariance: Array) -> Array:
+def _whiten(seen: Array, used: Array, matrix: Array) -> Array:
     """For each row, the weights on its `used` numbers that best tell it from natural photos.
 
-    They solve covariance × weights = seen. Conjugate gradients do that for all rows at once.
+    With their covariance `matrix`, they solve matrix × weights = seen. Conjugate gradients do that for all rows at once.
     """
     residual = seen.astype(np.float32)
     weights, direction = np.zeros_like(residual), residual.copy()
     for _ in range(10):
-        pushed = direction @ covariance * used
+        pushed = direction @ matrix * used
         before = (residual**2).sum(1, keepdims=True) + 1e-12
         step = before / ((direction * pushed).sum(1, keepdims=True) + 1e-12)
         weights += step * direction
