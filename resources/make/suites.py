@@ -257,6 +257,7 @@ def scored(
 ) -> dict[str, float]:
     """The scorer's figures, and the milliseconds that a photo takes to read and search."""
     found: list[Found] = []
+    project.prepare()
     project.recognize(next(iter(suite.photos.values()))()[:96, :96], options)
     start = time.perf_counter()
     results = {name: project.recognize(read(), options) for name, read in suite.photos.items()}

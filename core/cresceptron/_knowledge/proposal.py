@@ -12,8 +12,11 @@ from cresceptron.network.retina import Retina
 PROPOSAL_SIZE = 160
 """A box's longer side, in the pixels that a proposal is cut out of. Chosen: fine enough to edit."""
 
-LESSON_SIZE = 72
-"""The same for a lesson. Chosen: a little finer than the fovea."""
+LESSON_SIZES = 72, 144
+"""The same for a lesson, and for a second try. Chosen: a little finer than the fovea, and twice that.
+
+GrabCut pays for the length of a border, so on few pixels it drops thin parts and faint ones.
+"""
 
 
 Clicks = Sequence[tuple[float, float, bool]]
@@ -36,9 +39,11 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
     """The outline itself, unless it is a rectangle: the corners of a box are seldom the object."""
     if not is_rectangle(outline):
         return outline
-    mask, to_photo, emptiness = _cut_out(retina, outline.parts[0], LESSON_SIZE)
-    rows, columns = mask.shape
-    if mask.any():
+    for size in LESSON_SIZES:
+        mask, to_photo, emptiness = _cut_out(retina, outline.parts[0], size)
+        rows, columns = mask.shape
+        if not mask.any():
+            continue
         mask = _without_bites(mask, retina.view(to_photo @ scaling(1, -2, -2), columns + 4, rows + 4))
         found = Outline(Outline.from_mask(mask, tolerance=0.6).parts)
         spans = np.divide(found.box[2:], (columns, rows))
@@ -52,7 +57,7 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
 
 
 def _without_bites(mask: Array, picture: Image) -> Array:
-    """Its convex hull, if that also runs along edges. A shaded side is often taken for ground.
+    """Its convex hull, if that adds little and also runs along edges. A shaded side is often taken for ground.
 
     The picture has 2 more pixels on every side.
     """
@@ -61,11 +66,8 @@ def _without_bites(mask: Array, picture: Image) -> Array:
     cv2.fillConvexPoly(hull, cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)), (1,))
     rims = [each > cv2.erode(each, np.ones((3, 3)), borderValue=(0,)) for each in (own, hull)]
     bites, bridges = rims[0] & ~rims[1], rims[1] & ~rims[0]
-    return (
-        hull > 0
-        if bites.any() and bridges.any() and edges[bridges].mean() > 0.7 * edges[bites].mean()
-        else mask
-    )
+    bitten = own.sum() > 0.75 * hull.sum() and bites.any() and bridges.any()
+    return hull > 0 if bitten and edges[bridges].mean() > 0.7 * edges[bites].mean() else mask
 
 
 def is_rectangle(outline: Outline) -> bool:

@@ -22,15 +22,15 @@ _WIDE = (FINE + 2) * CELL
 
 def template_scores(state: State, index: int, retina: Retina, gaze: Affine) -> list[float]:
     """How well an exemplar's two upright templates fit what is seen through a window."""
-    weights, offsets, to_fovea = _templates(state, index)
+    weights, offsets, to_fovea = templates_for(state, index)
     return cast(list[float], (weights @ cells(retina.view(gaze @ to_fovea, _WIDE, _WIDE)).ravel() - offsets).tolist())
 
 
-def _templates(state: State, index: int) -> tuple[Array, Array, Affine]:
+def templates_for(state: State, index: int) -> tuple[Array, Array, Affine]:
     """They are kept with the exemplar until its kind's first examples change."""
     exemplars, example = state.network.exemplars, state.examples[index]
     kin = [n for n in state.members[example.label, example.counter][:FIRST] if n != index]
-    memo, key = exemplars[index].memo, (_templates, *(exemplars[n].imprint for n in kin))
+    memo, key = exemplars[index].memo, (templates_for, *(exemplars[n].imprint for n in kin))
     if key not in memo:
         imprint = exemplars[index].imprint
         own = templates_of(imprint)

@@ -19,6 +19,7 @@ from cresceptron.vision._outlines.palette import palette_of
 from cresceptron.vision._patches.planes import growth_of
 from cresceptron.vision._screening.templates import templates_of
 from cresceptron.vision.attention import attend, attend_window
+from cresceptron.vision.consensus import templates_for
 from cresceptron.vision.decision import decide
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import reference_of
@@ -83,6 +84,7 @@ def prepare(state: State, index: int) -> None:
     circuit_of(state.network, exemplar)
     for measure in reference_of, templates_of, palette_of:
         measure(exemplar.imprint)
+    templates_for(state, index)
     if state.settings.design.pretrained and not lack():
         growth_of(state, index)
 

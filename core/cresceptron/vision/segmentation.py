@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Affine, Points
+from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron.geometry import Outline, ring_area, scaling, transform
 from cresceptron.network.retina import Retina
 from cresceptron.vision._outlines.figure import figure
@@ -28,8 +28,11 @@ and the support over which a border needs no help from color."""
 WORTH_REFINING = 0.3
 """A detection of less confidence is not refined by color. Chosen: few look at its outline."""
 
-STIFFNESS = 0.25
+STIFFNESS = 0.3
 """The odds that a pixel of depth inside the border is worth. Chosen: color can then move it a few pixels."""
+
+TAUGHT = 0.3
+"""The taught outline's share in that depth. Chosen: it brings back limbs that the traced border cut off."""
 
 ZOOM, BAND = 1.5, 16
 """Refining works on this many pixels to one of the fovea, and on so many of those round the outline."""
@@ -61,24 +64,29 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
         simple = own.appearance.spread < LIMBED and len(taught.parts) == 1
         if confidence > WORTH_REFINING and not (simple and candidate.evidence[_BORDER] > CRISP):
             start = outline.transformed(np.linalg.inv(look.fitted))
-            outline = _refined(retina, look.fitted, start).transformed(look.fitted)
+            outline = _refined(retina, look.fitted, start, taught).transformed(look.fitted)
     return outline.clipped(retina.width, retina.height)
 
 
-def _refined(retina: Retina, gaze: Affine, outline: Outline) -> Outline:
+def _depth(mask: Array) -> Array:
+    inside, outside = (cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 3) for side in (mask, ~mask))
+    return np.asarray(inside - outside)
+
+
+def _refined(retina: Retina, gaze: Affine, outline: Outline, taught: Outline) -> Outline:
     """The outline, in the fovea's pixels, moved to where figure gives way to ground."""
     left, top, width, height = outline.box
     zoom = ZOOM * min(1, 80 / outline.size)
     to_fovea = scaling(1 / zoom, left - BAND, top - BAND)
     columns, rows = (round((side + 2 * BAND) * zoom) for side in (width, height))
-    mask = outline.transformed(np.linalg.inv(to_fovea)).mask(rows, columns).view(np.uint8)
-    depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3) - cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3)
+    mask, expected = (each.transformed(np.linalg.inv(to_fovea)).mask(rows, columns) for each in (outline, taught))
+    depth = (1 - TAUGHT) * _depth(mask) + TAUGHT * _depth(expected).clip(-rows, rows)
     odds = figure(retina.view(gaze @ to_fovea, columns, rows), depth, STIFFNESS / zoom)
     found, area = Outline.from_mask(odds > 0, tolerance=0.7), np.count_nonzero(mask)
 
-    def telling(rings: tuple[Points, ...], taught: tuple[Points, ...]) -> tuple[Points, ...]:
+    def telling(rings: tuple[Points, ...], known: tuple[Points, ...]) -> tuple[Points, ...]:
         """Specks and pinholes are noise, unless the taught outline has some as small."""
-        least = min([area / 10, *(ring_area(ring) * zoom**2 / 4 for ring in taught)])
+        least = min([area / 10, *(ring_area(ring) * zoom**2 / 4 for ring in known)])
         return tuple(ring for ring in rings if ring_area(ring) > least)
 
     refined = Outline(telling(found.parts, outline.parts), telling(found.holes, outline.holes))
