@@ -21,8 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-OLDEST_PYTHON = (3, 11)
-TORCH = "torch==2.13.0"
+OLDEST_PYTHON = (3, 15)
+TORCH = "torch==2.16.0"
 
 QT_LIBRARIES = {
     "libEGL.so.1": ("libegl1", "libglvnd"),
@@ -138,7 +138,11 @@ def provide_models() -> None:
             if not succeeds([*pip, f"{TORCH}+cpu"]):
                 run("install uv", [*pip, "uv"])
                 uv = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON)]
-                run("install PyTorch", [*uv, "--torch-backend", "cpu", TORCH])
+                if not succeeds([*uv, "--torch-backend", "cpu", TORCH]):
+                    sys.exit(
+                        "PyTorch's CPU build could not be fetched. To take the usual one, which needs "
+                        f"about 5 GB, run this and try again:\n\n    {shlex.join([*pip, 'torch'])}\n"
+                    )
         run("install the extra", [*pip, "--editable", ".[pretrained]"])
         stamp.write_text(f"{stamp.read_text()} pretrained")
     run("get the models", [str(PYTHON), "-m", "cresceptron_app", "models", "--download"])

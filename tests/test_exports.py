@@ -7,10 +7,14 @@ from pathlib import Path
 import cresceptron
 
 
-def test_type_checkers_and_programs_get_the_same_names():
+def test_every_name_that_is_imported_lazily_is_there():
     tree = ast.parse(Path(cresceptron.__file__).read_text(encoding="utf-8"))
-    (checking,) = (node for node in tree.body if isinstance(node, ast.If))
-    homes = {name.name: line.module for line in checking.body for name in line.names}
+    homes = {
+        name.name: line.module
+        for line in tree.body
+        if isinstance(line, ast.ImportFrom)
+        for name in line.names
+    }
     assert sorted(homes) == cresceptron.__all__
     for name, module in homes.items():
         assert getattr(cresceptron, name) is getattr(import_module(module), name)

@@ -115,7 +115,7 @@ class Outline:
     holes: tuple[Points, ...] = ()
 
     @classmethod
-    def of(cls, polygon: ArrayLike, holes: Iterable[ArrayLike] = ()) -> "Outline":
+    def of(cls, polygon: ArrayLike, holes: Iterable[ArrayLike] = ()) -> Outline:
         """An outline from one list of (x, y) vertices, and one more for each hole."""
         try:
             rings = [np.array(ring, float) for ring in (polygon, *holes)]
@@ -126,7 +126,7 @@ class Outline:
         return cls((rings[0],), tuple(rings[1:]))
 
     @classmethod
-    def from_mask(cls, mask: Array, tolerance: float = 0.5) -> "Outline":
+    def from_mask(cls, mask: Array, tolerance: float = 0.5) -> Outline:
         """The border of the true pixels, simplified by `tolerance` pixels. An empty mask has no parts."""
         # Tracing at twice the size puts the border within a quarter of a pixel of the pixels' edges.
         left, top, width, height = cv2.boundingRect((mask != 0).astype(np.uint8))
@@ -173,10 +173,10 @@ class Outline:
     def area(self) -> float:
         return sum(map(ring_area, self.parts)) - sum(map(ring_area, self.holes))
 
-    def transformed(self, affine: Affine) -> "Outline":
+    def transformed(self, affine: Affine) -> Outline:
         return Outline(*(tuple(transform(affine, r) for r in rings) for rings in (self.parts, self.holes)))
 
-    def clipped(self, width: int, height: int) -> "Outline":
+    def clipped(self, width: int, height: int) -> Outline:
         """The outline cut to a photo of that size. A ring that lies wholly off the photo is dropped."""
         left, top, across, down = self.box
         if min(left, top) >= 0 and left + across <= width and top + down <= height:
@@ -221,7 +221,7 @@ class Window:
         return self.x - self.size / 2, self.y - self.size / 2, self.size, self.size
 
     @classmethod
-    def around(cls, outline: Outline) -> "Window":
+    def around(cls, outline: Outline) -> Window:
         """The smallest legal window that holds the outline."""
         size = legal_size(max(outline.size, 1))
         return cls(*outline.center, size if size >= outline.size else legal_size(size, 1))

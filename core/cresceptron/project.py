@@ -9,7 +9,7 @@ from itertools import count
 from os import PathLike
 from os.path import realpath
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
+from typing import Any, Concatenate, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -62,13 +62,9 @@ class Lesson:
     reused_planes: int
 
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
-
-def _change(method: Callable[Concatenate["Project", P], T]) -> Callable[Concatenate["Project", P], T]:
+def _change[**P, T](method: Callable[Concatenate[Project, P], T]) -> Callable[Concatenate[Project, P], T]:
     @wraps(method)
-    def changing(self: "Project", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+    def changing(self: Project, /, *arguments: P.args, **keywords: P.kwargs) -> T:
         with self.transaction():
             before = self.state
             result = method(self, *arguments, **keywords)
@@ -120,7 +116,7 @@ class Project:
                 raise
 
     @classmethod
-    def load(cls, path: str | PathLike[str], progress: Progress = silent) -> "Project":
+    def load(cls, path: str | PathLike[str], progress: Progress = silent) -> Project:
         project = cls()
         project._agree(Path(path).absolute(), project_file.load(Path(path), progress))
         return project

@@ -74,7 +74,7 @@ class Scene:
     objects: list[tuple[str, Outline, dict[str, float]]] = field(default_factory=list)
 
     @classmethod
-    def on(cls, backdrop: Array) -> "Scene":
+    def on(cls, backdrop: Array) -> Scene:
         rows = backdrop.shape[1] * SCENE[1] // SCENE[0]
         return cls(cv2.resize(backdrop[:rows], SCENE, interpolation=cv2.INTER_CUBIC))
 

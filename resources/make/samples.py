@@ -155,7 +155,7 @@ def _pooled(names: tuple[str, ...], rows: Iterable[tuple[Gathered, Array, Array,
     columns, numbers, random = [], dict[int, int](), np.random.default_rng(0)
     for suite, known, targets, chances in rows:
         kept, kind = random.random(len(known)) < chances, suite.family in KINDS
-        leanings = np.tile((not kind, kind), (kept.sum(), 1))
+        leanings = np.full((int(kept.sum()), 2), (not kind, kind))
         own = np.full(kept.sum(), numbers.setdefault(id(suite), len(numbers)))
         columns.append((known[kept], targets[kept], suite.weight / chances[kept], leanings, own))
     return Samples(names, *map(np.concatenate, zip(*columns)))

@@ -111,3 +111,19 @@ def test_pytorchs_cpu_build_is_taken_unless_one_is_there(launch, monkeypatch, tm
     ran.clear()
     launch.provide_models()
     assert ran == ["-m cresceptron_app models --download"]
+
+
+def test_gigabytes_of_cuda_are_offered_but_not_taken_unasked(launch, monkeypatch, tmp_path):
+    ran = []
+
+    def record(command, **_):
+        ran.append(" ".join(command[1:]))
+        return subprocess.CompletedProcess(command, "torch" in ran[-1])
+
+    monkeypatch.setattr(subprocess, "run", record)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    (tmp_path / "installed.txt").write_text("digest")
+    with pytest.raises(SystemExit, match=r"(?s)CPU build could not be fetched.*pip install .*torch"):
+        launch.provide_models()
+    assert "--torch-backend cpu" in ran[-1]

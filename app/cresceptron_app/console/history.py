@@ -4,11 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-
-T = TypeVar("T")
 
 MOST_STEPS = 200
 
@@ -45,7 +43,7 @@ class History(QObject):
                 self.future.clear()
                 self.changed.emit()
 
-    def record(self, title: str, put: Callable[[T], None], before: T, after: T) -> None:
+    def record[T](self, title: str, put: Callable[[T], None], before: T, after: T) -> None:
         """Note that an immutable value was replaced."""
         with self.step(title) as step:
             step.swaps.append((put, before, after))

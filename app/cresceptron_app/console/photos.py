@@ -23,7 +23,7 @@ class OpenPhoto:
     span: Span
 
     @classmethod
-    def of(cls, image: Image, name: str, source: Photo | None = None) -> "OpenPhoto":
+    def of(cls, image: Image, name: str, source: Photo | None = None) -> OpenPhoto:
         retina, identity = Retina(image), source.identify(image) if source else Identity(name)
         levels, span = [_for_painting(image)], span_of(image)
         while max(image.shape) > 512 and min(image.shape[:2]) > 1:

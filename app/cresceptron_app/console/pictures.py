@@ -28,7 +28,7 @@ def to_qimage(array: Array) -> QImage:
     return QImage(array.data, width, height, width * channels, FORMATS[channels]).copy()
 
 
-def save_picture(widget: QWidget, session: "Session", name: str) -> None:
+def save_picture(widget: QWidget, session: Session, name: str) -> None:
     """Ask for a file and, unless it holds vectors, for a width. Then write the widget to it as a figure."""
     path = dialogs.save_file(widget, "Save as picture", f"{name}.png", FILTER)
     if path is None:
@@ -58,7 +58,7 @@ def _widths(widget: QWidget) -> tuple[int, int]:
     return 100, LONGEST * widget.width() // max(widget.width(), widget.height())
 
 
-def offer_saving(widget: QWidget, session: "Session", name: str) -> None:
+def offer_saving(widget: QWidget, session: Session, name: str) -> None:
     """Give the widget a right-click menu that saves or copies it as a picture."""
     save, copy = QAction("Save as picture…", widget), QAction("Copy picture", widget)
     save.triggered.connect(lambda: save_picture(widget, session, name))

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,8 +13,6 @@ from cresceptron_app.console.levels import Levels
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.photos import OpenPhoto
 from cresceptron_app.console.worker import Worker
-
-T = TypeVar("T")
 
 Offer = tuple[str, Callable[[], object]]
 """A button beside a message: its text, and what it does."""
@@ -118,7 +115,7 @@ class Session(QObject):
             self._searched, self.search_state = self.state, ready
             self.search_state_changed.emit()
 
-    def change(
+    def change[T](
         self, title: str, edit: Callable[[Project, Progress], T], done: Callable[[T], object] | None = None
     ) -> None:
         """Edit the project on the worker, as one step that can be undone. A failed edit changes nothing."""

@@ -1,7 +1,5 @@
 """Small widgets that several panels use."""
 
-from typing import TypeVar
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
@@ -15,8 +13,6 @@ from PySide6.QtWidgets import (
 )
 
 from cresceptron_app.console import theme
-
-W = TypeVar("W", bound=QWidget)
 
 
 class ElidedLabel(QLabel):
@@ -73,7 +69,7 @@ def dialog_buttons(dialog: QDialog, accept: str = "") -> QDialogButtonBox:
     return buttons
 
 
-def with_tip(widget: W, tip: str) -> W:
+def with_tip[W: QWidget](widget: W, tip: str) -> W:
     widget.setToolTip(theme.tip(tip))
     widget.setAccessibleDescription(tip)
     return widget

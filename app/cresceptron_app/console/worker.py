@@ -9,13 +9,11 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from cresceptron import CresceptronError, Progress
-
-T = TypeVar("T")
 
 REPORT_EVERY = 0.05
 """Seconds between two reports of progress to the window."""
@@ -104,7 +102,7 @@ class Worker(QObject):
     def has(self, key: Hashable) -> bool:
         return any(job.key == key for job in self._live())
 
-    def submit(
+    def submit[T](
         self,
         work: Callable[[Progress], T],
         done: Callable[[T], object] | None = None,

@@ -57,9 +57,9 @@ def object_within(retina: Retina, outline: Outline) -> Outline:
 
 
 def _without_bites(mask: Array, picture: Image) -> Array:
-    """Its convex hull, if that adds little and also runs along edges. A shaded side is often taken for ground.
+    """Its convex hull, if that adds little and also runs along edges.
 
-    The picture has 2 more pixels on every side.
+    A shaded side is often taken for ground. The picture has 2 more pixels on every side.
     """
     edges = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((5, 5))).max(2)[2:-2, 2:-2]
     own, hull = mask.astype(np.uint8), np.zeros(mask.shape, np.uint8)

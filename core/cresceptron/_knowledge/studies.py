@@ -34,7 +34,7 @@ class Accuracy:
     miscount: int = 0
     """The difference between the reported count and the true one, summed over the photos."""
 
-    def __add__(self, other: "Accuracy") -> "Accuracy":
+    def __add__(self, other: Accuracy) -> Accuracy:
         return Accuracy(*(a + b for a, b in zip(astuple(self), astuple(other))))
 
     @property
@@ -65,7 +65,7 @@ class Samples(NamedTuple):
     right: Array
     """Booleans: whether each is one of the photo's objects."""
 
-    def take(self, rows: Array) -> "Samples":
+    def take(self, rows: Array) -> Samples:
         return Samples(*(column[rows] for column in self))
 
 
@@ -100,7 +100,7 @@ class Study:
     def counted(self, findings: list[Finding]) -> list[Finding]:
         return self.counting.counted(findings, self.sheet)
 
-    def relabeled(self, old: str, new: str | None) -> "Study":
+    def relabeled(self, old: str, new: str | None) -> Study:
         """With a class renamed, merged into another or, if there is no `new` name, forgotten."""
         if old not in self.accuracy:
             return self
@@ -127,7 +127,7 @@ class Studies:
     memo: dict[Hashable, object] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, studies: Iterable[Study]) -> "Studies":
+    def of(cls, studies: Iterable[Study]) -> Studies:
         given = tuple(studies)
         older = (replace(s, jpeg=b"", samples=None) if s.jpeg else s for s in given[:-RECENT])
         return cls((*older, *given[-RECENT:]))
@@ -141,10 +141,10 @@ class Studies:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Studies, (self.all,)
 
-    def relabeled(self, old: str, new: str | None) -> "Studies":
+    def relabeled(self, old: str, new: str | None) -> Studies:
         return Studies(tuple(study.relabeled(old, new) for study in self)) if self else self
 
-    def unsampled(self) -> "Studies":
+    def unsampled(self) -> Studies:
         return Studies(tuple(replace(study, samples=None) for study in self)) if self else self
 
     def accuracy(self, last: int | None = None) -> dict[str, Accuracy]:

@@ -9,7 +9,7 @@ from cresceptron.geometry import Box, Outline
 from cresceptron.network import top
 from cresceptron.network.backtracking import Trace
 
-_BY_GAZE: "WeakValueDictionary[int, Detection]" = WeakValueDictionary()
+_BY_GAZE: WeakValueDictionary[int, Detection] = WeakValueDictionary()
 
 
 class Term(NamedTuple):
@@ -89,7 +89,7 @@ class Detection:
         _BY_GAZE[id(self.gaze)] = self
 
     @staticmethod
-    def with_gaze(gaze: Affine) -> "Detection | None":
+    def with_gaze(gaze: Affine) -> Detection | None:
         """The detection, if any, whose `gaze` is this very array."""
         return _BY_GAZE.get(id(gaze))
 

@@ -71,11 +71,11 @@ class Sheets:
             return replace(sheet, photo=photo) if photo.pixels else sheet
         return self._by_pixels.get(photo.pixels) or Sheet(photo)
 
-    def put(self, *changed: Sheet) -> "Sheets":
+    def put(self, *changed: Sheet) -> Sheets:
         """These sheets, with changed ones that `of` gave."""
         return Sheets((self.by_key | {sheet.photo.key: sheet for sheet in changed}).values())
 
-    def renamed(self, old: str, new: str) -> "Sheets":
+    def renamed(self, old: str, new: str) -> Sheets:
         return Sheets(
             replace(
                 sheet, reviews=tuple(replace(r, label=new) if r.label == old else r for r in sheet.reviews)
@@ -83,7 +83,7 @@ class Sheets:
             for sheet in self
         )
 
-    def claimed(self, photo: Identity, detections: Sequence[Detection | Sighting]) -> "Sheets":
+    def claimed(self, photo: Identity, detections: Sequence[Detection | Sighting]) -> Sheets:
         """These sheets, with a photo given any reviews that format 1 knew only by a path, if they fit it."""
         for old in self._unclaimed.get(_name(photo.path), ()) if photo.content else ():
             if _fits(old, photo, detections):

@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,7 +22,6 @@ from cresceptron.network.planes import Network
 from cresceptron.network.settings import Settings
 
 Manifest = dict[str, Any]
-T = TypeVar("T")
 
 FORMAT = 2
 LARGEST_CROP = 2048
@@ -194,7 +193,7 @@ def _number(value: float) -> float:
     return float(value)
 
 
-def _typed(value: object, kind: type[T]) -> T:
+def _typed[T](value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"a {type(value).__name__} stands where a {kind.__name__} belongs")
     return value

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
@@ -12,8 +11,6 @@ from cresceptron._results.sheets import Sheet, Sheets
 from cresceptron._storage.manifest import counting_record, outline_record, review_json
 from cresceptron._support.progress import silent
 from cresceptron.eigenspace import Eigenspaces, Turntable
-
-T = TypeVar("T")
 
 
 def merge(base: State, ours: State, theirs: State) -> State:
@@ -69,7 +66,7 @@ def _renamed(base: State, state: State) -> dict[str, str]:
     return {e.label: now[e.id] for e in base.examples if e.id in now and e.label not in state.classes}
 
 
-def _merged(base: Mapping[str, T], ours: Mapping[str, T], theirs: Mapping[str, T]) -> dict[str, T]:
+def _merged[T](base: Mapping[str, T], ours: Mapping[str, T], theirs: Mapping[str, T]) -> dict[str, T]:
     chosen = {key: theirs if ours.get(key) == base.get(key) else ours for key in {**ours, **theirs}}
     return {key: side[key] for key, side in chosen.items() if key in side}
 

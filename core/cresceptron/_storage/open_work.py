@@ -43,7 +43,7 @@ class OpenWork:
     threshold: float = REPORT_ABOVE
     min_size: float | None = None
 
-    def moved(self, places: Mapping[Path, Path]) -> "OpenWork":
+    def moved(self, places: Mapping[Path, Path]) -> OpenWork:
         """The work, with those of its files at new places."""
         new = {old: replace(old, path=places.get(old.path, old.path)) for old in self.photos}
         searches = {

@@ -10,12 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 uint64 = cast(Callable[[Any], int], numba.uint64)
 int64 = cast(Callable[[Any], int], numba.int64)
@@ -28,17 +26,17 @@ _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^(?:from|import) (cresceptron[\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     return _compiled(function, nogil=True)
 
 
-def brief_kernel(function: Function) -> Function:
+def brief_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that is over in microseconds. Handing the interpreter to another thread would take longer."""
     return _compiled(function, nogil=False)
 
 
-def _compiled(function: Function, nogil: bool) -> Function:
+def _compiled[Function: Callable[..., Any]](function: Function, nogil: bool) -> Function:
     compiled: Any = _compile(nogil=nogil)(function)
     with suppress(RuntimeError):  # With no folder to write in, each run compiles for itself.
         compiled._cache = _Cache(function)

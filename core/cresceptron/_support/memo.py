@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
+from typing import Concatenate, Protocol, cast
 
 
 class HasMemo(Protocol):
@@ -10,12 +10,7 @@ class HasMemo(Protocol):
     def memo(self) -> dict[Hashable, object]: ...
 
 
-Owner = TypeVar("Owner", bound=HasMemo)
-Rest = ParamSpec("Rest")
-Value = TypeVar("Value")
-
-
-def remembered(
+def remembered[Owner: HasMemo, **Rest, Value](
     function: Callable[Concatenate[Owner, Rest], Value],
 ) -> Callable[Concatenate[Owner, Rest], Value]:
     """Cache a function in the `memo` of its first argument. The others must be positional and hashable."""

@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache, partial
 from threading import Lock
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -16,9 +15,6 @@ from cresceptron._support.progress import Progress, silent
 THREADS = min(os.cpu_count() or 1, 4)
 """Chosen: much of the work holds the interpreter, so more threads than four gain nothing."""
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
@@ -26,7 +22,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(THREADS - 1, 1), "cresceptron")
 
 
-def in_parallel(
+def in_parallel[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     progress: Progress = silent,
@@ -56,7 +52,7 @@ def in_parallel(
             future.cancel()
 
 
-def _run_here(work: Callable[[], Result]) -> Future[Result]:
+def _run_here[Result](work: Callable[[], Result]) -> Future[Result]:
     """An error waits for its turn, as it would if another thread had met it."""
     future = Future[Result]()
     try:
@@ -66,7 +62,7 @@ def _run_here(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def meanwhile(work: Callable[[], Result]) -> Callable[[Progress, str], Result]:
+def meanwhile[Result](work: Callable[[], Result]) -> Callable[[Progress, str], Result]:
     """Start some work on another thread. Call what is returned to wait for its result."""
     future = _pool(os.getpid()).submit(work)
 

@@ -25,7 +25,7 @@ class Prompt:
     clicks: tuple[tuple[float, float, bool], ...] = ()
     """Each is x, y, and whether that point belongs to the object."""
 
-    def clicked(self, x: float, y: float, belongs: bool = True) -> "Prompt":
+    def clicked(self, x: float, y: float, belongs: bool = True) -> Prompt:
         return Prompt(self.box, (*self.clicks, (x, y, belongs)))
 
 

@@ -47,14 +47,14 @@ class Appearance:
     @classmethod
     def of(
         cls, turntable: Turntable, vectors: Array, space: Space | None = None, places: Array | None = None
-    ) -> "Appearance":
+    ) -> Appearance:
         """`vectors` is (n, length). By default they are just the taught views, in a space of their own."""
         space = space or Space.fit(vectors, SHARE)
         centered = vectors - space.mean
         places = turntable.layout.places if places is None else places
         return cls(turntable, space, centered @ space.eigenvectors.T, places, (centered**2).sum(1))
 
-    def cut(self, dimensions: int | None) -> "Appearance":
+    def cut(self, dimensions: int | None) -> Appearance:
         """The same in that many dimensions."""
         return replace(self, space=self.space.cut(dimensions)) if dimensions else self
 

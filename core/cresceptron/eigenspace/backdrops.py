@@ -40,12 +40,12 @@ class Backdrop:
     """A PNG. It is transparent where the object hid the backdrop in every view."""
 
     @classmethod
-    def of(cls, picture: Array) -> "Backdrop":
+    def of(cls, picture: Array) -> Backdrop:
         """From RGB or RGBA bytes."""
         return cls(to_png(shrunk(picture, WORKING)))
 
     @classmethod
-    def behind(cls, outline: Outline, pictures: Sequence[Image], progress: Progress = silent) -> "Backdrop":
+    def behind(cls, outline: Outline, pictures: Sequence[Image], progress: Progress = silent) -> Backdrop:
         """Piece the backdrop together from views, given an outline or a box round the object in the first.
 
         Outside the outline it is the first view. Inside, it is what the object uncovers as it turns.
@@ -67,8 +67,8 @@ class Backdrop:
             shown = ~grab(view, hidden, unlike & ~hidden, doubtful)
             uncovered.append(np.ma.array(view[hidden], mask=np.dstack([~shown] * 3)[hidden]))
         samples = np.ma.stack(uncovered).astype(np.float32)  # (views, hidden pixels, 3)
-        usual = np.ma.median(samples, axis=0)  # type: ignore[no-untyped-call]
-        agreeing = (np.abs(samples - usual).max(2) <= _ALIKE).filled(False).sum(0)
+        usual = np.ma.median(samples, axis=0)
+        agreeing = np.ma.filled(np.abs(samples - usual).max(2) <= _ALIKE, False).sum(0)
         layers = np.dstack([first, np.full(hidden.shape, 255, np.uint8)])
         known = agreeing >= np.maximum(0.6 * np.ma.count(samples[..., 0], 0), 2)
         layers[hidden] = np.column_stack([usual.filled(0), 255 * known])

@@ -45,7 +45,7 @@ class Eigenspaces:
             raise CresceptronError(f"there is no method {name!r}: choose from {', '.join(METHODS)}")
         return METHODS[name]
 
-    def with_dimensions(self, dimensions: int | None) -> "Eigenspaces":
+    def with_dimensions(self, dimensions: int | None) -> Eigenspaces:
         """The same objects in that many dimensions. What has been fitted is not fitted again."""
         spaces = replace(self, dimensions=dimensions)
         spaces._models.update({key: model for key, model in self._models.copy().items() if key[2] is None})
@@ -69,17 +69,17 @@ class Eigenspaces:
             raise CresceptronError(f"the project has no turntable object {name!r}")
         return self.objects[self.names.index(name)]
 
-    def with_objects(self, objects: Iterable[Turntable]) -> "Eigenspaces":
+    def with_objects(self, objects: Iterable[Turntable]) -> Eigenspaces:
         """Add the objects. One with a known name replaces the old one."""
         by_name = {turntable.name: turntable for turntable in (*self.objects, *objects)}
         return replace(self, objects=tuple(by_name.values()))
 
-    def without(self, name: str) -> "Eigenspaces":
+    def without(self, name: str) -> Eigenspaces:
         if name not in self.names:
             return self
         return replace(self, objects=tuple(o for o in self.objects if o.name != name))
 
-    def renamed(self, old: str, new: str) -> "Eigenspaces":
+    def renamed(self, old: str, new: str) -> Eigenspaces:
         if old not in self.names or old == new:
             return self
         if new in self.names:
@@ -90,7 +90,7 @@ class Eigenspaces:
             self, objects=tuple(replace(o, name=new) if o.name == old else o for o in self.objects)
         )
 
-    def merged(self, base: "Eigenspaces", theirs: "Eigenspaces") -> "Eigenspaces":
+    def merged(self, base: Eigenspaces, theirs: Eigenspaces) -> Eigenspaces:
         """These objects, with what another writer did since `base`. If both built one name, both stay."""
         before, others = ({o.id: o for o in spaces.objects} for spaces in (base, theirs))
         kept = []
@@ -113,5 +113,5 @@ class Eigenspaces:
         return storage.to_arrays(self.objects, self.dimensions)
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Eigenspaces":
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Eigenspaces:
         return cls(*storage.from_arrays(arrays))

@@ -179,7 +179,7 @@ def _is_ragged(turntable: Turntable) -> bool:
     shares = []
     for mask in turntable.normalized[:: 1 + len(turntable.views) // _SAMPLED, ..., 3]:
         areas = np.bincount(cv2.connectedComponents((mask > 127).view(np.uint8))[1].ravel(), minlength=2)[1:]
-        shares.append(areas.max() / max(areas.sum(), 1))
+        shares.append(areas.max() / max(int(areas.sum()), 1))
     return bool(np.median(shares) < 0.8)
 
 

@@ -88,7 +88,7 @@ class Gaps:
         """Above 0 if the views agree better when the object turns to the right."""
         return sum(ring.usual(-1)[0] - ring.usual(1)[0] for ring in self._rings) / max(len(self._rings), 1)
 
-    def filled(self, fellows: Sequence["Gaps"] = ()) -> DenseViews:
+    def filled(self, fellows: Sequence[Gaps] = ()) -> DenseViews:
         """`fellows` stood on the same turntable. A plain object alone hardly shows which way that turns."""
         if not self._rings:
             return self._taught
@@ -141,10 +141,10 @@ class _Ring:
             self._costs[guess] = float(apart) + self._penalty * (guess.elevation != _ELEVATIONS[0])
         return min((self._costs[guess], guess) for guess in guesses)
 
-    def _body(self, guess: Guess) -> "_Body":
+    def _body(self, guess: Guess) -> _Body:
         return _Body(self.pictures, self.poses, guess.direction, guess.elevation)
 
-    def _turned(self, body: "_Body", bulge: float, shares: Array) -> tuple[Array, Array]:
+    def _turned(self, body: _Body, bulge: float, shares: Array) -> tuple[Array, Array]:
         """Each gap's two views, turned to those shares of the way: twice (gaps, shares, SIDE, SIDE, 4)."""
         before = np.arange(len(self.gaps))
         poses = self.poses[before, None] + np.outer(self.gaps, shares)

@@ -34,7 +34,7 @@ class Axis:
     """Angles are reported from here up, as the user wrote them: 0 to 360, or -180 to 180."""
 
     @classmethod
-    def of(cls, name: str, angles: Array) -> "Axis":
+    def of(cls, name: str, angles: Array) -> Axis:
         low, high = float(angles.min()), float(angles.max())
         lowest = 0 if low >= 0 and high <= 360 else -180 if low >= -180 and high <= 180 else low
         knots = np.unique(_onto_circle(angles, lowest))
@@ -105,7 +105,7 @@ class Layout:
     """(views, axes) unwrapped angles."""
 
     @classmethod
-    def of(cls, name: str, views: Sequence[View]) -> "Layout":
+    def of(cls, name: str, views: Sequence[View]) -> Layout:
         """Raises, naming the files, if views are duplicates or too few."""
 
         def refuse(problem: str, among: Iterable[int]) -> CresceptronError:

@@ -31,7 +31,7 @@ class Manifold:
     @classmethod
     def through(
         cls, points: Array, layout: Layout, places: Array | None = None, akima: bool = True
-    ) -> "Manifold":
+    ) -> Manifold:
         """The manifold through (n, dimensions) points at (n, axes) `places`: by default, the layout's."""
         ticks = _ticks(layout.axes)
         samples = _splines(points, layout.places if places is None else places, layout.axes, ticks, akima)

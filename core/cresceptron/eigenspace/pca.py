@@ -29,7 +29,7 @@ class Space:
     dimensions: int
 
     @classmethod
-    def fit(cls, vectors: Array, share: float, dimensions: int | None = None) -> "Space":
+    def fit(cls, vectors: Array, share: float, dimensions: int | None = None) -> Space:
         """Fit (n, length) vectors, in `dimensions` or the fewest that hold `share` of the variance."""
         mean = vectors.mean(0)
         centered = vectors - mean
@@ -39,7 +39,7 @@ class Space:
         wanted = dimensions or int(np.searchsorted(explained, share)) + 1
         return cls(mean, eigenvectors, explained, min(wanted, len(eigenvectors)))
 
-    def cut(self, dimensions: int) -> "Space":
+    def cut(self, dimensions: int) -> Space:
         return replace(self, dimensions=min(dimensions, len(self.eigenvectors)))
 
     @property

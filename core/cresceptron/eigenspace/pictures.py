@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -15,9 +14,6 @@ from cresceptron.eigenspace.segmentation import Cutter, cut_with, reduced
 from cresceptron.eigenspace.views import Shot
 from cresceptron.formats.images import read_layers
 from cresceptron.formats.photos import Photo
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _CHUNK = 8
 """Chosen: a view is read so fast that a thread should take several at a time."""
@@ -50,7 +46,7 @@ def to_png(picture: Array) -> bytes:
     return cv2.imencode(".png", cv2.cvtColor(picture, order))[1].tobytes()
 
 
-def each(
+def each[T, R](
     work: Callable[[T], R], items: Sequence[T], progress: Progress, doing: str
 ) -> Iterator[R | CresceptronError]:
     """Each item's result or error, in order, from a few threads."""

@@ -34,7 +34,7 @@ class Turntable:
     def gaps(self) -> Gaps:
         return Gaps(self.normalized, self.layout, self.cropped)
 
-    def with_views(self, numbers: Sequence[int]) -> "Turntable":
+    def with_views(self, numbers: Sequence[int]) -> Turntable:
         """The object with only those of its views. Raises if they are too few."""
         views = tuple(self.views[number] for number in numbers)
         return replace(

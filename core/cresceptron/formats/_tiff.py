@@ -48,7 +48,7 @@ class Tiff:
     def __init__(self, file: BinaryIO, name: str) -> None:
         self._name, self._lock = name, threading.Lock()
         self._tiff = TiffFile(file, name="picture.tif", _multifile=False)
-        every: list[Any] = self._tiff.series
+        every: list[Any] = list(self._tiff.series)
         full_size = [series for series in every if not series.keyframe.is_reduced] or every
         self._frames = [(series, pages) for series in full_size for pages in self._frames_of(series)]
         if not self._frames:

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple, TypeVar, Unpack
+from typing import NamedTuple, Unpack
 
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
@@ -18,8 +18,6 @@ from cresceptron.formats.export import Exporter, Outputs
 from cresceptron.formats.photos import Photo
 from cresceptron.project import Project
 from cresceptron.tracking import WEAKEST, Tracker
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def recognize_all(
     search_every: int | None = None,
     progress: Progress = silent,
     **keywords: Unpack[SearchKeywords],
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Yield each photo's outcome once it is exported. A cancel or `close()` keeps what is finished.
 
     The objects in a video are tracked, unless `track` is false or attention is not automatic.
@@ -96,7 +94,7 @@ def export_all(
     detect: Detector,
     progress: Progress = silent,
     tracking: Tracking | None = None,
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """The loop of `recognize_all`, for a caller that has some photos' detections already."""
     state = project.state
     videos = {photo.in_video and photo.path for photo in photos}
@@ -151,7 +149,7 @@ def _read(photo: Photo) -> tuple[_Read, float | None]:
     return _Read(photo, image, photo.identify(image)), photo.seconds
 
 
-def decoded_ahead(readers: Sequence[Callable[[], T]]) -> Iterator[Future[T]]:
+def decoded_ahead[T](readers: Sequence[Callable[[], T]]) -> Iterator[Future[T]]:
     """Each picture in turn, with the next one being decoded while the caller works."""
     with ThreadPoolExecutor(1, "decoder") as decoder:
         coming = [decoder.submit(read) for read in readers[:1]]

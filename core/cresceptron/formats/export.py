@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -30,8 +30,6 @@ from cresceptron._support.arrays import Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron.formats.photos import Photo
 from cresceptron.tracking import Line
-
-T = TypeVar("T")
 
 _MEASURED = (
     *("object_area", "perimeter", "length", "object_width", "equivalent_diameter", "mean_intensity", "unit"),
@@ -145,7 +143,7 @@ class Exporter:
         if problems:
             raise CresceptronError("; ".join(problems))
 
-    def _open(self, writer: AbstractContextManager[T]) -> T:
+    def _open[T](self, writer: AbstractContextManager[T]) -> T:
         self._files.append(file := ExitStack())
         return file.enter_context(writer)
 

@@ -51,7 +51,7 @@ class Photo:
         return f"{self.path}{_frame_mark(self.frame)}"
 
     @classmethod
-    def from_key(cls, key: str) -> "Photo":
+    def from_key(cls, key: str) -> Photo:
         path, _, frame = key.rpartition("#")
         return (
             cls(Path(path), int(frame))

@@ -42,7 +42,7 @@ class Trace:
         self._network, self._exemplar, self._gaze = network, network.exemplars[exemplar], gaze
         self._values, self._moves = response.values.astype(np.float16), response.moves.astype(np.int8)
 
-    def moved(self, move: Affine) -> "Trace":
+    def moved(self, move: Affine) -> Trace:
         """The same response, for an object that has since moved so on the photo."""
         moved = copy(self)
         moved._gaze = move @ self._gaze

@@ -53,7 +53,7 @@ class Circuit:
         self._first = _first_level_taps(settings, leaves, weights[ENTRIES[1]])
 
     @classmethod
-    def of(cls, network: Network, plane: int) -> "Circuit":
+    def of(cls, network: Network, plane: int) -> Circuit:
         """The circuit under a plane of level 6."""
         tree = network.tree(6, plane)
         weights = np.concatenate([tree[level][1] for level in reversed(LEVELS)])

@@ -21,7 +21,7 @@ def dead_leaves(random: np.random.Generator, side: int) -> Image:
         leaf = (
             random.uniform(0, 2 * side, 2).tolist(),
             (2 * size * random.uniform(0.3, 2, 2)).tolist(),
-            angle,
+            float(angle),
         )
         color = (random.normal(128, 40) + random.normal(0, 12, 3)).tolist()
         if random.random() < 0.5:

@@ -1,5 +1,6 @@
 """Learning: the network grows a plane for each significant pattern that is new, and reuses the rest."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -122,7 +123,7 @@ def grow(network: Network, lessons: Sequence[Patterns]) -> tuple[tuple[Level, ..
 
 
 def _unit(weights: Array) -> Array:
-    rows = weights.reshape(len(weights), np.prod(weights.shape[1:]))
+    rows = weights.reshape(len(weights), math.prod(weights.shape[1:]))
     unit: Array = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
     return unit
 

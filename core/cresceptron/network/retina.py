@@ -12,7 +12,6 @@ from cresceptron._support.errors import CresceptronError
 from cresceptron._support.kernels import brief_kernel
 from cresceptron.geometry import FOVEA, magnification, scaling, warp
 
-
 OCTAVES = 10
 """Every photo has as many, so that a kernel is compiled for them once."""
 

@@ -105,13 +105,13 @@ class Calibration(NamedTuple):
     """Also weighs the rest of the photo. Its response is the confidence."""
 
     @classmethod
-    def from_json(cls, text: str) -> "Calibration":
+    def from_json(cls, text: str) -> Calibration:
         def node(curves: list[Any], threshold: float) -> Node:
             return Node(tuple(Curve(c[0], c[1], c[2], tuple(c[3]), c[4]) for c in curves), threshold)
 
         return cls(*({name: node(**own) for name, own in plane.items()} for plane in json.loads(text)))
 
-    def raised(self, by: float) -> "Calibration":
+    def raised(self, by: float) -> Calibration:
         """With a higher threshold for the verdict."""
         return self._replace(
             verdict={name: Node(n.curves, n.threshold + by) for name, n in self.verdict.items()}

@@ -64,8 +64,8 @@ class Follower:
         )
         response = np.fft.irfft2(correlation * _WANTED)
         row, column = np.unravel_index((response * _PRIOR).argmax(), response.shape)
-        x = _AWAY[column] + _summit(*response[row].take(range(column - 1, column + 2), mode="wrap"))
-        y = _AWAY[row] + _summit(*response[:, column].take(range(row - 1, row + 2), mode="wrap"))
+        x = float(_AWAY[column]) + _summit(*response[row].take(range(column - 1, column + 2), mode="wrap"))
+        y = float(_AWAY[row]) + _summit(*response[:, column].take(range(row - 1, row + 2), mode="wrap"))
         place = expected @ scaling(1, x, y)
         likeness = self._cosine(frame.features(place), self._look)
         for step in ((0, _ZOOM), (_TURN, 0)):

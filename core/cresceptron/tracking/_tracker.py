@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, takewhile
-from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
@@ -17,8 +16,6 @@ from cresceptron.geometry import box_iou, box_overlap
 from cresceptron.tracking import _matching
 from cresceptron.tracking._features import Frame
 from cresceptron.tracking._track import SURE, Track
-
-T = TypeVar("T")
 
 WEAKEST = 0.1
 """A search should report down to this confidence. A weak detection starts no track, but keeps one going."""
@@ -49,7 +46,7 @@ _SKETCH, _SUDDEN = (64, 48), 30
 
 
 @dataclass(eq=False)
-class _Held(Generic[T]):
+class _Held[T]:
     """A frame whose objects may still change."""
 
     key: T
@@ -58,7 +55,7 @@ class _Held(Generic[T]):
     objects: dict[Track, Detection] = field(default_factory=dict)
 
 
-class Tracker(Generic[T]):
+class Tracker[T]:
     """Takes a video's frames in order, each with any key of the caller's, and gives back each one's objects.
 
     A frame comes back a little later, because an object that a search finds is also followed back through

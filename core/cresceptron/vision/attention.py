@@ -105,9 +105,10 @@ class _Attention:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds, patience = self.search, kinds_of(self.search.state).of, float(most)
 
-        def standing(each: Suggestion, place: tuple[float, ...] = ()) -> int:
-            about = kinds[each.exemplar], source, each.promise
-            return _standing(self._places[: self._count], self._masks, *place or (*each.center, each.size), *about)
+        def standing(each: Suggestion, place: tuple[float, float, float] | None = None) -> int:
+            x, y, size = place or (*each.center, each.size)
+            known = self._places[: self._count]
+            return _standing(known, self._masks, x, y, size, kinds[each.exemplar], source, each.promise)
 
         put_off: list[Suggestion] = []
         while patience > 0:
@@ -145,7 +146,7 @@ class _Attention:
 
 
 def _apart(waiting: Iterator[Suggestion], count: int) -> tuple[list[Suggestion], list[Suggestion]]:
-    """The next few suggestions, and those passed over for sharing a place with one: its look may settle them."""
+    """The next few suggestions, and those put off because the look at one of these may settle them."""
     batch, put_off, places = list[Suggestion](), list[Suggestion](), np.empty((count, 3))
     for each in waiting:
         if len(put_off) < 2 * count and _is_taken(places[: len(batch)], *each.center, each.size):

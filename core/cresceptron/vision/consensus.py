@@ -23,7 +23,9 @@ _WIDE = (FINE + 2) * CELL
 def template_scores(state: State, index: int, retina: Retina, gaze: Affine) -> list[float]:
     """How well an exemplar's two upright templates fit what is seen through a window."""
     weights, offsets, to_fovea = templates_for(state, index)
-    return cast(list[float], (weights @ cells(retina.view(gaze @ to_fovea, _WIDE, _WIDE)).ravel() - offsets).tolist())
+    return cast(
+        list[float], (weights @ cells(retina.view(gaze @ to_fovea, _WIDE, _WIDE)).ravel() - offsets).tolist()
+    )
 
 
 def templates_for(state: State, index: int) -> tuple[Array, Array, Affine]:
@@ -36,8 +38,14 @@ def templates_for(state: State, index: int) -> tuple[Array, Array, Affine]:
         own = templates_of(imprint)
         view, both = own.from_fovea[:1], np.array([own.fine[0]] * 2)
         if kin:
-            gazes = [(index, scaling(1, imprint.margin, imprint.margin)), *((n, matched(state, index, n)[1]) for n in kin)]
-            seen = [mean_cells([Retina(exemplars[n].imprint.picture)], gaze @ np.linalg.inv(view), FINE) for n, gaze in gazes]
+            gazes = [
+                (index, scaling(1, imprint.margin, imprint.margin)),
+                *((n, matched(state, index, n)[1]) for n in kin),
+            ]
+            seen = [
+                mean_cells([Retina(exemplars[n].imprint.picture)], gaze @ np.linalg.inv(view), FINE)
+                for n, gaze in gazes
+            ]
             both[1:] = weights_for(np.mean(seen, 0), depths(imprint, view, FINE))
         weights = np.pad(both.transpose(0, 3, 1, 2), ((0, 0), (0, 0), (1, 1), (1, 1))).reshape(2, -1)
         offsets = (both * statistics()["cell_mean"]).sum((1, 2, 3))

@@ -50,7 +50,7 @@ class Field(NamedTuple):
     """Whether the project has only one class, so that there can be no rival."""
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate], kinds: Kinds) -> "Field":
+    def of(cls, candidates: Sequence[Candidate], kinds: Kinds) -> Field:
         seen, own = [each.appearance for each in candidates], kinds.of[[c.look.exemplar for c in candidates]]
         frames = np.array([each.frame for each in seen])
         return cls(

@@ -21,7 +21,17 @@ from cresceptron.vision.fixation import Look
 from cresceptron.vision.reference import PROBES, Kinds, Reference, kinds_of, reference_of
 
 NAMES = (
-    *("response", "shape", "template", "kin template", "straying", "distortion", "turn", "mirroring", "prominence"),
+    *(
+        "response",
+        "shape",
+        "template",
+        "kin template",
+        "straying",
+        "distortion",
+        "turn",
+        "mirroring",
+        "prominence",
+    ),
     *("shading", "hue layout", "cut off"),
     *("border", "border change", "gaps", "clarity change", "separation", "blending in"),
     *("silhouette", "worst misfit", "silhouette angle"),
@@ -81,7 +91,15 @@ def examine(
     else:
         start = region, 0.7 * pixel, 0.005
     ring, pose, misfit, seen, measured, compared = _measured(
-        retina.octaves, *start, state.settings.design.screened, look.fitted, pixel, own, gray, kinds, look.exemplar
+        retina.octaves,
+        *start,
+        state.settings.design.screened,
+        look.fitted,
+        pixel,
+        own,
+        gray,
+        kinds,
+        look.exemplar,
     )
     (a, b, _), (c, d, _), _ = look.fitted.tolist()
     alike = kinds.alike[kinds.of[look.exemplar]]

@@ -22,7 +22,7 @@ PROBES = 3
 """Pixels between the points at which colors are compared. Chosen: about as far as a part may stray."""
 
 FIRST = 4
-"""A kind's examples are compared with so many of its first ones. Chosen: it bounds the cost of a large class."""
+"""A kind's examples are compared with so many of its first ones. Chosen: it bounds a large class's cost."""
 
 
 class Reference(NamedTuple):

@@ -61,7 +61,9 @@ def suggested(search: Search, members: Array, ring: Points) -> Suggestion:
     kinds = kinds_of(search.state)
     scores, (x, y, size) = _resemblance(search.retina.octaves, ring, members, kinds.vectors, kinds.figures)
     best = members[np.argsort(-scores, kind="stable")[:3]].tolist()
-    return Suggestion(best[0], (x, y), size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring)
+    return Suggestion(
+        best[0], (x, y), size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring
+    )
 
 
 @kernel

@@ -110,7 +110,9 @@ def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> A
     near = np.maximum([step - 1, step, step + 1], first_steps.min())
     edges, tints = zip(*(grid_of(retina, each) for each in near.tolist()))
     starts = np.column_stack([templates[best], places])
-    peaks = climb(starts, edges, tints, SIZE_RATIO**-near, bank.fine, bank.colors, bank.allowed.ravel(), not retina.gray)
+    peaks = climb(
+        starts, edges, tints, SIZE_RATIO**-near, bank.fine, bank.colors, bank.allowed.ravel(), not retina.gray
+    )
     peaks[:, 4] = near[peaks[:, 4].astype(int)]
     return peaks[peaks[:, 0] > 0]
 

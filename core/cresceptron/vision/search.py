@@ -41,7 +41,7 @@ class Search:
     """With a point, how many pixels round it are searched, beyond the windows that hold it."""
 
     @classmethod
-    def of(cls, state: State, retina: Retina, options: SearchOptions) -> "Search":
+    def of(cls, state: State, retina: Retina, options: SearchOptions) -> Search:
         side = max(retina.height, retina.width)
         smallest, floor = _least_sizes(state, side, options)
         return cls(state, retina, options, smallest, floor, LARGEST * side, 4 * float(smallest.min()))

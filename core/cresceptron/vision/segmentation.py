@@ -79,7 +79,9 @@ def _refined(retina: Retina, gaze: Affine, outline: Outline, taught: Outline) ->
     zoom = ZOOM * min(1, 80 / outline.size)
     to_fovea = scaling(1 / zoom, left - BAND, top - BAND)
     columns, rows = (round((side + 2 * BAND) * zoom) for side in (width, height))
-    mask, expected = (each.transformed(np.linalg.inv(to_fovea)).mask(rows, columns) for each in (outline, taught))
+    mask, expected = (
+        each.transformed(np.linalg.inv(to_fovea)).mask(rows, columns) for each in (outline, taught)
+    )
     depth = (1 - TAUGHT) * _depth(mask) + TAUGHT * _depth(expected).clip(-rows, rows)
     odds = figure(retina.view(gaze @ to_fovea, columns, rows), depth, STIFFNESS / zoom)
     found, area = Outline.from_mask(odds > 0, tolerance=0.7), np.count_nonzero(mask)

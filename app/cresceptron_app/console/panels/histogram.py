@@ -22,7 +22,7 @@ class Bars:
     """For each value, its bar."""
 
     @classmethod
-    def of(cls, values: Array, labels: Array) -> "Bars":
+    def of(cls, values: Array, labels: Array) -> Bars:
         number = int(np.clip(2 * np.sqrt(len(values)), 5, MOST_BARS))
         low, high = float(values.min()), float(values.max())
         slack = (abs(low) or 1) / 20 if high - low <= 1e-9 * abs(high) else 0

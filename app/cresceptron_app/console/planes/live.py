@@ -1,7 +1,6 @@
 """Views that follow the session: what they show is computed on the worker, and only while they are seen."""
 
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
 from weakref import ReferenceType, ref
 
 from PySide6.QtCore import Signal
@@ -13,10 +12,8 @@ from cresceptron_app.console import pictures, theme
 from cresceptron_app.console.marks import Mark
 from cresceptron_app.console.planes.snapshot import Snapshot, SnapshotCache
 
-T = TypeVar("T")
 
-
-class LiveView(QWidget, Generic[T]):
+class LiveView[T](QWidget):
     """A subclass fills `body`, and says what to compute (`job`) and how to show it (`present`)."""
 
     plane_chosen = Signal(int, int)

@@ -37,7 +37,7 @@ class Draft:
     def rings(self) -> tuple[Points, ...]:
         return self.outline.rings if self.outline else ()
 
-    def closed(self) -> "Draft":
+    def closed(self) -> Draft:
         ring = np.array(self.path, float)
         if self.outline:
             return replace(self, outline=Outline(self.outline.parts, (*self.outline.holes, ring)), path=())
@@ -55,19 +55,19 @@ class Draft:
             distances.append(np.hypot(*(offset - share[:, None] * along).T))
         return _nearest(distances, reach)
 
-    def moved(self, vertex: Vertex, point: Point) -> "Draft":
+    def moved(self, vertex: Vertex, point: Point) -> Draft:
         ring = self.rings[vertex[0]].copy()
         ring[vertex[1]] = point
         return self._with_ring(vertex[0], ring)
 
-    def inserted(self, vertex: Vertex, point: Point) -> "Draft":
+    def inserted(self, vertex: Vertex, point: Point) -> Draft:
         return self._with_ring(vertex[0], np.insert(self.rings[vertex[0]], vertex[1], point, axis=0))
 
-    def removed(self, vertex: Vertex) -> "Draft":
+    def removed(self, vertex: Vertex) -> Draft:
         """Without that vertex; a triangle goes altogether."""
         return self._with_ring(vertex[0], np.delete(self.rings[vertex[0]], vertex[1], axis=0))
 
-    def _with_ring(self, number: int, ring: Points) -> "Draft":
+    def _with_ring(self, number: int, ring: Points) -> Draft:
         assert self.outline
         rings = [*self.rings[:number], ring, *self.rings[number + 1 :]]
         split = len(self.outline.parts)

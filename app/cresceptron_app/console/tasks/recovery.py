@@ -58,7 +58,7 @@ class Recovery(QObject):
             try:
                 lock.acquire(blocking=False)
                 origin = json.loads(work.with_name(ORIGIN).read_bytes())
-            except (Timeout, OSError, ValueError):
+            except Timeout, OSError, ValueError:
                 continue
             name = f"“{Path(origin['path']).stem}”" if origin["path"] else "an untitled project"
             when = time.strftime("%d %B at %H:%M", time.localtime(work.stat().st_mtime))

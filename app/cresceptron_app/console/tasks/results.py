@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -25,8 +24,6 @@ from cresceptron.eigenspace import object_id
 from cresceptron.geometry import Outline, Window, box_iou
 from cresceptron_app.console.session import Session
 from cresceptron_app.console.tasks.draft import Point
-
-T = TypeVar("T", bound=Detection | Sighting)
 
 
 class Style(Enum):
@@ -256,7 +253,7 @@ class Results(QObject):
             (f for f in self.findings if f.detection and f.detection.outline is detection.outline), None
         )
 
-    def _relabeled(self, detections: Iterable[T]) -> list[T]:
+    def _relabeled[T: Detection | Sighting](self, detections: Iterable[T]) -> list[T]:
         """Older results under today's names, less those whose example was forgotten."""
         return [
             found if found.label == label else replace(found, label=label)

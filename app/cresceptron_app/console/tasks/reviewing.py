@@ -41,7 +41,7 @@ class Judgment(NamedTuple):
     outline: Outline | None = None
 
     @classmethod
-    def keeping(cls, photo: Identity, finding: Finding, label: str | None = None) -> "Judgment":
+    def keeping(cls, photo: Identity, finding: Finding, label: str | None = None) -> Judgment:
         """Accept an object, under its own label or another."""
         unchanged = label in (None, finding.label) and finding.verdict != "corrected"
         return cls(photo, finding, "accepted" if unchanged else "corrected", label)

@@ -58,7 +58,7 @@ def place_of(frame: Array) -> tuple[float, float, float]:
 
 @brief_kernel
 def figures_of(appearance: Appearance, pixel: float) -> tuple[float, float, float, float]:
-    """The logarithm of its size in pixels of this length, its elongation, its spread, and that of its roughness."""
+    """Its size times `pixel`, its elongation, its spread and its roughness, all as logarithms."""
     size = math.log(appearance.area * pixel**2) / 2
     return size, appearance.elongation, appearance.spread, math.log(appearance.roughness + 1)
 
@@ -190,7 +190,9 @@ def describe(octaves: Octaves, ring: Points) -> Appearance:
         math.log(ratio + math.sqrt(max(ratio**2 - 1, 0))),
         math.log(4 * math.pi * math.sqrt(det) / (count + 1)),
     )
-    return Appearance(vector, mask, frame, max(count, 1) * frame[2] ** 2, elongation, spread, blending * 1.0, roughness)
+    return Appearance(
+        vector, mask, frame, max(count, 1) * frame[2] ** 2, elongation, spread, blending * 1.0, roughness
+    )
 
 
 @kernel

@@ -17,7 +17,7 @@ _RADII = 0.5, 1.0, 1.5
 
 @brief_kernel
 def colors_at(octaves: Octaves, gaze: Affine, points: Points, apart: float) -> Array:
-    """(n, 4): the colors at points of the fovea, then 1 if on the photo, where they are `apart` pixels apart."""
+    """(n, 4): the colors at points of the fovea, then 1 if on the photo. They lie `apart` pixels apart."""
     image, zoom = octave_of(octaves, apart)
     colors = np.empty((len(points), 4), np.float32)
     for n in range(len(points)):

@@ -81,7 +81,7 @@ def _seen(example: Example, outline: Outline) -> Patches:
         outline = traced if traceable > TRUSTED else outline
     elif traced.parts:
         own, other = (each.mask(retina.height, retina.width) for each in (outline, traced))
-        traceable = float((own & other).sum() / max((own | other).sum(), 1))
+        traceable = float((own & other).sum() / max(int((own | other).sum()), 1))
     rows, ground = [], []
     for number, (span, side, turn) in enumerate(VIEWS):
         to_crop = (

@@ -91,7 +91,7 @@ class PatchPlanes:
     """(kinds, LENGTH): each gives about 1 for its kind's patches, and 0 for all others."""
     kinship: Array
     """(kinds,): how alike its examples are as wholes; NaN if it has one."""
-    responses: "WeakKeyDictionary[Retina, Any]" = field(default_factory=WeakKeyDictionary)
+    responses: WeakKeyDictionary[Retina, Any] = field(default_factory=WeakKeyDictionary)
 
 
 @remembered

@@ -11,7 +11,7 @@ from cresceptron.vision._screening.templates import COARSE, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import TURN
 
 TINT = 1.5
-"""How fast a coarse score falls with the squared distance between the tints of a window and of the example."""
+"""How fast a coarse score falls with the squared distance between a window's tint and the example's."""
 
 HUES = -2.5, 0.8
 """What a climb's score gains from that distance itself, and from the correlation of the tints' layouts.
@@ -137,7 +137,14 @@ def fine_score(cells: Array, columns: int, weights: Array, template: int, x: int
 
 @kernel
 def climb(
-    peaks: Array, edges: Array, tints: Array, pixels: Array, fine: Array, colors: Array, allowed: Array, hued: bool
+    peaks: Array,
+    edges: Array,
+    tints: Array,
+    pixels: Array,
+    fine: Array,
+    colors: Array,
+    allowed: Array,
+    hued: bool,
 ) -> Array:
     """From each (template, x, y) on the photo, to the best fine view, size and place near it.
 
@@ -191,7 +198,9 @@ def climb(
                 shifts[axis] = 0
                 best, column, row = max(before, after), column + step * dx, row + step * dy
         if best > WEAK:
-            distance, layout = _compare_tints(tints[size], column, row, colors, template) if hued else (0.0, 0.0)
+            distance, layout = (
+                _compare_tints(tints[size], column, row, colors, template) if hued else (0.0, 0.0)
+            )
             cell = pixels[size] * CELL
             found[n, 0] = best + gain + HUES[0] * math.sqrt(distance) + HUES[1] * layout
             found[n, 1], found[n, 4] = template, size

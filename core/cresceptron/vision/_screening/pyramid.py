@@ -23,7 +23,7 @@ PAD = 8
 """Empty cells round a grid. Chosen: room for a template whose middle is just off the photo."""
 
 LEVELS = 28
-"""A grid holds its edges as bytes, with this many steps to 1. Chosen: rounding moves a score by about 0.06."""
+"""A grid holds its edges as bytes, with this many steps to 1. Chosen: rounding moves a score by 0.05."""
 
 BLOCK = 128
 """Cells to the side of a block that is made at once. Chosen: a click in a huge photo needs only a few."""
@@ -89,7 +89,9 @@ def fill(retina: Retina, step: int, left: int, top: int) -> None:
 
 
 @kernel
-def _store(edges: Array, colors: Array, mean: Array, to_edges: Array, to_tints: Array, x: int, y: int) -> None:
+def _store(
+    edges: Array, colors: Array, mean: Array, to_edges: Array, to_tints: Array, x: int, y: int
+) -> None:
     """Copy planes, without their outermost cells, into a grid's arrays from this column and row."""
     for row in range(edges.shape[1] - 2):
         for column in range(edges.shape[2] - 2):

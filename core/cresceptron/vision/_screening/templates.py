@@ -84,13 +84,19 @@ def templates_of(imprint: Imprint) -> Templates:
 def _on_grounds(imprint: Imprint) -> list[Retina]:
     """The example's picture, and as often the object on plain grounds.
 
-    A template of the picture alone would hold its clutter, and lack the border where the ground is like the object.
+    A template of the picture alone holds its clutter, and lacks the border wherever the ground is like
+    the object.
     """
     own, picture = Retina(imprint.picture), imprint.picture
     if reference_of(imprint).firmness > TRACED:
         return [own]
-    depth = depth_inside(imprint.outline.transformed(scaling(1, imprint.margin, imprint.margin)), len(picture), 1)
-    rim, cover = picture[(depth >= min(0, depth.max())) & (depth < 3)].mean(0), np.clip(depth + 0.5, 0, 1)[..., None]
+    depth = depth_inside(
+        imprint.outline.transformed(scaling(1, imprint.margin, imprint.margin)), len(picture), 1
+    )
+    rim, cover = (
+        picture[(depth >= min(0, depth.max())) & (depth < 3)].mean(0),
+        np.clip(depth + 0.5, 0, 1)[..., None],
+    )
     light, dark = (
         Retina((picture * cover + ground * (1 - cover)).clip(0, 255).astype(np.uint8))
         for ground in (rim + CONTRAST, rim - CONTRAST)
@@ -115,15 +121,21 @@ def mean_cells(pictures: list[Retina], to_picture: Array, side: int) -> Array:
     """
     wide = (side + 2) * CELL
     shaken = list(zip(cycle(pictures), _shakes(wide)))
-    strip = cv2.vconcat([each.view(view @ shake, wide, wide) for view in to_picture for each, shake in shaken])
-    grids = np.concatenate([cells(strip), tints(strip)]).reshape(PLANES + 2, -1, len(shaken), side + 2, side + 2)
+    strip = cv2.vconcat(
+        [each.view(view @ shake, wide, wide) for view in to_picture for each, shake in shaken]
+    )
+    grids = np.concatenate([cells(strip), tints(strip)]).reshape(
+        PLANES + 2, -1, len(shaken), side + 2, side + 2
+    )
     return np.asarray(grids.mean(2)[:, :, 1:-1, 1:-1].transpose(1, 2, 3, 0))
 
 
 def depths(imprint: Imprint, views: Array, side: int) -> Array:
     """(n, side, side, 1): how far inside the example's outline each cell of some views lies."""
     to_cells = scaling(1, side * CELL / 2, side * CELL / 2) @ views
-    return np.array([depth_inside(imprint.outline.transformed(view), side, CELL) for view in to_cells])[..., None]
+    return np.array([depth_inside(imprint.outline.transformed(view), side, CELL) for view in to_cells])[
+        ..., None
+    ]
 
 
 def weights_for(mean: Array, depth: Array) -> Array:
@@ -158,9 +170,10 @@ def covariance(side: int) -> Array:
 def _whiten(seen: Array, used: Array, matrix: Array) -> Array:
     """For each row, the weights on its `used` numbers that best tell it from natural photos.
 
-    With their covariance `matrix`, they solve matrix × weights = seen. Conjugate gradients do that for all rows at once.
+    They solve matrix × weights = seen, where that is the covariance. Conjugate gradients do it for all rows
+    at once.
     """
-    residual = seen.astype(np.float32)
+    residual: Array = seen.astype(np.float32)
     weights, direction = np.zeros_like(residual), residual.copy()
     for _ in range(10):
         pushed = direction @ matrix * used
