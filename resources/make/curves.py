@@ -20,7 +20,11 @@ GUIDED = 0.4
 """The share of the cost in which each node answers alone for its own suites. It keeps their meanings."""
 
 OFFSETS = 0.01
-LEVEL = True
+"""While fitting, a suite may have an offset of its own, at this cost. It is a random intercept.
+
+Without it, curves are bent to tell easy suites from hard ones, and rank the candidates of a new one badly.
+Chosen on left-out suites.
+"""
 
 SLIGHT = 0.05
 """A curve that moves the drive by less than this is dropped."""
@@ -47,7 +51,7 @@ class Samples(NamedTuple):
     leanings: Array
     """(samples, nodes): booleans, true for the node that a sample's suite starts by teaching."""
     suites: Array
-    """The number of each one's suite."""
+    """The number of each one's offset, or 0 if it has none."""
 
 
 def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plane:
@@ -63,6 +67,7 @@ def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plan
     trusts = np.array([[shape.trust] for shape in shapes])
     taught, count = weights * samples.leanings.T, len(nodes) * design.shape[1]
     scales = 1 / np.sqrt(np.bincount(samples.suites, weights) + 1e-6)
+    scales[0] = 0
 
     def cost(flat: Array, guided: float) -> tuple[float, Array]:
         steps, offsets = flat[:count].reshape(len(nodes), -1), flat[count:]
@@ -89,14 +94,8 @@ def fit(samples: Samples, shapes: Sequence[Shape], nodes: Sequence[str]) -> Plan
     flat, bounds = np.zeros(count + len(scales)), bounds + [(None, None)] * len(scales)
     for guided in 1, GUIDED:
         flat = minimize(cost, flat, (guided,), "L-BFGS-B", True, bounds=bounds, options={"maxiter": 150}).x
-    if LEVEL:
-        free = [*[False] * len(slopes), True] * len(nodes)
-        flat[count:] = 0
-        bounds = [b if f else (x, x) for b, f, x in zip(bounds, free + [False] * len(scales), flat)]
-        flat = minimize(cost, flat, (GUIDED,), "L-BFGS-B", True, bounds=bounds, options={"maxiter": 60}).x
-    flat = flat[:count]
     plane = {}
-    for name, steps in zip(nodes, flat.reshape(len(nodes), -1)):
+    for name, steps in zip(nodes, flat[:count].reshape(len(nodes), -1)):
         curves = map(_curve, shapes, spans, middles, steps[:-1].reshape(-1, KNOTS))
         telling = tuple(curve for curve in curves if np.ptp(curve.heights) > SLIGHT)
         plane[name] = Node(telling, round(float(means @ steps[:-1] - steps[-1]), 3))

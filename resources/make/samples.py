@@ -76,9 +76,10 @@ MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(
 Fitted, it would make every crisp object suspect. The fit skips what it decides.
 """
 
-LONE = top.Curve("lone", 0, 1, (*np.linspace(0, -0.5, top.KNOTS).tolist(), 0))
-"""Chosen, for the second node: a mere likeness to one example is not enough, unless the photo
-holds more of its kind.
+LONE = top.Curve("company", 0, 2, (-1.2, -0.7, 0, 0.4, 0.8, 1.1, 1.3, 1.4, 1.5, 0), "one example")
+"""Chosen, for the second node: a mere likeness to one example is not enough, but a crowd of them is.
+
+The fit cannot learn it, since a suite's offset takes up what all of its finds share.
 """
 
 
@@ -114,6 +115,8 @@ class Gathered(NamedTuple):
     weight: float
     """Of each candidate."""
     photos: list[Photo]
+    offset: str
+    """Its name, if it has one of `curves.OFFSETS`. A drawn suite has none, so it says how sure to be."""
 
 
 @single_threaded_blas()
@@ -138,7 +141,7 @@ def gather(suite: Suite, preset: str) -> Gathered:
                 ]
             photos.append(Photo(Field.of(candidates, kinds_of(state)), overlaps))
     weight = WORTH[suite.group] / max(len(suite.truth["annotations"]), len(suite.photos))
-    return Gathered(suite.name.split()[0], weight, photos)
+    return Gathered(suite.name.split()[0], weight, photos, "" if suite.group == "drawn" else suite.name)
 
 
 def hits(overlaps: Array) -> Array:
@@ -152,11 +155,11 @@ def hits(overlaps: Array) -> Array:
 
 def _pooled(names: tuple[str, ...], rows: Iterable[tuple[Gathered, Array, Array, Array]]) -> Samples:
     """From each photo's evidence, targets, and the chance that a row is kept. Easy rows are thinned out."""
-    columns, numbers, random = [], dict[int, int](), np.random.default_rng(0)
+    columns, numbers, random = [], {"": 0}, np.random.default_rng(0)
     for suite, known, targets, chances in rows:
         kept, kind = random.random(len(known)) < chances, suite.family in KINDS
         leanings = np.full((int(kept.sum()), 2), (not kind, kind))
-        own = np.full(kept.sum(), numbers.setdefault(id(suite), len(numbers)))
+        own = np.full(kept.sum(), numbers.setdefault(suite.offset, len(numbers)))
         columns.append((known[kept], targets[kept], suite.weight / chances[kept], leanings, own))
     return Samples(names, *map(np.concatenate, zip(*columns)))
 

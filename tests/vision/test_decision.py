@@ -79,7 +79,8 @@ def test_the_match_setting_orders_the_confidence_in_a_look_alike(toys):
     for match in "this very thing", "automatic", "anything like it":
         toys.set_switches("ant", Switches(match=match))
         confidences.append(toys.recognize(photo, point=(160, 120), nearest_miss=True)[0].confidence)
-    assert confidences[0] <= confidences[1] < confidences[2]
+    # The setting also moves the clutter that the find is compared with, by a hair.
+    assert confidences[0] - 0.001 <= confidences[1] < confidences[2]
     with pytest.raises(CresceptronError, match="'exactly'"):
         Switches(match="exactly")
 

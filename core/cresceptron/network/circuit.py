@@ -12,7 +12,7 @@ from typing import cast
 import numpy as np
 
 from cresceptron._support.arrays import Array
-from cresceptron._support.kernels import kernel, uint64
+from cresceptron._support.kernels import brief_kernel, kernel, uint64
 from cresceptron.geometry import FOVEA
 from cresceptron.network.layers import NODE, blur, cone, detect
 from cresceptron.network.planes import LEVELS, Exemplar, Network, places
@@ -90,7 +90,7 @@ def strips_of(inputs: Array, settings: Settings) -> Array:
     return _cut_strips(inputs, _stride(settings))
 
 
-@kernel
+@brief_kernel
 def _cut_strips(planes: Array, stride: int) -> Array:
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
     flat, strips = planes.reshape(-1), np.zeros((_STRIPS * lines + 1) * stride, np.float32)

@@ -27,10 +27,10 @@ Chosen on random triples of the jobs' photos. A few times more or less changes l
 REACH, SIZE = 0.4, 0.5
 """Vectors are alike within this share of their usual squared distance, and sizes within this logarithm."""
 
-SOFTNESS, LENIENCY = 0.7, 0.55
+SOFTNESS, LENIENCY = 0.7, 0.8
 """A shipped drive is about the log odds, raised by the second and multiplied by the first. So are these.
 
-Chosen: F1 is best where a find has about 40%, and softer drives keep near misses within reach of the slider.
+Chosen: F1 is best where a find has about a third, and softer drives keep near misses within reach of the slider.
 """
 
 FEW = 40

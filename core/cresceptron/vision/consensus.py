@@ -9,7 +9,8 @@ from typing import cast
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Affine, Array
+from cresceptron._support.arrays import Affine, Array, Image
+from cresceptron._support.kernels import brief_kernel, float32
 from cresceptron.geometry import scaling
 from cresceptron.network.natural import statistics
 from cresceptron.network.retina import Retina
@@ -20,16 +21,25 @@ from cresceptron.vision.reference import FIRST, matched
 _WIDE = (FINE + 2) * CELL
 
 
-def template_scores(state: State, index: int, retina: Retina, gaze: Affine) -> list[float]:
+def template_scores(state: State, index: int, retina: Retina, gaze: Affine) -> tuple[float, float]:
     """How well an exemplar's two upright templates fit what is seen through a window."""
     weights, offsets, to_fovea = templates_for(state, index)
-    return cast(
-        list[float], (weights @ cells(retina.view(gaze @ to_fovea, _WIDE, _WIDE)).ravel() - offsets).tolist()
-    )
+    return _scores(retina.view(gaze @ to_fovea, _WIDE, _WIDE), weights, offsets)
+
+
+@brief_kernel
+def _scores(picture: Image, weights: Array, offsets: Array) -> tuple[float, float]:
+    seen, own, shared = cells(picture).reshape(-1), float32(0), float32(0)
+    for k in range(len(seen)):
+        own, shared = own + weights[0, k] * seen[k], shared + weights[1, k] * seen[k]
+    return own - offsets[0], shared - offsets[1]
 
 
 def templates_for(state: State, index: int) -> tuple[Array, Array, Affine]:
-    """They are kept with the exemplar until its kind's first examples change."""
+    """Their (2, n) weights, their (2,) scores on the mean cell, and the map from their picture to the fovea.
+
+    They are kept with the exemplar until its kind's first examples change.
+    """
     exemplars, example = state.network.exemplars, state.examples[index]
     kin = [n for n in state.members[example.label, example.counter][:FIRST] if n != index]
     memo, key = exemplars[index].memo, (templates_for, *(exemplars[n].imprint for n in kin))
@@ -47,7 +57,7 @@ def templates_for(state: State, index: int) -> tuple[Array, Array, Affine]:
                 for n, gaze in gazes
             ]
             both[1:] = weights_for(np.mean(seen, 0), depths(imprint, view, FINE))
-        weights = np.pad(both.transpose(0, 3, 1, 2), ((0, 0), (0, 0), (1, 1), (1, 1))).reshape(2, -1)
+        weights = np.pad(both.transpose(0, 3, 1, 2), ((0, 0), (0, 0), (1, 1), (1, 1))).reshape(2, -1).copy()
         offsets = (both * statistics()["cell_mean"]).sum((1, 2, 3))
         memo[key] = weights, offsets, np.linalg.inv(view[0]) @ scaling(1, -_WIDE / 2, -_WIDE / 2)
     return cast(tuple[Array, Array, Affine], memo[key])

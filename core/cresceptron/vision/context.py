@@ -18,7 +18,7 @@ from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 NAMES = (
     *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
     *("gap to the class's best", "gap to the photo's best", "company", "crowded", "odd silhouette"),
-    *("misshapen", "contested", "unproven", "lone"),
+    *("misshapen", "contested", "unproven", "one example"),
 )
 
 KIN = 16
@@ -92,8 +92,8 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
         *field.near,
     )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
-    lone = (field.evidence[standing, _ALIKE] == MISSING) * np.interp(elsewhere[:, 2], (0.15, 0.5), (1, 0))
-    return np.column_stack([here, elsewhere, misshapen, *doubts, lone]), rivals
+    single = field.evidence[standing, _ALIKE] == MISSING
+    return np.column_stack([here, elsewhere, misshapen, *doubts, single]), rivals
 
 
 def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
@@ -201,7 +201,7 @@ def _elsewhere(
                 out[row, 0] = math.asinh(drives[n] - drives[other])
             color, _, grain, pattern, _ = likenesses(vectors[n], vectors[other : other + 1])[0]
             unlike = 4 * (sizes[n] - sizes[other]) ** 2 + 2 * (1 - color) + (2 - grain - pattern)
-            company, kin = company + math.exp(-unlike) / (1 + math.exp(-drives[other] - 1)), kin + 1
+            company, kin = company + math.exp(-unlike) / (1 + math.exp(-2 * drives[other] - 1)), kin + 1
             if drives[other] > 0:  # The best may be the taught object itself, so the second is the measure.
                 best, second = min(best, misfits[other]), min(second, max(best, misfits[other]))
             if kin == KIN:
