@@ -1,5 +1,6 @@
 """TIFF files as cameras, scanners and microscopes write them: one frame, or a stack of them."""
 
+import operator
 import re
 import struct
 import threading
@@ -142,6 +143,8 @@ class Tiff:
             samples = self._tiff.filehandle.read_array(self._tiff.byteorder + first.dtype.char, first.size)
         elif (page := series[number]) is None:
             raise ValueError("one of its pages is missing")
+        elif max(map(operator.add, page.dataoffsets, page.databytecounts)) > page.parent.filehandle.size:
+            raise ValueError("it ends in the middle of a page")  # The library would pad it with black.
         else:
             samples = page.asarray()
         return np.dstack(list(samples.reshape(first.shaped)[:, layer]))

@@ -30,7 +30,7 @@ REACH, SIZE = 0.4, 0.5
 SOFTNESS, LENIENCY = 0.7, 0.8
 """A shipped drive is about the log odds, raised by the second and multiplied by the first. So are these.
 
-Chosen: F1 is best where a find has about a third, and softer drives keep near misses within reach of the slider.
+Chosen: F1 is best where a find has about 30%, and softer drives keep near misses within reach of the slider.
 """
 
 FEW = 40
