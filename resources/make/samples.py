@@ -84,18 +84,17 @@ The fit cannot learn it, since a suite's offset takes up what all of its finds s
 
 
 PATCHES = [
-    *_shapes(
-        1, "patch likeness, patch lead, patches over ground, patch contrast, patch gap, patch gap to any"
-    ),
-    *_shapes(1, "patch vote, vote lead, vote contrast, vote gap, patches recalled, patch layout"),
-    *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality"),
-    *_shapes(-1, "stray patches, like its surroundings"),
+    *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast", trust=3),
+    *_shapes(1, "patch gap, patch gap to any, patches recalled, patch layout", trust=3),
+    *_shapes(1, "patch vote, vote lead, vote contrast, vote gap", trust=3),
+    *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality", trust=3),
+    *_shapes(-1, "stray patches, like its surroundings", trust=3),
     *_shapes(0, "patch span, traceable"),
-    *_shapes(1, "shape, fidelity, template, shading, color lead, hue layout", "look-alike", 5),
+    *_shapes(1, "shape, fidelity, kin template, shading, color lead, hue layout", "look-alike", 20),
 ]
 MASKS = [
-    *_shapes(1, "mask agreement, best mask here"),
-    *_shapes(1, "shape lead, lead over rivals", "look-alike", 40),
+    *_shapes(1, "mask agreement, best mask here", trust=3),
+    *_shapes(1, "shape lead, lead over rivals", "look-alike", 120),
 ]
 """These two are added for the preset `pretrained`.
 

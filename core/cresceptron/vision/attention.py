@@ -33,10 +33,16 @@ PRETRAINED: tuple[tuple[Source, int], ...] = (
 SCANNED: tuple[tuple[Source, int], ...] = ((scan.suggestions, 48),)
 """Each source, with its patience: how many of its looks may show nothing before it is given up."""
 
-PLAUSIBLE, SURE = -1.2, 0.1
+PLAUSIBLE, SURE = -1.6, -0.1
 """The drive at a glance that wins back some patience, and the one that settles a place.
 
-Chosen: 23% and 52%.
+Chosen: 17% and 48%.
+"""
+
+CORRECTED = 2
+"""A project that has learned from done photos has this many times the patience.
+
+Chosen: it then knows its false alarms, so further looks cost only time.
 """
 
 RIVAL = 0.8
@@ -101,9 +107,10 @@ class _Attention:
         found = self._places[: self._count][self._places[: self._count, 4] > 0]
         return not len(found) or bool(found[:, 2].min() * SIDE < 1.6 * self.search.smallest.min())
 
-    def _follow(self, suggestions: Iterator[Suggestion], source: int, most: int) -> None:
+    def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:
         """Look through the windows in order, until many have shown nothing new."""
-        search, kinds, patience = self.search, kinds_of(self.search.state).of, float(most)
+        search, kinds = self.search, kinds_of(self.search.state).of
+        patience = most = most * (CORRECTED if search.state.studies else 1)
 
         def standing(each: Suggestion, place: tuple[float, float, float] | None = None) -> int:
             x, y, size = place or (*each.center, each.size)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress
-from cresceptron.geometry import Box, Outline, ring_area, transform
+from cresceptron.geometry import Box, Outline, box_iou, ring_area, transform
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
@@ -36,6 +36,9 @@ POINTS, STRONG = 8, 0.5
 SURE, SETTLED = -1.0, 0.88
 """Over this drive a candidate claims its peaks, and over this IoU a mask's box is its prompt. Chosen."""
 
+CLOSE = 0.4
+"""From this fidelity up, a look knows the object's extent. Chosen: other views and kin stay under it."""
+
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
 
@@ -62,7 +65,17 @@ def with_masks(
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, likely) if mask.outline.parts]
     if roam:
         traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
-    return _compared(search, candidates, _settled(search, traced, boxes, progress))
+    traced = [each for each in _settled(search, traced, boxes, progress) if not _overruled(search, each)]
+    return _compared(search, candidates, traced)
+
+
+def _overruled(search: Search, traced: Candidate) -> bool:
+    """Whether a close match puts the object elsewhere. The model may take a face for the whole bust."""
+    taught = search.state.network.exemplars[traced.look.exemplar].imprint.outline
+    expected = taught.transformed(traced.look.fitted).clipped(search.retina.width, search.retina.height)
+    return (
+        traced.look.fidelity > CLOSE and bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
+    )
 
 
 def _settled(
