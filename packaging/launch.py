@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 15)
+NEW_ENOUGH = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
 TORCH = "torch==2.16.0"
 
 QT_LIBRARIES = {
@@ -112,7 +113,7 @@ def provide_environment(testing: bool) -> None:
     done = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else []
     if wanted in done and ("test" in done or not testing):
         return
-    if not PYTHON.exists():
+    if not PYTHON.exists() or not succeeds([str(PYTHON), "-c", NEW_ENOUGH]):
         if importlib.util.find_spec("ensurepip") is None:
             sys.exit("This Python cannot make environments. On Debian: sudo apt-get install python3-venv")
         run("make the environment", [sys.executable, "-m", "venv", "--clear", str(VENV)])

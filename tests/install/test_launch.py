@@ -90,7 +90,17 @@ def test_it_installs_again_only_when_something_more_is_needed(launch, monkeypatc
     (tmp_path / "pyproject.toml").write_text("two")
     launch.provide_environment(False)
     warm = "from cresceptron._workflows.warm_up import warm_up; warm_up()"
-    assert [command[-1] for command in commands] == [str(launch.VENV), ".", warm, ".[test]", warm, ".", warm]
+    done = [command[-1] for command in commands if command[-1] != launch.NEW_ENOUGH]
+    assert done == [str(launch.VENV), ".", warm, ".[test]", warm, ".", warm]
+
+
+def test_an_environment_of_an_older_python_is_made_anew(launch, monkeypatch, commands, tmp_path):
+    monkeypatch.setattr(launch, "VENV", tmp_path)
+    monkeypatch.setattr(launch, "PYTHON", tmp_path / "python")
+    monkeypatch.setattr(launch, "succeeds", lambda command: False)
+    launch.PYTHON.touch()
+    launch.provide_environment(False)
+    assert commands[0][1:] == ["-m", "venv", "--clear", str(tmp_path)]
 
 
 @pytest.mark.parametrize(("failing", "wanted"), [("", 0), ("show", 1), ("show +cpu", 2)])

@@ -1,8 +1,8 @@
 import cv2
 import numpy as np
 
-from cresceptron import Project
-from cresceptron._knowledge.proposal import propose_outline
+from cresceptron import Project, Retina
+from cresceptron._knowledge.proposal import object_within, propose_outline
 from cresceptron.geometry import Outline
 from scenes import clutter, paste, toy
 
@@ -25,3 +25,13 @@ def test_a_box_whose_only_edges_are_in_its_corners_is_learned_whole():
     project = Project()
     project.learn(photo, [(50, 50), (250, 50), (250, 250), (50, 250)])
     assert len(project.state.network.exemplars[0].imprint.outline.parts[0]) == 4
+
+
+def test_a_boxed_thing_with_thin_limbs_is_not_learned_as_its_hull():
+    photo, mask = cv2.blur(clutter(3), (25, 25)), np.zeros((240, 320), np.uint8)
+    for start, end in ((90, 120), (230, 120)), ((160, 50), (160, 190)):
+        cv2.line(mask, start, end, 1, 16)
+    photo[mask > 0] = 220, 30, 30
+    left, top, width, height = cv2.boundingRect(mask)
+    box = Outline.of(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (width, height) + (left, top))
+    assert (object_within(Retina(photo), box).mask(240, 320) ^ (mask > 0)).sum() < 0.25 * mask.sum()

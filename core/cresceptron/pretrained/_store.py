@@ -1,7 +1,10 @@
 """Where the models' files are kept, and the one function that fetches them."""
 
+import ctypes
 import io
 import os
+import sys
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -71,7 +74,18 @@ def require() -> None:
 def runtime() -> Any:
     """The module `_runtime`, once it is known that the models can run."""
     require()
+    _load_libraries()
     return import_module("cresceptron.pretrained._runtime")
+
+
+@cache
+def _load_libraries() -> None:
+    """An import holds the interpreter while a library loads, and for PyTorch's that stalls a window.
+
+    A call through ctypes lets go of it.
+    """
+    if sys.platform == "linux" and (spec := find_spec("torch")) and spec.origin:
+        ctypes.CDLL(None).dlopen(os.fsencode(Path(spec.origin).parent / "lib/libtorch.so"), os.RTLD_NOW)
 
 
 def download(progress: Progress = silent) -> None:
