@@ -20,8 +20,9 @@ from cresceptron.vision._patches.planes import grow_patch_planes
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision.decision import glance
 from cresceptron.vision.evidence import Candidate, examine
-from cresceptron.vision.fixation import fixate, look, settle
+from cresceptron.vision.fixation import fixate, look, settle, settled_look
 from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.retracing import with_second_tries
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
 SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 24), (regions.suggestions, 6)
@@ -67,7 +68,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
         attention.follow(((screen.suggestions, 8),))
-    return with_masks(search, attention.candidates, progress) if pretrained else attention.candidates
+    return (with_masks if pretrained else with_second_tries)(search, attention.candidates, progress)
 
 
 def attend_window(search: Search, window: Window, progress: Progress) -> list[Candidate]:
@@ -140,9 +141,8 @@ class _Attention:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
 
     def _examined(self, suggestion: Suggestion) -> Candidate:
-        state, retina, (index, gaze) = self.search.state, self.search.retina, suggestion.aim()
-        seen = settle(state, retina, look(state, index, gaze, fixate(state, retina, gaze)))
-        return examine(state, retina, seen, suggestion.border)
+        state, retina = self.search.state, self.search.retina
+        return examine(state, retina, settled_look(state, retina, *suggestion.aim()), suggestion.border)
 
     def _add(self, candidate: Candidate, *about: float) -> None:
         if self._count == len(self._places):

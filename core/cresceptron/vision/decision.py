@@ -76,6 +76,17 @@ def glance(state: State, candidates: Sequence[Candidate]) -> Array:
     )[0]
 
 
+def likely(
+    state: State, candidates: Sequence[Candidate], least: float, between_kinds: bool
+) -> tuple[Array, Array]:
+    """The numbers of the `winners` at a glance whose drive is over `least`, and every candidate's drive."""
+    drives = glance(state, candidates)
+    if not len(some := np.flatnonzero(drives > least)):
+        return some, drives
+    field = Field.of([candidates[n] for n in some], kinds_of(state))
+    return some[winners(field.near, field.kinds, drives[some], np.arange(len(some)), between_kinds)], drives
+
+
 def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Array, Array, Array]:
     """The rows of each class's best candidate at each place, and their evidence for a verdict.
 

@@ -69,6 +69,10 @@ def settle(state: State, retina: Retina, best: Look) -> Look:
     return best
 
 
+def settled_look(state: State, retina: Retina, index: int, gaze: Affine) -> Look:
+    return settle(state, retina, look(state, index, gaze, fixate(state, retina, gaze)))
+
+
 @brief_kernel
 def _fit(centers: Array, moves: Array, slopes: Array, shares: Array) -> tuple[Affine, float]:
     """The affine map that best carries the parts from where they were learned to where they were found, and

@@ -48,24 +48,45 @@ def pose_of(candidate: Candidate) -> Affine:
 
 def segment(state: State, retina: Retina, candidate: Candidate, confidence: float) -> Outline:
     """The object's outline, on the photo and within it."""
+    taught = state.network.exemplars[candidate.look.exemplar].imprint.outline
     if not state.settings.design.screened:  # The paper traces no border: the outline only follows the parts.
-        taught = state.network.exemplars[candidate.look.exemplar].imprint.outline
-        return taught.transformed(candidate.look.fitted).clipped(retina.width, retina.height)
-    look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
-    own, taught = reference_of(imprint), imprint.outline
-    if candidate.outline:
+        outline = taught.transformed(candidate.look.fitted)
+    elif candidate.outline:
         outline = candidate.outline
-    elif look.fidelity > EXACT and (candidate.misfit < 2 * SNUG or candidate.evidence[_BORDER] < 0.7):
-        outline = taught.transformed(pose_of(candidate))
-    elif own.firmness > FIRM and candidate.evidence[_BORDER] < CRISP + 0.1:
-        outline = taught.transformed(look.fitted)
+    elif (pose := _taught_pose(state, candidate)) is not None:
+        outline = taught.transformed(pose)
+    elif confidence > WORTH_REFINING and is_rough(state, candidate):
+        outline = refined(state, retina, candidate)
     else:
-        outline = Outline((candidate.ring,), tuple(transform(candidate.pose, hole) for hole in taught.holes))
-        simple = own.appearance.spread < LIMBED and len(taught.parts) == 1
-        if confidence > WORTH_REFINING and not (simple and candidate.evidence[_BORDER] > CRISP):
-            start = outline.transformed(np.linalg.inv(look.fitted))
-            outline = _refined(retina, look.fitted, start, taught).transformed(look.fitted)
+        outline = _traced(candidate, taught)
     return outline.clipped(retina.width, retina.height)
+
+
+def _taught_pose(state: State, candidate: Candidate) -> Affine | None:
+    """Where the taught outline lies, if that is better than the traced border."""
+    look, border = candidate.look, candidate.evidence[_BORDER]
+    if look.fidelity > EXACT and (candidate.misfit < 2 * SNUG or border < 0.7):
+        return pose_of(candidate)
+    firmness = reference_of(state.network.exemplars[look.exemplar].imprint).firmness
+    return look.fitted if firmness > FIRM and border < CRISP + 0.1 else None
+
+
+def _traced(candidate: Candidate, taught: Outline) -> Outline:
+    return Outline((candidate.ring,), tuple(transform(candidate.pose, hole) for hole in taught.holes))
+
+
+def is_rough(state: State, candidate: Candidate) -> bool:
+    """Whether its outline is the traced border, and that is faint or has limbs to follow."""
+    imprint = state.network.exemplars[candidate.look.exemplar].imprint
+    simple = reference_of(imprint).appearance.spread < LIMBED and len(imprint.outline.parts) == 1
+    return _taught_pose(state, candidate) is None and not (simple and candidate.evidence[_BORDER] > CRISP)
+
+
+def refined(state: State, retina: Retina, candidate: Candidate) -> Outline:
+    """The traced border, moved by the photo's colors."""
+    gaze, taught = candidate.look.fitted, state.network.exemplars[candidate.look.exemplar].imprint.outline
+    start = _traced(candidate, taught).transformed(np.linalg.inv(gaze))
+    return _refined(retina, gaze, start, taught).transformed(gaze)
 
 
 def _depth(mask: Array) -> Array:

@@ -14,13 +14,11 @@ from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._patches.lesson import TRUSTED, patches_of
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
-from cresceptron.vision.context import Field
-from cresceptron.vision.decision import glance
+from cresceptron.vision.decision import glance, likely
 from cresceptron.vision.evidence import Candidate, examine
-from cresceptron.vision.fixation import Look, fixate, look, settle
+from cresceptron.vision.fixation import Look, settled_look
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.regions import suggested
-from cresceptron.vision.rivalry import winners
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import EXACT, segment
 
@@ -56,13 +54,12 @@ def with_masks(
     if not candidates:
         return candidates
     state, retina = search.state, search.retina
-    field, drives = Field.of(candidates, kinds_of(state)), glance(state, candidates)
-    best = winners(field.near, field.kinds, drives, np.flatnonzero(drives > LIKELY), True)
-    likely = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
-    outlines = [segment(state, retina, each, 0) for each in likely]
-    boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, likely)]
+    best, drives = likely(state, candidates, LIKELY, True)
+    inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
+    outlines = [segment(state, retina, each, 0) for each in inexact]
+    boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
     masks = _sam.in_boxes(retina, boxes, progress)
-    traced = [_traced(search, mask, each.look) for mask, each in zip(masks, likely) if mask.outline.parts]
+    traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
         traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
     traced = [each for each in _settled(search, traced, boxes, progress) if not _overruled(search, each)]
@@ -122,9 +119,8 @@ def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) ->
         for mask in (m for m in masks if m.quality > 0.5 and m.outline.parts and m.outline.size > least):
             if _overlaps([mask.outline.box], seen).max(initial=0) < 0.85:
                 seen.append(mask.outline.box)
-                index, gaze = suggested(search, members, _ring(mask)).aim()
-                first = look(state, index, gaze, fixate(state, retina, gaze))
-                found.append(_traced(search, mask, settle(state, retina, first)))
+                aimed = settled_look(state, retina, *suggested(search, members, _ring(mask)).aim())
+                found.append(_traced(search, mask, aimed))
     return found
 
 
