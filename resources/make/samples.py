@@ -82,6 +82,15 @@ LONE = top.Curve("company", 0, 2, (-1.2, -0.7, 0, 0.4, 0.8, 1.1, 1.3, 1.4, 1.5, 
 The fit cannot learn it, since a suite's offset takes up what all of its finds share.
 """
 
+FRAGMENT = top.Curve("within another", 0.5, 1, (*np.linspace(0, -1.5, top.KNOTS).tolist(), 0), "inexact")
+DISCOLORED = top.Curve("color", 0, 0.8, (*np.linspace(-0.5, 0, top.KNOTS).tolist(), 0), "one example")
+"""Chosen, for the first node, since the suites have too few such cases to fit.
+
+A loose match within a stronger object is a part of it, as an L is of an E. And with one example,
+there is no sign that a class comes in other colors.
+"""
+
+CHOSEN = dict(zip(NODES, [(MISSHAPEN, FRAGMENT, DISCOLORED), (MISSHAPEN, LONE)]))
 
 PATCHES = [
     *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast", trust=3),
@@ -91,6 +100,9 @@ PATCHES = [
     *_shapes(-1, "stray patches, like its surroundings", trust=3),
     *_shapes(0, "patch span, traceable"),
     *_shapes(1, "shape, fidelity, kin template, shading, color lead, hue layout", "look-alike", 20),
+    # Where DINOv2 cannot tell two classes apart, these take back what its likeness gives.
+    *_shapes(-1, "patch likeness, patch vote, patches recalled, whole likeness", "look-alike", 20),
+    *_shapes(-1, "patch gap, patch contrast, vote contrast", "look-alike", 20),
 ]
 MASKS = [
     *_shapes(1, "mask agreement, best mask here", trust=3),
@@ -203,6 +215,4 @@ def _softened(node: top.Node, name: str) -> top.Node:
     curves = (
         c._replace(heights=tuple(round(SOFTNESS * height, 3) for height in c.heights)) for c in node.curves
     )
-    return top.Node(
-        (*curves, MISSHAPEN, *[LONE] * (name == NODES[1])), round(SOFTNESS * (node.threshold - LENIENCY), 3)
-    )
+    return top.Node((*curves, *CHOSEN[name]), round(SOFTNESS * (node.threshold - LENIENCY), 3))
