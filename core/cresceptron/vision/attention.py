@@ -43,7 +43,7 @@ Chosen: 17% and 48%.
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
 
-Chosen: it then knows its false alarms, so further looks cost only time.
+Chosen: on the jobs it gains more than the new exemplars do, and a search takes about a fifth longer.
 """
 
 RIVAL = 0.8

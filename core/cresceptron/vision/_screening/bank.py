@@ -27,7 +27,7 @@ MOST_SLID = 40
 """The most coarse templates of one group. Chosen: about those of two examples at every angle."""
 
 RANK = 40
-"""The size of the basis. Chosen: it finds as much as one four times as large."""
+"""The size of the basis. Chosen: one of 72 finds no more, and one of 28 finds less."""
 
 _SLID = UPRIGHT[:4], tuple(range(3, TURNS - 2, 2))
 """The upright and the turned views that are slid. The fine templates try those between."""

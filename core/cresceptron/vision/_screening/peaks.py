@@ -198,12 +198,11 @@ def climb(
                 shifts[axis] = 0
                 best, column, row = max(before, after), column + step * dx, row + step * dy
         if best > WEAK:
-            distance, layout = (
-                _compare_tints(tints[size], column, row, colors, template) if hued else (0.0, 0.0)
-            )
+            if hued:
+                distance, layout = _compare_tints(tints[size], column, row, colors, template)
+                gain += HUES[0] * math.sqrt(distance) + HUES[1] * layout
             cell = pixels[size] * CELL
-            found[n, 0] = best + gain + HUES[0] * math.sqrt(distance) + HUES[1] * layout
-            found[n, 1], found[n, 4] = template, size
+            found[n, 0], found[n, 1], found[n, 4] = best + gain, template, size
             found[n, 2] = (column + shifts[0] - PAD + FINE / 2) * cell
             found[n, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
     return found

@@ -23,7 +23,7 @@ PAD = 8
 """Empty cells round a grid. Chosen: room for a template whose middle is just off the photo."""
 
 LEVELS = 28
-"""A grid holds its edges as bytes, with this many steps to 1. Chosen: rounding moves a score by 0.05."""
+"""A grid holds its edges as bytes, with this many steps to 1. Chosen: rounding moves a score by 0.1."""
 
 BLOCK = 128
 """Cells to the side of a block that is made at once. Chosen: a click in a huge photo needs only a few."""

@@ -90,13 +90,10 @@ def _on_grounds(imprint: Imprint) -> list[Retina]:
     own, picture = Retina(imprint.picture), imprint.picture
     if reference_of(imprint).firmness > TRACED:
         return [own]
-    depth = depth_inside(
-        imprint.outline.transformed(scaling(1, imprint.margin, imprint.margin)), len(picture), 1
-    )
-    rim, cover = (
-        picture[(depth >= min(0, depth.max())) & (depth < 3)].mean(0),
-        np.clip(depth + 0.5, 0, 1)[..., None],
-    )
+    outline = imprint.outline.transformed(scaling(1, imprint.margin, imprint.margin))
+    depth = depth_inside(outline, len(picture), 1)
+    rim = picture[(depth >= min(0, depth.max())) & (depth < 3)].mean(0)
+    cover = np.clip(depth + 0.5, 0, 1)[..., None]
     light, dark = (
         Retina((picture * cover + ground * (1 - cover)).clip(0, 255).astype(np.uint8))
         for ground in (rim + CONTRAST, rim - CONTRAST)
@@ -132,10 +129,8 @@ def mean_cells(pictures: list[Retina], to_picture: Array, side: int) -> Array:
 
 def depths(imprint: Imprint, views: Array, side: int) -> Array:
     """(n, side, side, 1): how far inside the example's outline each cell of some views lies."""
-    to_cells = scaling(1, side * CELL / 2, side * CELL / 2) @ views
-    return np.array([depth_inside(imprint.outline.transformed(view), side, CELL) for view in to_cells])[
-        ..., None
-    ]
+    outlines = map(imprint.outline.transformed, scaling(1, side * CELL / 2, side * CELL / 2) @ views)
+    return np.array([depth_inside(outline, side, CELL) for outline in outlines])[..., None]
 
 
 def weights_for(mean: Array, depth: Array) -> Array:
