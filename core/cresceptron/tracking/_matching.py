@@ -45,9 +45,9 @@ def paired(
         away = math.dist((left + width / 2, top + height / 2), found.outline.center)
         travelled = float(np.hypot(*track.velocity)) * (seconds - track.seen)
         reach = max(width, height) + _STRAYING * travelled
-        alone = track.label not in crowded and track.number and track.share_in_view(track.seen) >= 0.9
+        alone = track.label not in crowded and track.number and not track.walked_out
         fits = not track.visible and away < reach
-        strayed = alone and (not track.visible or track.shaky or away < 2 * reach)
+        strayed = alone and (not track.visible or track.shaky or track.missed or away < 2 * reach)
         return reach / (reach + away) if found.label == track.label and (fits or strayed) else 0
 
     for detections, score in ((strong, overlap), (weak, overlap), (strong, nearness)):

@@ -46,6 +46,8 @@ class Track:
         self.visible, self.doubts, self.steps = True, 0, 0
         self.began = self.seen = self.vouched = seconds
         """When the object was first found, when it was last seen, and when the network last found it."""
+        self.missed = False
+        """Whether the network has lost it in plain view. The follower may have latched onto what hides it."""
         self._trusted, self._adopted, self._clear = True, seconds, seconds
         self.votes: dict[str, float] = defaultdict(float)
         self.examples: dict[str, str] = {}
@@ -58,6 +60,11 @@ class Track:
     @property
     def label(self) -> str:
         return max(self.votes, key=self.votes.__getitem__)
+
+    @property
+    def walked_out(self) -> bool:
+        """Whether it was last seen leaving the picture."""
+        return not self.missed and self.share_in_view(self.seen) < 0.9
 
     @property
     def fidelity(self) -> float:

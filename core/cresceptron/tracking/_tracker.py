@@ -119,7 +119,7 @@ class Tracker[T]:
             return False
         # One of a kind may turn round while it is hidden. In a crowd, the next to come is another.
         gone = not track.share_in_view(seconds)
-        left = gone and (track.label in self._crowded or track.share_in_view(track.seen) < 0.9)
+        left = gone and (track.label in self._crowded or track.walked_out)
         return left or seconds - track.seen > _REMEMBERED
 
     def _is_sudden(self, held: _Held[T]) -> bool:
@@ -178,7 +178,7 @@ class Tracker[T]:
         """For a track that a search has found."""
         if track.visible and not box_overlap(track.box(held.seconds), found.box):
             self._retract(track)
-        was_hidden, track.vouched = not track.visible, held.seconds
+        was_hidden, track.vouched, track.missed = not track.visible, held.seconds, False
         track.vote(found)
         track.adopt(held.frame, held.seconds, found)
         self._confirm(track)
@@ -190,6 +190,7 @@ class Tracker[T]:
     def _doubt(self, track: Track, seconds: float, found: Detection | None) -> None:
         """For a track that a search has not found, or only weakly."""
         track.vouched = seconds if found else track.vouched
+        track.missed = not found and (track.missed or (track.visible and track.share_in_view(seconds) > 0.9))
         track.doubts += not found or found.confidence < _NEARLY * self.min_confidence
         if track.number is None and track.doubts >= _DOUBTS:
             self._tracks.remove(track)
