@@ -219,3 +219,10 @@ def test_the_command_explains_what_it_cannot_do(files, capsys, tmp_path, argumen
     video_file(tmp_path / "other.avi", [GROUND] * 2)
     assert main(["recognize", "toys.cresceptron", "clip.avi", *arguments.split()]) == 1
     assert message in capsys.readouterr().err and (tmp_path / "mine.mp4").read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize(("blind", "identity"), [(range(3, 60), 1), ((), 2)])
+def test_only_an_object_that_the_network_saw_leave_has_left(blind, identity):
+    leaving = [[(FOX, 100 + 8 * n, 100)] for n in range(60)]
+    frames = Film([*leaving, *[[(FOX, 120, 100)]] * 30], blind).tracked()
+    assert identities(frames)[-1] == [identity]
