@@ -78,6 +78,7 @@ def recognize(
     return reported(candidates + attend(search, progress), options.nearest_miss)
 
 
+@single_threaded_blas()
 def prepare(state: State, index: int) -> None:
     """Work out, and remember, what every search will need of one example."""
     exemplar = state.network.exemplars[index]
