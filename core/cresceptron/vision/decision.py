@@ -83,7 +83,7 @@ def likely(
     drives = glance(state, candidates)
     if not len(some := np.flatnonzero(drives > least)):
         return some, drives
-    field = Field.of([candidates[n] for n in some], kinds_of(state))
+    field = Field.of([candidates[n] for n in some.tolist()], kinds_of(state))
     return some[winners(field.near, field.kinds, drives[some], np.arange(len(some)), between_kinds)], drives
 
 
