@@ -5,7 +5,7 @@ Points are (x, y). The top-left pixel covers (0, 0) to (1, 1), so the square (10
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -197,6 +197,14 @@ class Outline:
 
     def contains(self, x: float, y: float) -> bool:
         return bool(self.transformed(scaling(1, 0.5 - x, 0.5 - y)).mask(1, 1)[0, 0])
+
+
+def box_ious(some: Sequence[Box] | Array, others: Sequence[Box] | Array) -> Array:
+    """(some, others): the `box_iou` of every pair at once."""
+    a, b = np.reshape(some, (-1, 1, 4)), np.reshape(others, (1, -1, 4))
+    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    shared = np.maximum(sides, 0).prod(2)
+    return np.asarray(shared / (a[..., 2:].prod(2) + b[..., 2:].prod(2) - shared + 1e-9))
 
 
 def legal_size(size: float, steps: int = 0) -> float:

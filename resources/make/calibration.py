@@ -17,13 +17,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from coil import on_one_backdrop, on_shelves
 from drawn import drawn_suites
 from samples import Gathered, calibrate, gather
 from suites import (
     Suite,
     demo_coins,
     from_own_photos,
-    on_one_backdrop,
     print_table,
     scored,
     shared_suites,
@@ -61,7 +61,7 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
-    made += on_one_backdrop(shared, 14)
+    made += [*on_one_backdrop(shared, 14), *on_shelves(shared, natural, 16)]
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
     return [*real, *rest, *from_own_photos(demo_coins(), 18)]
 

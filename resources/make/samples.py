@@ -25,7 +25,7 @@ from cresceptron.vision.segmentation import segment
 
 NODES = "this very thing", "anything like it"
 
-KINDS = {"blood", "nuclei", "nuts", "kinds", "outdoors", "groceries", "goods", "coins"}
+KINDS = {"blood", "nuclei", "nuts", "kinds", "outdoors", "groceries", "goods", "coins", "shelves"}
 """The suites whose objects only resemble their examples.
 
 They guide the second node, and the rest the first.

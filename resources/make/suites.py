@@ -1,6 +1,5 @@
 """A benchmark as one value: what is taught, the photos, and what is truly in them."""
 
-import csv
 import importlib
 import json
 import sys
@@ -19,7 +18,7 @@ from cresceptron._support.arrays import Image
 from cresceptron.examples import Example
 from cresceptron.formats.images import read_image
 from cresceptron.formats.lessons import import_lessons
-from cresceptron.geometry import Outline, ring_area, scaling
+from cresceptron.geometry import Outline, scaling
 from cresceptron.network.retina import is_gray
 from cresceptron_resources import DEMO
 
@@ -180,32 +179,6 @@ def from_own_photos(suite: Suite, most: int) -> list[Suite]:
             made.append(
                 Suite(f"{suite.name} own {number}", "own photo", teach, {name: suite.photos[name]}, truth)
             )
-    return made
-
-
-def on_one_backdrop(shared: Path, count: int) -> list[Suite]:
-    """One view of one object of COIL-100 is taught.
-
-    The others stand on the same black, and must not be named.
-    """
-    folder, random, made = shared / "turntables/coil-100", np.random.default_rng(0), []
-    views = defaultdict(list)
-    with (folder / "train-36.csv").open(encoding="utf-8") as table:
-        for row in csv.DictReader(table):
-            views[row["object"]].append(folder / row["file"])
-
-    def shot(name: str, view: int) -> tuple[Image, list[tuple[str, Outline]]]:
-        photo = cv2.copyMakeBorder(
-            read_image(views[name][view]), 24, 24, 24, 24, cv2.BORDER_CONSTANT, value=(26, 26, 26)
-        )
-        mask = cv2.morphologyEx((photo.max(2) > 55).view(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9)))
-        return photo, [(name, Outline((max(Outline.from_mask(mask).parts, key=ring_area),)))]
-
-    for number in range(count):
-        own, *others = random.choice(list(views), 11, replace=False).tolist()
-        photo, [(_, outline)] = shot(own, 4)
-        scenes = [*(shot(own, view) for view in (2, 3, 5, 6)), *(shot(other, 4) for other in others)]
-        made.append(composed(f"backdrop {number}", [(photo, outline, own)], scenes))
     return made
 
 

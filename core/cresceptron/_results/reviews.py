@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from cresceptron._results.detection import Detection
-from cresceptron._support.arrays import Array
-from cresceptron.geometry import Box, Outline, box_iou
+from cresceptron.geometry import Box, Outline, box_iou, box_ious
 
 Verdict = Literal["accepted", "rejected", "corrected"]
 
@@ -100,14 +99,6 @@ def _pair(
         if detection not in pairs and review not in pairs.values():
             pairs[detection] = review
     return pairs
-
-
-def box_ious(rows: Sequence[Box], columns: Sequence[Box]) -> Array:
-    """`box_iou` of every pair at once, since a tray may hold hundreds of objects."""
-    a, b = np.reshape(rows, (-1, 1, 4)), np.reshape(columns, (1, -1, 4))
-    ends = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
-    shared = (ends - np.maximum(a[..., :2], b[..., :2])).clip(0).prod(2)
-    return np.asarray(shared / np.maximum(a[..., 2:].prod(2) + b[..., 2:].prod(2) - shared, 1e-12))
 
 
 def with_verdict(

@@ -9,10 +9,10 @@ from cresceptron._knowledge import teaching
 from cresceptron._knowledge.state import State
 from cresceptron._knowledge.studies import Accuracy, Samples, Study
 from cresceptron._results.options import AUTOMATIC, passes
-from cresceptron._results.reviews import SAME_OBJECT, Finding, box_ious
+from cresceptron._results.reviews import SAME_OBJECT, Finding
 from cresceptron._support.arrays import Array
 from cresceptron._support.progress import Progress
-from cresceptron.geometry import Outline, scaling
+from cresceptron.geometry import Outline, box_ious, scaling
 from cresceptron.network.retina import Retina
 from cresceptron.vision.attention import attend
 from cresceptron.vision.decision import decide, samples_of

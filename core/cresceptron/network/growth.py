@@ -31,12 +31,17 @@ class Patterns(NamedTuple):
     """The input planes, with nothing outside the outline."""
 
 
+def depth_in(mask: Array) -> Array:
+    """How many pixels inside a mask of booleans each pixel lies; outside, it is negative."""
+    inside, outside = (cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 5) for side in (mask, ~mask))
+    return np.asarray((inside - outside).clip(-1e4, 1e4))
+
+
 def depth_inside(outline: Outline, side: int, node: float) -> Array:
     """(side, side): how many pixels inside the outline each node lies; outside, it is negative."""
     fine = 2
-    mask = outline.transformed(scaling(fine / node)).mask(fine * side, fine * side).view(np.uint8)
-    inside, outside = (cv2.distanceTransform(m, cv2.DIST_L2, 5).clip(max=1e4) for m in (mask, 1 - mask))
-    depth: Array = cv2.resize(inside - outside, (side, side), interpolation=cv2.INTER_AREA) * node / fine
+    mask = outline.transformed(scaling(fine / node)).mask(fine * side, fine * side)
+    depth: Array = cv2.resize(depth_in(mask), (side, side), interpolation=cv2.INTER_AREA) * node / fine
     return depth
 
 

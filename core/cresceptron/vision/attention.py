@@ -22,7 +22,7 @@ from cresceptron.vision.decision import glance
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import fixate, look, settle, settled_look
 from cresceptron.vision.reference import kinds_of
-from cresceptron.vision.retracing import with_second_tries
+from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
 SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 24), (regions.suggestions, 6)
@@ -68,7 +68,8 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
         attention.follow(((screen.suggestions, 8),))
-    return (with_masks if pretrained else with_second_tries)(search, attention.candidates, progress)
+    candidates = with_ballots(attention.candidates, attention.drives)
+    return with_masks(search, candidates, progress) if pretrained else candidates
 
 
 def attend_window(search: Search, window: Window, progress: Progress) -> list[Candidate]:
@@ -91,6 +92,8 @@ class _Attention:
     def __init__(self, search: Search, progress: Progress) -> None:
         self.search, self._progress = search, progress
         self.candidates: list[Candidate] = []
+        self.drives: list[float] = []
+        """Theirs, at a glance."""
         self._count = 0
         self._places, self._masks = np.zeros((64, 7)), np.zeros((64, SIDE, SIDE), bool)
         """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
@@ -129,7 +132,8 @@ class _Attention:
             self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
             seen = list(in_parallel(self._examined, batch))
             self.candidates += seen
-            for each, candidate, drive in zip(batch, seen, glance(search.state, seen).tolist()):
+            self.drives += (drives := glance(search.state, seen).tolist())
+            for each, candidate, drive in zip(batch, seen, drives):
                 # A look can drift from a new place onto an object that is known.
                 if standing(each) != _NEW or standing(each, place_of(candidate.appearance.frame)) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5

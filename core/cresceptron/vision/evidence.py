@@ -58,6 +58,15 @@ OWN_BORDER = 8.0
 """From this `shape` up, a look knows the border better than a region does. Chosen: clutter stays under it."""
 
 
+class Ballots(NamedTuple):
+    """The borders of all of a photo's candidates. Those at one place vote on its outline."""
+
+    rings: Array
+    boxes: Array
+    drives: Array
+    """At a glance."""
+
+
 class Candidate(NamedTuple):
     """An exemplar's claim to a place."""
 
@@ -72,6 +81,8 @@ class Candidate(NamedTuple):
     evidence: list[float]
     outline: Outline | None = None
     """SAM 2's, where that is better than the network's own."""
+    ballots: tuple[Ballots, int] | None = None
+    """Once attention is done, the photo's, and this one's number among them."""
 
 
 def examine(

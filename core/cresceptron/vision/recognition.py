@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice, takewhile, tee
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from cresceptron._knowledge.state import State
 from cresceptron._results.detection import Decision, Detection
 from cresceptron._results.options import SearchOptions, passes
 from cresceptron._support.progress import Progress, silent
-from cresceptron._support.threads import single_threaded_blas
+from cresceptron._support.threads import in_parallel, single_threaded_blas
 from cresceptron.geometry import SIZE_RATIO, Outline, angle_of, is_mirrored, magnification, transform
 from cresceptron.network.backtracking import Trace
 from cresceptron.network.circuit import circuit_of
@@ -49,20 +50,20 @@ def recognize(
         return []
     search = Search.of(state, retina, options)
 
+    def drawn(decided: tuple[Candidate, Decision]) -> Detection | None:
+        candidate, decision = decided
+        outline = outliner(state, retina, candidate, decision.confidence)
+        wanted = outline.parts and (options.point is None or outline.contains(*options.point))
+        return _detection(state, candidate, decision, outline) if wanted else None
+
     def reported(candidates: Sequence[Candidate], nearest_miss: bool) -> list[Detection]:
-        found: list[Detection] = []
-        for done, (candidate, decision) in enumerate(decide(state, candidates)):
-            if not passes(decision.confidence, options.min_confidence) and (found or not nearest_miss):
-                break
-            if done % 64 == 63:
-                progress(done, len(candidates), "Outlining")
-            if _is_wanted(candidate, options):
-                outline = outliner(state, retina, candidate, decision.confidence)
-                if outline.parts and (options.point is None or outline.contains(*options.point)):
-                    found.append(_detection(state, candidate, decision, outline))
-                    if options.point is not None:
-                        break
-        return found
+        ahead, every = tee(each for each in decide(state, candidates) if _is_wanted(each[0], options))
+        sure = list(takewhile(lambda each: passes(each[1].confidence, options.min_confidence), ahead))
+        if options.point is None:
+            outlined = in_parallel(drawn, sure, progress, "Outlining", 1 + len(sure) // 16)
+            if found := list(filter(None, outlined)):
+                return found
+        return list(islice(filter(None, map(drawn, every if nearest_miss else sure)), 1))
 
     if options.window is not None:
         return reported(attend_window(search, options.window, progress), options.nearest_miss)

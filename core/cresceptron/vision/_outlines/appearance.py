@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cresceptron._support.arrays import Array, Points
-from cresceptron._support.kernels import brief_kernel, float32, int64, kernel
+from cresceptron._support.kernels import brief_kernel, float32, int64, kernel, uint64
 from cresceptron.network.edges import VIVID, smooth
 from cresceptron.network.retina import Octaves, octave_of
 from cresceptron.vision._outlines.sampling import color_at, is_inside
@@ -104,22 +104,21 @@ def _frame(ring: Points, width: int, height: int) -> Array:
 
 
 @kernel
-def _filled(ring: Points, frame: Array) -> Array:
-    """(1, SIDE, SIDE): 1 where the ring winds round a pixel of the patch."""
-    winding = np.zeros((SIDE, SIDE + 1), np.int32)
+def fill(sums: Array, ring: Points, frame: Array, weight: float) -> None:
+    """Add a weight to each of the (rows, columns) `sums` that a ring winds round. See `Appearance.frame`."""
+    rows, columns = sums.shape
+    winding = np.zeros((rows, columns + 1), np.int8)
     for n in range(len(ring)):
         x0, y0 = (ring[n - 1, 0] - frame[0]) / frame[2], (ring[n - 1, 1] - frame[1]) / frame[2]
         x1, y1 = (ring[n, 0] - frame[0]) / frame[2], (ring[n, 1] - frame[1]) / frame[2]
-        for row in range(max(math.ceil(min(y0, y1) - 0.5), 0), min(math.ceil(max(y0, y1) - 0.5), SIDE)):
+        for row in range(max(math.ceil(min(y0, y1) - 0.5), 0), min(math.ceil(max(y0, y1) - 0.5), rows)):
             x = x0 + (row + 0.5 - y0) / (y1 - y0) * (x1 - x0)
-            winding[row, min(max(math.ceil(x - 0.5), 0), SIDE)] += 1 if y1 > y0 else -1
-    filled = np.empty((1, SIDE, SIDE), np.float32)
-    for row in range(SIDE):
+            winding[row, min(max(math.ceil(x - 0.5), 0), columns)] += 1 if y1 > y0 else -1
+    for row in range(uint64(rows)):
         turns = 0
-        for column in range(SIDE):
+        for column in range(uint64(columns)):
             turns += winding[row, column]
-            filled[0, row, column] = turns != 0
-    return filled
+            sums[row, column] += float32(weight) if turns else float32(0)
 
 
 @kernel
@@ -139,7 +138,8 @@ def _moments(mask: Array) -> tuple[float, float, float, float]:
 def describe(octaves: Octaves, ring: Points) -> Appearance:
     frame = _frame(ring, octaves[0].shape[1], octaves[0].shape[0])
     image, zoom = octave_of(octaves, frame[2])
-    near, mask = _filled(ring, frame), np.zeros((SIDE, SIDE), np.bool_)
+    near, mask = np.zeros((1, SIDE, SIDE), np.float32), np.zeros((SIDE, SIDE), np.bool_)
+    fill(near[0], ring, frame, 1.0)
     for row in range(SIDE):
         for column in range(SIDE):
             x, y = frame[0] + (column + 0.5) * frame[2], frame[1] + (row + 0.5) * frame[2]

@@ -7,79 +7,101 @@ import numpy as np
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.kernels import float32, int64, kernel, uint64
 from cresceptron.network.edges import opponent_colors, smooth
+from cresceptron.vision._outlines.appearance import HUES
+from cresceptron.vision._outlines.palette import BINS, SHADES, binned
 
-BINS = 16
-"""Along each axis of the color histograms."""
+ROUNDS = 3
 
-SURE = 3.0
-"""No color's odds, as a logarithm, count for more than this."""
+SURE, RARE = 3.8, 6e-5
+"""No color's odds, as a logarithm, count for more than the first. Each has a share of the second."""
+
+RIM = 7
+"""So many pixels at the picture's edges are surely ground. Chosen: a third of the room round an outline."""
+
+RECALLED = 0.5, 0.95
+"""Between these likenesses to the examples' colors, those take the place of the figure's own.
+
+Chosen: another view of a thing is near the second, and another member of a kind is often under the first.
+"""
 
 
-def figure(picture: Image, depth: Array, stiffness: float) -> Array:
-    """Each pixel's odds of being the object's: above 0 if it is. `depth` is its distance inside the outline.
+@kernel
+def figure(picture: Image, prior: Array, known: Array) -> Array:
+    """Each pixel's log odds of being the object's. `prior` has them before any color is seen.
 
     The colors of the figure and of the ground are estimated from the odds, and the odds from the colors,
-    by turns. `stiffness` is what a pixel of depth adds to the odds.
+    by turns. `known` is the histogram of the examples' colors.
     """
-    colors = opponent_colors(picture)
-    bins, across, down = _describe(colors)
-    odds = depth * np.float32(0.6)
-    for _ in range(2):
-        odds = _color_odds(bins, odds, depth, stiffness)
-        _spread(odds, across, down)
+    bins, leaks, odds = binned(picture)[0].reshape(-1), _leaks(picture), prior * float32(4)
+    flat, before, recalled = odds.reshape(-1), prior.reshape(-1), 0.0
+    rim = _histograms(bins, _rim(prior))[1]
+    for turn in range(ROUNDS):
+        own, ground = _histograms(bins, flat)
+        if not turn:
+            likeness = 0.0
+            for k in range(BINS):
+                likeness += math.sqrt(own[k] * known[k])
+            recalled = min(max((likeness - RECALLED[0]) / (RECALLED[1] - RECALLED[0]), 0.0), 1.0)
+        for k in range(BINS):
+            if own[k] + ground[k] > 0:
+                # A color that stays clear of the rim may be a part that the outline has missed.
+                usual = math.sqrt((ground[k] + RARE) * (min(ground[k], 2 * rim[k]) + RARE))
+                ratio = (own[k] + recalled * (known[k] - own[k]) + RARE) / usual
+                own[k] = min(max(math.log(ratio), -SURE), SURE)
+        for i in range(uint64(len(bins))):
+            flat[i] = before[i] + own[uint64(bins[i])]
+        _spread(odds, leaks[0], leaks[1])
     return odds
 
 
 @kernel
-def _describe(colors: Array) -> tuple[Array, Array, Array]:
-    """Each pixel's color bin, and its steps to the right and downward as shares that odds leak across."""
+def _rim(prior: Array) -> Array:
+    """Odds, flattened, under which only the picture's rim is ground."""
+    rows, columns = prior.shape
+    odds = np.empty(rows * columns, np.float32)
+    for y in range(rows):
+        for x in range(columns):
+            outer = min(min(y, rows - 1 - y), min(x, columns - 1 - x)) < RIM
+            odds[y * columns + x] = -9 if outer and prior[y, x] < 0 else 9
+    return odds
+
+
+@kernel
+def _leaks(picture: Image) -> Array:
+    """(2, rows, columns): the share of its odds that leaks from each pixel to the right, and downward."""
+    colors = opponent_colors(picture)
+    smooth(colors, int64(1))
     _, rows, columns = colors.shape
     flat, size, width = colors.reshape(-1), uint64(rows * columns), uint64(columns)
-    bins, steps = np.zeros(rows * columns, np.uint32), np.zeros((2, rows * columns), np.float32)
-    for channel in range(uint64(3)):
-        middle, zoom = (
-            (float32(BINS / 2), float32(BINS / 128)) if channel else (float32(0), float32(BINS / 256))
-        )
-        for i in range(size):
-            place = min(max(middle + zoom * flat[channel * size + i], float32(0)), float32(BINS - 1))
-            bins[i] = bins[i] * BINS + np.uint32(place)
-    smooth(colors, int64(1))
-    total = float32(0)
+    leaks, total = np.zeros(2 * rows * columns, np.float32), float32(0)
     for channel in range(uint64(3)):
         for i in range(size - width):
             j = channel * size + i
             right, below = abs(flat[j + uint64(1)] - flat[j]), abs(flat[j + width] - flat[j])
-            steps[0, i] += right
-            steps[1, i] += below
+            leaks[i] += right
+            leaks[size + i] += below
             total += right + below
-    leaks, usual = steps.reshape(-1), float32(total / (2 * rows * columns) + 0.5)
+    usual = float32(total / (2 * rows * columns) + 0.5)
     for i in range(uint64(2) * size):
-        step = float32(0.4) * leaks[i] / usual
-        leaks[i] = float32(0.95) / (float32(1) + step + step * step)
-    return bins, steps[0].reshape(rows, columns), steps[1].reshape(rows, columns)
+        step = float32(0.5) * leaks[i] / usual
+        leaks[i] = float32(0.99) / (float32(1) + step + step * step)
+    return leaks.reshape(2, rows, columns)
 
 
 @kernel
-def _color_odds(bins: Array, odds: Array, depth: Array, stiffness: float) -> Array:
-    counts, flat = np.zeros((2, BINS**3), np.float32), odds.reshape(-1)
-    inside = float32(0)
+def _histograms(bins: Array, odds: Array) -> tuple[Array, Array]:
+    """Of the figure's colors, and of the ground's."""
+    counts, inside = np.zeros((2, BINS), np.float32), float32(0)
     for i in range(uint64(len(bins))):
-        share = min(max(float32(0.5) + float32(0.25) * flat[i], float32(0)), float32(1))
-        counts[0, bins[i]] += share
-        counts[1, bins[i]] += float32(1) - share
+        share = min(max(float32(0.5) + float32(0.25) * odds[i], float32(0)), float32(1))
+        counts[0, uint64(bins[i])] += share
+        counts[1, uint64(bins[i])] += float32(1) - share
         inside += share
-    smooth(counts.reshape(2 * BINS, BINS, BINS), int64(1))
-    ratios, rare = np.zeros(BINS**3, np.float32), 1e-4
-    for k in range(BINS**3):
-        if counts[0, k] + counts[1, k] > 0:
-            ratios[k] = math.log(
-                (counts[0, k] / (inside + 1) + rare) / (counts[1, k] / (len(bins) - inside + 1) + rare)
-            )
-    prior = depth.reshape(-1)
-    for i in range(uint64(len(bins))):
-        color = min(max(ratios[bins[i]], float32(-SURE)), float32(SURE))
-        flat[i] = color + float32(stiffness) * prior[i]
-    return odds
+    smooth(counts.reshape(2 * SHADES, HUES, HUES), int64(1))
+    for k in range(BINS):
+        counts[0, k] /= inside + float32(1)
+        counts[1, k] /= float32(len(bins) + 1) - inside
+    return counts[0], counts[1]
 
 
 @kernel

@@ -12,6 +12,7 @@ from cresceptron.network.edges import opponent, smooth
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.planes import Imprint
 from cresceptron.vision._outlines.appearance import HUES, color_bin
+from cresceptron.vision.reference import kinds_of
 
 SHADES = 24
 BINS = SHADES * HUES * HUES
@@ -66,6 +67,11 @@ def _palettes(state: State, gray: bool) -> Array:
     own = np.array([palette_of(exemplar.imprint) for exemplar in state.network.exemplars])
     means = [own[members].mean(0) for members in state.members.values()]
     return np.array([[_softened(mean[side], gray) for mean in means] for side in range(2)])
+
+
+def colors_of(state: State, exemplar: int, gray: bool) -> Array:
+    """(BINS,): the histogram of the colors of an exemplar's kind, for a photo that is `gray` or is not."""
+    return np.asarray(_palettes(state, gray)[0, kinds_of(state).of[exemplar]])
 
 
 def odds_of(state: State, counts: Array, gray: bool) -> tuple[Array, Array]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from cresceptron._support.arrays import Array, Points
+from cresceptron._support.arrays import Points
 from cresceptron._support.progress import Progress
-from cresceptron.geometry import Box, Outline, box_iou, ring_area, transform
+from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area, transform
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
@@ -81,7 +81,7 @@ def _settled(
     """The model partly follows a poor prompt, so a good mask that strayed is prompted by its own box."""
     if not traced:
         return traced
-    strayed = _overlaps(list(map(_box, traced)), asked).max(1, initial=0) < SETTLED
+    strayed = box_ious(list(map(_box, traced)), asked).max(1, initial=0) < SETTLED
     again = np.flatnonzero(strayed & (glance(search.state, traced) > SURE)).tolist()
     masks = _sam.in_boxes(search.retina, [_box(traced[n]) for n in again], progress)
     better = {n: _traced(search, m, traced[n].look) for n, m in zip(again, masks) if m.outline.parts}
@@ -117,7 +117,7 @@ def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) ->
         members = np.flatnonzero(kinds.of == maps.votes[y[peak], x[peak]].argmax())
         least = 0.7 * search.floor[members].min()
         for mask in (m for m in masks if m.quality > 0.5 and m.outline.parts and m.outline.size > least):
-            if _overlaps([mask.outline.box], seen).max(initial=0) < 0.85:
+            if box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
                 seen.append(mask.outline.box)
                 aimed = settled_look(state, retina, *suggested(search, members, _ring(mask)).aim())
                 found.append(_traced(search, mask, aimed))
@@ -128,21 +128,13 @@ def _box(candidate: Candidate) -> Box:
     return (candidate.outline or Outline((candidate.ring,))).box
 
 
-def _overlaps(some: Sequence[Box], others: Sequence[Box]) -> Array:
-    """(some, others): their IoU."""
-    a, b = np.reshape(some, (-1, 1, 4)), np.reshape(others, (1, -1, 4))
-    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    shared = np.maximum(sides, 0).prod(2)
-    return np.asarray(shared / (a[..., 2:].prod(2) + b[..., 2:].prod(2) - shared + 1e-9))
-
-
 def _compared(search: Search, candidates: list[Candidate], traced: list[Candidate]) -> list[Candidate]:
     """Tell each candidate of the mask that is most like it, and give it that outline if it is better."""
     if not traced:
         return candidates
     told, masks = [], list(map(_box, traced))
     for each in candidates + traced:
-        overlaps = _overlaps([_box(each)], masks)[0]
+        overlaps = box_ious([_box(each)], masks)[0]
         mask = traced[overlaps.argmax()]
         if overlaps.max() > 0.2:
             each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
