@@ -61,6 +61,8 @@ CONTEXT = [
     *_shapes(1, "shape lead, best shape here", trust=40),
     *_shapes(1, "lead over rivals, gap to the class's best, gap to the photo's best"),
     *_shapes(1, "company", trust=80),
+    *_shapes(1, "detail", trust=60),
+    *_shapes(1, "detail", "firm", 60),
     *_shapes(-1, "within its class, within another"),
     *_shapes(-1, "odd silhouette", trust=40),
     *_shapes(-1, "contested, unproven", trust=400),
@@ -141,11 +143,9 @@ def gather(suite: Suite, preset: str) -> Gathered:
         retina = Retina(read())
         if candidates := attend(Search.of(state, retina, SearchOptions()), silent):
             overlaps = np.zeros((len(candidates), len(truth[name])))
-            for row, candidate in zip(overlaps, candidates):
-                own, outline = (
-                    state.examples[candidate.look.exemplar].label,
-                    segment(state, retina, candidate, 0),
-                )
+            for row, candidate, drive in zip(overlaps, candidates, decision.glance(state, candidates)):
+                own = state.examples[candidate.look.exemplar].label
+                outline = segment(state, retina, candidate, top.confidence(drive))
                 row[:] = [
                     box_iou(outline.box, box) if outline.parts and label == own else 0
                     for label, box in truth[name]

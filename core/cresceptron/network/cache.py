@@ -13,7 +13,7 @@ from cresceptron.network import natural
 from cresceptron.network.planes import ABSENT, LEVELS, PICTURE_MARGIN, Exemplar, Imprint, Level, Network
 from cresceptron.network.settings import Settings
 
-ENGINE = 4
+ENGINE = 5
 """Raise this with any change to the code that alters what a lesson grows."""
 
 

@@ -19,6 +19,7 @@ from cresceptron.vision._patches.masks import with_masks
 from cresceptron.vision._patches.planes import grow_patch_planes
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision.decision import glance
+from cresceptron.vision.detail import look_closer
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import fixate, look, settle, settled_look
 from cresceptron.vision.reference import kinds_of
@@ -69,7 +70,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
         attention.follow(((screen.suggestions, 8),))
     candidates = with_ballots(attention.candidates, attention.drives)
-    return with_masks(search, candidates, progress) if pretrained else candidates
+    return _verified(search, candidates, progress, True)
 
 
 def attend_window(search: Search, window: Window, progress: Progress) -> list[Candidate]:
@@ -83,7 +84,16 @@ def attend_window(search: Search, window: Window, progress: Progress) -> list[Ca
         looks += [look(state, index, gaze, strips) for index, own in enumerate(allowed) if way in own]
     looks.sort(key=lambda first: -first.shape)
     seen = [examine(state, retina, settle(state, retina, first)) for first in looks[:32]]
-    return with_masks(search, seen, progress, roam=False) if state.settings.design.pretrained else seen
+    return _verified(search, seen, progress, False) if state.settings.design.screened else seen
+
+
+def _verified(search: Search, candidates: list[Candidate], progress: Progress, roam: bool) -> list[Candidate]:
+    """With the evidence that is too costly to have for every candidate."""
+    if candidates and search.state.settings.design.pretrained:
+        candidates = with_masks(search, candidates, progress, roam)
+    if candidates:
+        look_closer(search, candidates, progress)
+    return candidates
 
 
 class _Attention:

@@ -39,6 +39,7 @@ NAMES = (
     *(f"{aspect} lead" for aspect in ASPECTS),
     *("size change", "elongation change", "spread change", "roughness change"),
     *("fidelity", "alike", "gray", "firm", "inexact", "clean", "limbed", "at the edge"),
+    "detail",
 )
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
 
@@ -127,6 +128,7 @@ def examine(
         own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
         ramp(own.appearance.spread, 0.0, 0.3),
         ramp(measured[2], 0.0, 0.25),
+        MISSING,  # See `detail.look_closer`.
     ]
     if state.settings.design.pretrained:
         evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, ring, seen)

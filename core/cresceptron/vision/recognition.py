@@ -22,6 +22,7 @@ from cresceptron.vision._screening.templates import templates_of
 from cresceptron.vision.attention import attend, attend_window
 from cresceptron.vision.consensus import templates_for
 from cresceptron.vision.decision import decide
+from cresceptron.vision.detail import markings_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.search import Search
@@ -87,6 +88,7 @@ def prepare(state: State, index: int) -> None:
     for measure in reference_of, templates_of, palette_of:
         measure(exemplar.imprint)
     templates_for(state, index)
+    markings_of(state, index)
     if state.settings.design.pretrained and not lack():
         growth_of(state, index)
 

@@ -41,9 +41,9 @@ def with_ballots(candidates: Sequence[Candidate], drives: Sequence[float]) -> li
 def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline) -> Outline:
     """The `traced` outline, moved to where figure gives way to ground."""
     look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
-    frame, shape = _view(retina, candidate.ring)
+    frame, shape = _view(retina, np.concatenate(traced.parts))
     votes = _covered(frame, shape, *_voters(candidate), traced.holes)
-    taught = imprint.outline.transformed(look.fitted)
+    taught = candidate.outline or imprint.outline.transformed(look.fitted)
     expected = _covered(frame, shape, taught.parts, [1.0] * len(taught.parts), taught.holes) > 0
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)
@@ -61,10 +61,10 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     return kept if kept.area > area / 3 else traced
 
 
-def _view(retina: Retina, ring: Points) -> tuple[Array, tuple[int, int]]:
-    """The frame, as an `Appearance` has it, and the rows and columns of a picture round a ring."""
+def _view(retina: Retina, points: Points) -> tuple[Array, tuple[int, int]]:
+    """The frame, as an `Appearance` has it, and the rows and columns of a picture round some points."""
     whole = retina.width, retina.height
-    low, high = np.clip([ring.min(0), ring.max(0)], 0, whole)
+    low, high = np.clip([points.min(0), points.max(0)], 0, whole)
     width, height = (high - low).tolist()
     pixel = max(1.15 * (width * height) ** 0.5, 0.75 * max(width, height), ACROSS / ZOOM) / ACROSS
     low, high = np.clip([low - BAND * pixel, high + BAND * pixel], 0, whole)
@@ -74,6 +74,8 @@ def _view(retina: Retina, ring: Points) -> tuple[Array, tuple[int, int]]:
 
 def _voters(candidate: Candidate) -> tuple[list[Points], list[float]]:
     """The rings at about the candidate's place, whatever their class, and their shares of the vote."""
+    if candidate.outline:  # SAM 2's is better than any of the others.
+        return list(candidate.outline.parts), [1.0] * len(candidate.outline.parts)
     if candidate.ballots is None:
         return [candidate.ring], [1.0]
     (rings, boxes, drives), own = candidate.ballots

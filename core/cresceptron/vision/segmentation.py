@@ -25,6 +25,9 @@ FIRM, CRISP = 0.45, 0.55
 SMALL = 80
 """In pixels across. Chosen: refining gains little under it, and the members of a crowd are smaller."""
 
+COARSE = 0.2
+"""SAM 2's mask is refined too if it is under this share of the photo across. Chosen: larger ones lose."""
+
 WORTH_REFINING = 0.05
 """A detection of less confidence is not refined. Chosen: few look at its outline."""
 
@@ -46,7 +49,9 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     if not state.settings.design.screened:  # The paper traces no border: the outline only follows the parts.
         outline = taught.transformed(look.fitted)
     elif candidate.outline:
-        outline = candidate.outline
+        coarse = candidate.outline.size < COARSE * max(retina.width, retina.height)
+        wanted = coarse and confidence > WORTH_REFINING
+        outline = refined(state, retina, candidate, candidate.outline) if wanted else candidate.outline
     elif look.fidelity > EXACT and (candidate.misfit < 2 * SNUG or border < 0.7):
         outline = taught.transformed(pose_of(candidate))
     elif confidence > WORTH_REFINING and (len(taught.parts) > 1 or _is_rough(candidate)):

@@ -51,12 +51,10 @@ def with_masks(
 
     With `roam`, masks are also made where the patch planes respond and no candidate is likely.
     """
-    if not candidates:
-        return candidates
     state, retina = search.state, search.retina
     best, drives = likely(state, candidates, LIKELY, True)
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
-    outlines = [segment(state, retina, each, 0) for each in inexact]
+    outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
     masks = _sam.in_boxes(retina, boxes, progress)
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
@@ -68,11 +66,11 @@ def with_masks(
 
 def _overruled(search: Search, traced: Candidate) -> bool:
     """Whether a close match puts the object elsewhere. The model may take a face for the whole bust."""
+    if traced.look.fidelity <= CLOSE:
+        return False
     taught = search.state.network.exemplars[traced.look.exemplar].imprint.outline
     expected = taught.transformed(traced.look.fitted).clipped(search.retina.width, search.retina.height)
-    return (
-        traced.look.fidelity > CLOSE and bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
-    )
+    return bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
 
 
 def _settled(
