@@ -100,7 +100,7 @@ def thinned(suite: Suite, most: int) -> Suite:
 
 
 def variants(suite: Suite, strangers: Sequence[Callable[[], Image]]) -> list[Suite]:
-    """The same work made harder: in gray, with one class of it, and with one example of each class.
+    """The same work made harder: in gray, with one class, with one example of each, and with fewer classes.
 
     Without them a fit would take grayness, or a lack of rivals, for a sign of one suite. Each also has a
     few photos of `strangers`.
@@ -111,6 +111,7 @@ def variants(suite: Suite, strangers: Sequence[Callable[[], Image]]) -> list[Sui
         "gray": list(examples) if not is_gray(examples[0].image) else [],
         "one class": [example for example in examples if example.label == labels[len(labels) // 2]],
         "one example": list({example.label: example for example in examples}.values()),
+        "half the classes": [each for each in examples if len(labels) > 3 and each.label in labels[::2]],
     }
     made = []
     for number, (name, taught) in enumerate(sets.items()):
@@ -123,7 +124,9 @@ def variants(suite: Suite, strangers: Sequence[Callable[[], Image]]) -> list[Sui
         some = [[image for image in images if (image["id"] in holding) == side] for side in (True, False)]
         few = 12 if len(objects) < 4 * len(images) else 5
         images = [
-            image for side, n in zip(some, (few, 6)) for image in side[number % 2 :: -(-len(side) // n) or 1]
+            image
+            for side, n in zip(some, (few, 14 if name == "half the classes" else 6))
+            for image in side[number % 2 :: -(-len(side) // n) or 1]
         ]
         readers = {image["file_name"]: suite.photos[image["file_name"]] for image in images}
         picks = np.random.default_rng([len(suite.photos), len(examples), number]).permutation(len(strangers))

@@ -24,9 +24,6 @@ NAMES = (
 KIN = 16
 """The strongest finds of a class that the others are compared with. Chosen: more change nothing."""
 
-WHOLE = 0.8
-"""The drive that a logarithm of size is worth in a contest. Chosen: with twice that, neighbors are merged."""
-
 CHANCE, CHANCE_SHAPE = -6.0, 1.0
 """The drive and the shape of the least rival for any place. Chosen: those of a look at clutter."""
 
@@ -69,14 +66,9 @@ class Field(NamedTuple):
         )
 
     @property
-    def posture(self) -> Array:
-        """1 for being turned, and 1 for being mirrored."""
-        return np.asarray((self.evidence[:, _TURN] > 30) + self.evidence[:, _MIRRORING])
-
-    @property
     def strain(self) -> Array:
-        """What each loses in a close contest, so that upright wins a tie, and a whole wins over its part."""
-        return np.asarray(0.5 * self.posture - WHOLE * self.sizes)
+        """What each loses in a close contest for being turned or mirrored, so that upright wins a tie."""
+        return np.asarray(0.5 * (self.evidence[:, _TURN] > 30) + 0.5 * self.evidence[:, _MIRRORING])
 
 
 def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:
@@ -85,7 +77,7 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     `drives` are those at a glance. `standing` numbers each class's winners, the strongest first.
     """
     here, rivals = _here(
-        field.evidence, field.posture, field.labels, field.counter, drives, standing, *field.near
+        field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
     )
     doubts = _doubts(field.evidence[standing], here)
     if field.alone:
@@ -140,7 +132,7 @@ def _misshapen(evidence: Array, frames: Array, drives: Array) -> Array:
 @kernel
 def _here(
     evidence: Array,
-    posture: Array,
+    strain: Array,
     labels: Array,
     counter: Array,
     drives: Array,
@@ -167,7 +159,7 @@ def _here(
             exact = evidence[n, _FIDELITY] > max(0.75, evidence[other, _FIDELITY] - 0.1)
             if same_place and own:
                 shape = max(shape, evidence[other, _SHAPE])
-            elif same_place and not (exact and posture[other] > posture[n]):
+            elif same_place and not (exact and strain[other] > strain[n]):
                 rival_shape = max(rival_shape, evidence[other, _SHAPE])
                 if drives[other] > best:
                     best, rivals[row] = drives[other], other
