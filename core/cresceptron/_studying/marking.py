@@ -13,6 +13,7 @@ from cresceptron._results.reviews import SAME_OBJECT, Finding
 from cresceptron._support.arrays import Array
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Outline, box_ious, scaling
+from cresceptron.network import top
 from cresceptron.network.retina import Retina
 from cresceptron.vision.attention import attend
 from cresceptron.vision.decision import decide, samples_of
@@ -64,7 +65,7 @@ class Marking:
             return None
         rows, samples = samples_of(self.state, self.candidates)
         order = np.argsort(-samples.drives, kind="stable")
-        found = [self._finding(self.candidates[row], 0) for row in rows[order]]
+        found = [self._finding(self.candidates[rows[n]], top.confidence(samples.drives[n])) for n in order]
         fair = self._fair(found)
         right = _claims([each for each, kept in zip(found, fair) if kept], self.objects) >= 0
         samples = samples.take(order[fair])._replace(right=right)

@@ -47,9 +47,11 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     expected = _covered(frame, shape, taught.parts, [1.0] * len(taught.parts), taught.holes) > 0
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)
+    prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, *_neighbors(candidate), ())
     to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
-    found = Outline.from_mask(odds > 0, tolerance=0.6).transformed(to_photo)
+    smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
+    found = Outline.from_mask(smooth, tolerance=0.9).transformed(to_photo @ scaling(1 / 2))
     area = float(votes.sum()) * frame[2] ** 2
 
     def telling(rings: tuple[Points, ...], known: tuple[Points, ...]) -> tuple[Points, ...]:
@@ -83,6 +85,16 @@ def _voters(candidate: Candidate) -> tuple[list[Points], list[float]]:
     near[own] = True
     weights = 0.5 ** (np.maximum(drives[own] - drives[near], 0) / HALVING)
     return list(rings[near]), (weights / weights.sum()).tolist()
+
+
+def _neighbors(candidate: Candidate) -> tuple[list[Points], list[float]]:
+    """The likely objects that lie against it. Their color may be its own, but it must not grow into them."""
+    if candidate.ballots is None:
+        return [], []
+    (rings, boxes, drives), own = candidate.ballots
+    overlaps = box_ious(boxes[own], boxes)[0]
+    beside = rings[(overlaps > 0) & (overlaps <= NEAR) & (drives > 0)]
+    return list(beside), [1.0] * len(beside)
 
 
 def _covered(

@@ -1,8 +1,10 @@
 """From a candidate to the object's outline.
 
 An exact match keeps the taught outline. A crisp border is taken as it was traced, if the object is a plain
-part or is small and has no limbs. Any other is refined.
+part, or has no limbs and is small or one of a crowd. Any other is refined.
 """
+
+import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine
@@ -22,8 +24,11 @@ SNUG = 0.35
 FIRM, CRISP = 0.45, 0.55
 """Chosen: the firmness over which a traced border is not trusted, and the support over which it is crisp."""
 
-SMALL = 80
-"""In pixels across. Chosen: refining gains little under it, and the members of a crowd are smaller."""
+SMALL, CROWD = 80, 8
+"""Pixels across, and likely candidates in a photo.
+
+Chosen: refining gains little under the first. Over the second, it lets like objects run into each other.
+"""
 
 COARSE = 0.2
 """SAM 2's mask is refined too if it is under this share of the photo across. Chosen: larger ones lose."""
@@ -65,5 +70,6 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
 
 def _is_rough(candidate: Candidate) -> bool:
     evidence, size = candidate.evidence, place_of(candidate.appearance.frame)[2]
-    simple = evidence[_CLEAN] > 0.5 or (size < SMALL and evidence[_LIMBED] < 0.4)
+    crowded = candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
+    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or crowded) and evidence[_LIMBED] < 0.4)
     return not (simple and evidence[_BORDER] > CRISP)
