@@ -94,6 +94,12 @@ there is no sign that a class comes in other colors.
 
 CHOSEN = dict(zip(NODES, [(MISSHAPEN, FRAGMENT, DISCOLORED), (MISSHAPEN, LONE)]))
 
+PIECE, KIN = FRAGMENT._replace(gate="one example"), 0.12
+"""A further curve for the second node where there are only edges to go by, and what it gains in drive.
+
+Chosen: without them it takes a piece of an E for an L, and misses far more of a kind than it gets wrong.
+"""
+
 PATCHES = [
     *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast", trust=3),
     *_shapes(1, "patch gap, patch gap to any, patches recalled, patch layout", trust=3),
@@ -208,7 +214,11 @@ def calibrate(
     verdict = fit(
         _pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES
     )
-    return top.Calibration(glance, {name: _softened(node, name) for name, node in verdict.items()})
+    nodes = {name: _softened(node, name) for name, node in verdict.items()}
+    if names == evidence.NAMES:
+        second = nodes[NODES[1]]
+        nodes[NODES[1]] = top.Node((*second.curves, PIECE), round(second.threshold - KIN, 3))
+    return top.Calibration(glance, nodes)
 
 
 def _softened(node: top.Node, name: str) -> top.Node:
