@@ -57,7 +57,7 @@ def on_shelves(shared: Path, grounds: Sequence[Callable[[], Image]], count: int)
 
         def scene(shown: list[str], random: Generator = random) -> Scene:
             files = [(name, views[name][random.integers(36)]) for name in shown]
-            return _pasted(random, grounds[random.integers(len(grounds))](), files)
+            return _pasted(random, grounds[int(random.integers(len(grounds)))](), files)
 
         lessons = [(photo, edge, name) for own in 2 * taught for photo, [(name, edge)] in [scene([own])]]
         shelves = (
