@@ -44,7 +44,7 @@ Chosen: 17% and 48%.
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
 
-Chosen: on the jobs it gains more than the new exemplars do, and a search takes about a fifth longer.
+Chosen: on the jobs it gains more than the new exemplars do, and a search takes about 40% longer.
 """
 
 RIVAL = 0.8
