@@ -19,6 +19,7 @@ from pathlib import Path
 
 from coil import on_one_backdrop, on_shelves
 from drawn import drawn_suites
+from retaught import retaught
 from samples import Gathered, calibrate, gather
 from suites import (
     Suite,
@@ -60,6 +61,7 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
+    made += [retaught(suite, n) for suite in shared_suites(shared) for n in range(2 if few else 6)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
     made += [*on_one_backdrop(shared, 14), *on_shelves(shared, natural, 16)]
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]

@@ -19,7 +19,7 @@ SOFT = 0.6
 GUIDED = 0.4
 """The share of the cost in which each node answers alone for its own suites. It keeps their meanings."""
 
-OFFSETS = 0.01
+OFFSETS = 0.015
 """While fitting, a suite may have an offset of its own, at this cost. It is a random intercept.
 
 Without it, curves are bent to tell easy suites from hard ones, and rank the candidates of a new one badly.

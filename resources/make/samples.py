@@ -31,7 +31,7 @@ KINDS = {"blood", "nuclei", "nuts", "kinds", "outdoors", "groceries", "goods", "
 They guide the second node, and the rest the first.
 """
 
-WORTH = {"jobs": 1.3, "suites": 1.2, "variants": 0.35, "drawn": 0.18, "own photo": 0.09}
+WORTH = {"jobs": 1.3, "suites": 1.2, "variants": 0.35, "retaught": 0.12, "drawn": 0.18, "own photo": 0.09}
 """The weight of one suite of each group. Chosen: a suite's variants together count a little less than it."""
 
 
@@ -44,6 +44,8 @@ OWN = [
     *_shapes(1, "color", "gray", 40),
     *_shapes(1, "color", "inexact", 40),
     *_shapes(1, "template, shading, hue layout, border, border change, clarity change, separation"),
+    *_shapes(1, "color pairs, mixture, telling colors, telling edge, telling share", trust=4),
+    *_shapes(1, "shape over kin", trust=60),
     *_shapes(1, "grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"),
     *_shapes(
         -1, "distortion, turn, mirroring, gaps, blending in, silhouette, worst misfit, silhouette angle"

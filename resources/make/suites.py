@@ -33,7 +33,7 @@ LENIENT = SearchOptions(min_confidence=0.05)
 class Suite(NamedTuple):
     name: str
     group: str
-    """`jobs`, `suites`, `variants` or `drawn`."""
+    """`jobs`, `suites`, `variants`, `retaught`, `own photo` or `drawn`."""
     teach: Callable[[Project], object]
     photos: dict[str, Callable[[], Image]]
     truth: dict[str, Any]
@@ -92,7 +92,11 @@ def composed(
 
 def thinned(suite: Suite, most: int) -> Suite:
     """With at most so many of its photos, evenly spaced."""
-    images = suite.truth["images"][:: -(-len(suite.photos) // most)]
+    return of_photos(suite, suite.truth["images"][:: -(-len(suite.photos) // most)])
+
+
+def of_photos(suite: Suite, images: list[dict[str, Any]]) -> Suite:
+    """With only these of its truth's images."""
     ids = {image["id"] for image in images}
     objects = [each for each in suite.truth["annotations"] if each["image_id"] in ids]
     photos = {image["file_name"]: suite.photos[image["file_name"]] for image in images}

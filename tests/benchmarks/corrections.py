@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2] / "resources" / "make"))
 
 import numpy as np
-from suites import print_table, scored, shared_suites
+from suites import of_photos, print_table, scored, shared_suites
 
 from cresceptron import PRESETS
 from cresceptron.formats.datasets import read_dataset
@@ -26,13 +26,7 @@ FIGURES = "ap50", "f1", "count_error", "ms"
 
 
 def without(suite, names):
-    images = [image for image in suite.truth["images"] if image["file_name"] not in names]
-    ids = {image["id"] for image in images}
-    annotations = [each for each in suite.truth["annotations"] if each["image_id"] in ids]
-    return suite._replace(
-        photos={name: read for name, read in suite.photos.items() if name not in names},
-        truth=suite.truth | {"images": images, "annotations": annotations},
-    )
+    return of_photos(suite, [image for image in suite.truth["images"] if image["file_name"] not in names])
 
 
 def timed_score(shared, suite, project):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "resources/make"))
 
-from suites import LENIENT, bench_script, print_table, scored, shared_suites
+from suites import LENIENT, bench_script, of_photos, print_table, scored, shared_suites
 
 from cresceptron import PRESETS
 from cresceptron.network import top
@@ -32,14 +32,6 @@ def without(preset, evidence):
     return replace(preset, calibration=top.Calibration(*map(plane, preset.calibration)))
 
 
-def every(suite, nth):
-    images = suite.truth["images"][::nth]
-    ids = {image["id"] for image in images}
-    objects = [each for each in suite.truth["annotations"] if each["image_id"] in ids]
-    photos = {image["file_name"]: suite.photos[image["file_name"]] for image in images}
-    return suite._replace(photos=photos, truth=suite.truth | {"images": images, "annotations": objects})
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("shared", type=Path)
@@ -55,7 +47,12 @@ def main():
     for suite in shared_suites(options.shared):
         if suite.name in (options.suites or [suite.name]):
             search = replace(LENIENT, min_size=options.min_size)
-            row = scored(options.shared, every(suite, options.every), suite.taught(options.preset), search)
+            row = scored(
+                options.shared,
+                of_photos(suite, suite.truth["images"][:: options.every]),
+                suite.taught(options.preset),
+                search,
+            )
             for peer in options.peers:
                 peers = bench_script(options.shared, "peers")
                 figures = peers.run(options.shared / suite.group / suite.name, getattr(peers, peer))

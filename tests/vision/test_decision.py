@@ -8,8 +8,9 @@ import pytest
 from cresceptron import PRESETS, CresceptronError, Project, Retina
 from cresceptron.examples import Switches
 from cresceptron.network import top
-from cresceptron.vision._outlines.appearance import ASPECTS, SIDE, describe, likenesses
+from cresceptron.vision._outlines.appearance import ASPECTS, describe, likenesses
 from cresceptron.vision._outlines.contour import resampled
+from cresceptron.vision._outlines.patch import SIDE, patch_of
 from cresceptron.vision.rivalry import overlaps, winners
 from scenes import clutter, paste, toy
 
@@ -50,7 +51,7 @@ def test_rivalry_keeps_neighbors_and_one_class_within_another():
 
 def test_color_likeness_ignores_the_angle_and_not_the_hue():
     def vector(picture, outline):
-        return describe(Retina(picture).octaves, resampled(outline.parts[0])).vector
+        return describe(patch_of(Retina(picture).octaves, resampled(outline.parts[0])), True).vector
 
     picture, outline = toy(0)
     turned = paste(clutter(0), toy(0), 160, 120, 1.3, 70)

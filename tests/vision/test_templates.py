@@ -5,7 +5,7 @@ import pytest
 from cresceptron import Project, Retina
 from cresceptron.geometry import Outline, scaling
 from cresceptron.vision._screening import pyramid
-from cresceptron.vision._screening.peaks import fine_score, packed
+from cresceptron.vision._screening.climbing import fine_score, packed
 from cresceptron.vision._screening.templates import FINE, templates_of
 from cresceptron.vision.consensus import template_scores
 from scenes import clutter, paste, toy

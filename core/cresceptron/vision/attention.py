@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import in_parallel, meanwhile
 from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
-from cresceptron.vision._outlines.appearance import MARGIN, SIDE, place_of
+from cresceptron.vision._outlines.patch import MARGIN, SIDE, place_of
 from cresceptron.vision._patches import source as patches
 from cresceptron.vision._patches.masks import with_masks
 from cresceptron.vision._patches.planes import grow_patch_planes
@@ -26,7 +26,7 @@ from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 24), (regions.suggestions, 6)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 18), (regions.suggestions, 6)
 PRETRAINED: tuple[tuple[Source, int], ...] = (
     (screen.suggestions, 44),
     (regions.suggestions, 12),
@@ -40,6 +40,8 @@ PLAUSIBLE, SURE = -1.6, -0.1
 
 Chosen: 17% and 48%.
 """
+
+GLEANED, STRIKING = 0, 3.5
 
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
@@ -132,7 +134,7 @@ class _Attention:
             return _standing(known, self._masks, x, y, size, kinds[each.exemplar], source, each.promise)
 
         put_off: list[Suggestion] = []
-        while patience > 0:
+        while patience > -(GLEANED if source == 0 else 0):
             earlier = iter(put_off)
             waiting = (each for each in chain(earlier, suggestions) if standing(each) != _SETTLED)
             batch, put_off = _apart(waiting, max(_BATCH, self._count // 8))
@@ -140,7 +142,12 @@ class _Attention:
             if not batch:
                 break
             self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
-            seen = list(in_parallel(self._examined, batch))
+            least = -np.inf if patience > 0 else STRIKING
+            looked = list(in_parallel(partial(self._examined, least=least), batch))
+            batch, seen = list(compress(batch, looked)), list(filter(None, looked))
+            patience -= len(looked) - len(seen)
+            if not seen:
+                continue
             self.candidates += seen
             self.drives += (drives := glance(search.state, seen).tolist())
             for each, candidate, drive in zip(batch, seen, drives):
@@ -154,9 +161,10 @@ class _Attention:
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
 
-    def _examined(self, suggestion: Suggestion) -> Candidate:
+    def _examined(self, suggestion: Suggestion, least: float) -> Candidate | None:
         state, retina = self.search.state, self.search.retina
-        return examine(state, retina, settled_look(state, retina, *suggestion.aim()), suggestion.border)
+        seen = settled_look(state, retina, *suggestion.aim())
+        return examine(state, retina, seen, suggestion.border) if seen.shape > least else None
 
     def _add(self, candidate: Candidate, *about: float) -> None:
         if self._count == len(self._places):

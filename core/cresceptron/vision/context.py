@@ -10,7 +10,8 @@ from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
 from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision import evidence
-from cresceptron.vision._outlines.appearance import likenesses, place_of
+from cresceptron.vision._outlines.appearance import likenesses
+from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import Kinds
 from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
@@ -199,7 +200,7 @@ def _elsewhere(
                 continue
             if not kin:
                 out[row, 0] = math.asinh(drives[n] - drives[other])
-            color, _, grain, pattern, _ = likenesses(vectors[n], vectors[other : other + 1])[0]
+            color, _, grain, pattern = likenesses(vectors[n], vectors[other : other + 1])[0, :4]
             unlike = 4 * (sizes[n] - sizes[other]) ** 2 + 2 * (1 - color) + (2 - grain - pattern)
             company, kin = company + math.exp(-unlike) / (1 + math.exp(-2 * drives[other] - 1)), kin + 1
             if drives[other] > 0:  # The best may be the taught object itself, so the second is the measure.

@@ -14,6 +14,8 @@ from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, figures_of, likenesses
 from cresceptron.vision._outlines.contour import snap, support
 from cresceptron.vision._outlines.likeness import colors_at, correlations
+from cresceptron.vision._outlines.palette import colors_of, photo_colors, telling_colors
+from cresceptron.vision._outlines.patch import patch_of
 from cresceptron.vision._outlines.silhouette import register
 from cresceptron.vision._patches import evidence as patches
 from cresceptron.vision.consensus import template_scores
@@ -35,10 +37,12 @@ NAMES = (
     *("shading", "hue layout", "cut off"),
     *("border", "border change", "gaps", "clarity change", "separation", "blending in"),
     *("silhouette", "worst misfit", "silhouette angle"),
+    *("telling colors", "telling edge", "telling share"),
     *ASPECTS,
     *(f"{aspect} lead" for aspect in ASPECTS),
     *("size change", "elongation change", "spread change", "roughness change"),
     *("fidelity", "alike", "gray", "firm", "inexact", "clean", "limbed", "at the edge"),
+    "shape over kin",
     "detail",
 )
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
@@ -112,11 +116,13 @@ def examine(
         gray,
         kinds,
         look.exemplar,
+        colors_of(state, look.exemplar, retina.gray),
+        photo_colors(retina),
     )
     (a, b, _), (c, d, _), _ = look.fitted.tolist()
-    alike = kinds.alike[kinds.of[look.exemplar]]
+    alike, shape = kinds.alike[kinds.of[look.exemplar]], math.asinh(look.shape / 3)
     evidence = [
-        *(look.z, math.asinh(look.shape / 3), *template_scores(state, look.exemplar, retina, look.fitted)),
+        *(look.z, shape, *template_scores(state, look.exemplar, retina, look.fitted)),
         look.straying,
         math.acosh(max((a * a + b * b + c * c + d * d) / (2 * pixel**2), 1)),
         *(abs(angle_of(look.fitted)), a * d < b * c),
@@ -128,6 +134,7 @@ def examine(
         own.plain * ramp(look.fidelity, 0.45, 0.62) * (alike == MISSING or alike > SAME),
         ramp(own.appearance.spread, 0.0, 0.3),
         ramp(measured[2], 0.0, 0.25),
+        MISSING if alike == MISSING else shape - alike,
         MISSING,  # See `detail.look_closer`.
     ]
     if state.settings.design.pretrained:
@@ -148,6 +155,8 @@ def _measured(
     gray: bool,
     kinds: Kinds,
     exemplar: int,
+    palette: Array,
+    photo: Array,
 ) -> tuple[Points, Affine, float, Appearance, tuple[float, ...], Array]:
     """The heavy part of `examine`, in one call, so that other threads can use the interpreter meanwhile.
 
@@ -157,14 +166,16 @@ def _measured(
     ring = border.points if traced else start  # The paper traces no border.
     standing, gaps, clarity, cut = support(border)
     pose, misfit, worst, angle = register(own.ring, ring, border.strengths, gaze)
-    seen = describe(octaves, ring)
+    patch = patch_of(octaves, ring)
+    seen = describe(patch, True)
+    telling = telling_colors(patch, palette, photo, seen.area / (octaves[0].shape[0] * octaves[0].shape[1]))
     shading, layout = correlations(own.colors, colors_at(octaves, gaze, own.probes, PROBES * pixel))
     inside = math.atanh(0.98 * shading), MISSING if gray else math.atanh(0.95 * layout)
     edges = cut, standing, standing - own.support, math.sqrt(gaps), clarity - own.clarity
     outline = border.separation, seen.blending, math.log(misfit + 0.1), math.log(worst + 0.3), angle
     likes = likenesses(seen.vector, kinds.vectors)
     compared = _compared(likes, figures_of(seen, 1.0), kinds.figures, kinds.of, kinds.labels, exemplar)
-    return ring, pose, misfit, seen, inside + edges + outline, compared
+    return ring, pose, misfit, seen, inside + edges + outline + telling, compared
 
 
 @brief_kernel

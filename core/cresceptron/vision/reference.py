@@ -15,6 +15,7 @@ from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision._outlines.appearance import Appearance, describe, figures_of
 from cresceptron.vision._outlines.contour import resampled, snap, support
 from cresceptron.vision._outlines.likeness import aligned, colors_at, ellipse_of, wheel_of
+from cresceptron.vision._outlines.patch import patch_of
 from cresceptron.vision.fixation import fixate, look, settle
 from cresceptron.vision.search import oriented
 
@@ -73,7 +74,7 @@ def reference_of(imprint: Imprint) -> Reference:
         ramp(standing, 0.72, 0.84) * ramp(variation, 0.2, 0.13) * ramp(jagged, 0.5, 0.38),
         standing,
         clarity,
-        describe(retina.octaves, ring),
+        describe(patch_of(retina.octaves, ring), True),
         probes,
         colors,
         scaling(1, -margin, -margin) @ ellipse,

@@ -10,10 +10,10 @@ from cresceptron._support.arrays import Array, Points
 from cresceptron.geometry import Outline, box_ious, ring_area, scaling
 from cresceptron.network.growth import depth_in
 from cresceptron.network.retina import Retina
-from cresceptron.vision._outlines.appearance import fill
 from cresceptron.vision._outlines.contour import POINTS
 from cresceptron.vision._outlines.figure import figure
 from cresceptron.vision._outlines.palette import colors_of
+from cresceptron.vision._outlines.patch import fill
 from cresceptron.vision.evidence import Ballots, Candidate
 from cresceptron.vision.reference import reference_of
 
@@ -48,7 +48,7 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)
     prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, *_neighbors(candidate), ())
-    to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)
+    to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)[0]
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
     found = Outline.from_mask(smooth, tolerance=0.9).transformed(to_photo @ scaling(1 / 2))

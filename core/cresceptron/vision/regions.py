@@ -16,10 +16,11 @@ from cresceptron._support.progress import Progress
 from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import scaling
 from cresceptron.network.retina import Octaves
-from cresceptron.vision._outlines.appearance import describe, figures_of, likenesses, place_of
+from cresceptron.vision._outlines.appearance import describe, figures_of, likenesses
 from cresceptron.vision._outlines.blobs import blobs
 from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
-from cresceptron.vision._outlines.palette import binned, odds_of
+from cresceptron.vision._outlines.palette import binned, odds_of, palettes, softened
+from cresceptron.vision._outlines.patch import patch_of, place_of
 from cresceptron.vision.reference import kinds_of, reference_of
 from cresceptron.vision.search import Search, Suggestion
 
@@ -44,12 +45,13 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
     if min(size) < 4:
         return iter(())
     bins, counts = binned(retina.view(to_photo, *size))
-    odds, shown = odds_of(state, counts, retina.gray)
+    own, photo = palettes(state, retina.gray), softened(counts, retina.gray)
+    shown = np.minimum(own[:, 0], 30 * photo).sum(1)
     least = search.floor / pixel
 
     def regions(kind: int) -> list[Suggestion]:
         members = np.flatnonzero(kinds_of(state).of == kind)
-        rings = blobs(odds[kind][bins], least[members].min(), search.largest / pixel)
+        rings = blobs(odds_of(own[kind], photo)[bins], least[members].min(), search.largest / pixel)
         return [suggested(search, members, ring * pixel + (left, top)) for ring in rings]
 
     kinds = np.argsort(-shown, kind="stable")[:CLASSES].tolist()
@@ -71,7 +73,7 @@ def _resemblance(
     octaves: Octaves, ring: Points, members: Array, vectors: Array, figures: Array
 ) -> tuple[Array, tuple[float, float, float]]:
     """How like each of the `members` a region is; then its `place_of`."""
-    seen = describe(octaves, ring)
+    seen = describe(patch_of(octaves, ring), False)
     own, scores = figures_of(seen, 1.0), np.full(len(members), -seen.blending)
     for n, member in enumerate(members):
         likes = likenesses(seen.vector, vectors[member : member + 1])

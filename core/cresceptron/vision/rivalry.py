@@ -6,7 +6,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
-from cresceptron.vision._outlines.appearance import SIDE
+from cresceptron.vision._outlines.patch import SIDE
 
 SAME_PLACE = 0.5
 """The IoU over which two candidates are claims to one thing."""

@@ -17,25 +17,17 @@ from cresceptron._support.threads import in_parallel
 from cresceptron.geometry import SIZE_RATIO, scaling
 from cresceptron.vision._screening import pyramid
 from cresceptron.vision._screening.bank import Bank, bank_of
-from cresceptron.vision._screening.peaks import best_view, climb, coarse_peaks, outshone, windows
+from cresceptron.vision._screening.climbing import best_view, climb, outshone
 from cresceptron.vision._screening.pyramid import CELL, PAD, grid_of, pixel_of
+from cresceptron.vision._screening.sliding import slide
 from cresceptron.vision._screening.templates import COARSE, COARSER, EXTENT, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import Search, Suggestion
 
-LEAST_COARSE, LEAST_PROMISE = 1.5, 1.5
-"""The least scores that earn a climb, and a look.
+LEAST_PROMISE = 1.5
+"""The least score that earns a look. Chosen: clutter has many such peaks, so few objects are lost."""
 
-Chosen: clutter has many such peaks, so few objects are lost.
-"""
-
-CLIMBS = 0.08, 100, 70
-"""The climbs for each window of a sheet, for the sheet, and the most for each group.
-
-Chosen: they cost about as much as the sliding.
-"""
-
-_SHEET, _GROUPS = 40, 16
-"""The windows along a sheet's side, and the groups slid at once. Their scores then fit in the cache."""
+_SHEET = 40
+"""The windows along a sheet's side. Its arrays then fit in the cache."""
 
 _PER_EXEMPLAR = 2 * len(VIEWS)
 _IS_UPRIGHT = np.tile(np.isin(np.arange(len(VIEWS)), UPRIGHT), 2)
@@ -84,37 +76,14 @@ def _sheets(search: Search, step: int) -> list[Sheet]:
 def _screened(search: Search, bank: Bank, first_steps: Array, sheet: Sheet) -> Array:
     """(promise, template, x, y, step) for the peaks in one sheet. `first_steps` has each lane's finest."""
     (step, columns, rows), retina = sheet, search.retina
-    cells, tints = windows(*grid_of(retina, step + COARSER), columns[0], rows[0], len(columns), len(rows))
-    wanted, own = first_steps[bank.group_lanes] <= step, bank.tints * np.float32(not retina.gray)
-    projected, found = bank.basis @ cells.T, [np.zeros((0, 3))]
-    for group in range(0, len(wanted), _GROUPS):
-        if wanted[group : group + _GROUPS].any():
-            starts = bank.starts[group : group + _GROUPS + 1]
-            some = slice(starts[0], starts[-1])
-            scores = bank.weights[some] @ projected
-            peaks = coarse_peaks(scores, starts - starts[0], own[some], tints, len(columns), LEAST_COARSE)
-            found.append(np.add(peaks, (0, starts[0], 0)))
-    score, slid, window = np.concatenate(found).T
-    templates = bank.slid[slid.astype(int)]
-    score[first_steps[bank.lane_of[templates // _PER_EXEMPLAR]] > step] = 0
-    most = min(
-        round(CLIMBS[0] * len(cells)) + int(CLIMBS[1]),
-        int(CLIMBS[2] * wanted.sum()),
-        int(np.count_nonzero(score)),
+    wanted, extent = first_steps[bank.group_lanes] <= step, (columns[0], rows[0], len(columns), len(rows))
+    starts = slide(bank.coarse, wanted, grid_of(retina, step + COARSER), extent, not retina.gray)
+    near = tuple(max(each, int(first_steps.min())) for each in (step - 1, step, step + 1))
+    edges, tints = zip(*(grid_of(retina, each) for each in near))
+    cell = pixel_of(step + COARSER) * CELL
+    return climb(
+        starts, cell, edges, tints, near, bank.fine, bank.colors, bank.allowed.ravel(), not retina.gray
     )
-    best = np.argpartition(-score, most - 1)[:most]
-    y, x = np.divmod(window[best], len(columns))
-    places = (
-        (np.column_stack([x + columns[0], y + rows[0]]) - PAD + COARSE / 2) * pixel_of(step + COARSER) * CELL
-    )
-    near = np.maximum([step - 1, step, step + 1], first_steps.min())
-    edges, tints = zip(*(grid_of(retina, each) for each in near.tolist()))
-    starts = np.column_stack([templates[best], places])
-    peaks = climb(
-        starts, edges, tints, SIZE_RATIO**-near, bank.fine, bank.colors, bank.allowed.ravel(), not retina.gray
-    )
-    peaks[:, 4] = near[peaks[:, 4].astype(int)]
-    return peaks[peaks[:, 0] > 0]
 
 
 def _ranked(search: Search, bank: Bank, peaks: Array) -> Array:

@@ -10,7 +10,7 @@ from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine
 from cresceptron.geometry import Outline, transform
 from cresceptron.network.retina import Retina
-from cresceptron.vision._outlines.appearance import place_of
+from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision.evidence import NAMES, Candidate
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.refining import refined

@@ -5,29 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cresceptron._support.arrays import Array, Points
-from cresceptron._support.kernels import brief_kernel, float32, int64, kernel, uint64
+from cresceptron._support.arrays import Array
+from cresceptron._support.kernels import brief_kernel, float32, int64, kernel
 from cresceptron.network.edges import VIVID, smooth
-from cresceptron.network.retina import Octaves, octave_of
-from cresceptron.vision._outlines.sampling import color_at, is_inside
-
-SIDE = 40
-"""Of the square patch that an outline is measured on.
-
-Chosen: the object is about half as fine as in the fovea.
-"""
-
-MARGIN = 1.25
-"""The patch's side, in the outline's."""
+from cresceptron.vision._outlines.mixtures import MIXTURE, PAIRS, count_pairs, measure_mixture
+from cresceptron.vision._outlines.patch import SIDE, Patch
 
 HUES, SHADES, LIGHTS, GRAINS, PATTERNS = 12, 5, 16, 10, 10
 """The bins of the histograms. Chosen: an object has some hundreds of pixels to fill them."""
 
-ASPECTS = ("color", "brightness", "grain", "pattern", "contrast")
+ASPECTS = ("color", "brightness", "grain", "pattern", "contrast", "color pairs", "mixture")
 """The parts of a description. Each is a vector of at most unit length, so a product of two is a likeness."""
 
-_STARTS = np.cumsum([0, SHADES * HUES * HUES, LIGHTS, 2 * GRAINS, 2 * PATTERNS, 4])
-_LIGHT, _GRAIN, _PATTERN, _CONTRAST, LENGTH = _STARTS[1:].tolist()
+_STARTS = np.cumsum([0, SHADES * HUES * HUES, LIGHTS, 2 * GRAINS, 2 * PATTERNS, 4, PAIRS, MIXTURE])
+_LIGHT, _GRAIN, _PATTERN, _CONTRAST, _PAIRS, _MIXTURE, LENGTH = _STARTS[1:].tolist()
 _AROUND = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 
 
@@ -35,9 +26,8 @@ class Appearance(NamedTuple):
     vector: Array
     """(LENGTH,): the `ASPECTS`, one after another."""
     mask: Array
-    """(SIDE, SIDE) booleans: the part of the patch that is in the outline and on the photo."""
     frame: Array
-    """The patch's left and top on the photo, and the photo's pixels to one of its own."""
+    """These two are its `Patch`'s."""
     area: float
     """In the photo's pixels."""
     elongation: float
@@ -48,12 +38,6 @@ class Appearance(NamedTuple):
     """How like the colors just outside it its own are, from 0 to 1."""
     roughness: float
     """The mean change of brightness from one pixel of the patch to the next, well inside."""
-
-
-@brief_kernel
-def place_of(frame: Array) -> tuple[float, float, float]:
-    """The x and y of the middle of the outline in a frame, and its size."""
-    return frame[0] + SIDE / 2 * frame[2], frame[1] + SIDE / 2 * frame[2], SIDE / MARGIN * frame[2]
 
 
 @brief_kernel
@@ -92,35 +76,6 @@ def color_bin(light: float, red: float, yellow: float) -> tuple[float, int, int]
     )
 
 
-@brief_kernel
-def _frame(ring: Points, width: int, height: int) -> Array:
-    left, top, right, bottom = 1e9, 1e9, 0.0, 0.0
-    for n in range(len(ring)):
-        x, y = min(max(ring[n, 0], 0), width), min(max(ring[n, 1], 0), height)
-        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    side, frame = MARGIN * max(right - left, bottom - top, 2), np.empty(3)
-    frame[0], frame[1], frame[2] = (left + right - side) / 2, (top + bottom - side) / 2, side / SIDE
-    return frame
-
-
-@kernel
-def fill(sums: Array, ring: Points, frame: Array, weight: float) -> None:
-    """Add a weight to each of the (rows, columns) `sums` that a ring winds round. See `Appearance.frame`."""
-    rows, columns = sums.shape
-    winding = np.zeros((rows, columns + 1), np.int8)
-    for n in range(len(ring)):
-        x0, y0 = (ring[n - 1, 0] - frame[0]) / frame[2], (ring[n - 1, 1] - frame[1]) / frame[2]
-        x1, y1 = (ring[n, 0] - frame[0]) / frame[2], (ring[n, 1] - frame[1]) / frame[2]
-        for row in range(max(math.ceil(min(y0, y1) - 0.5), 0), min(math.ceil(max(y0, y1) - 0.5), rows)):
-            x = x0 + (row + 0.5 - y0) / (y1 - y0) * (x1 - x0)
-            winding[row, min(max(math.ceil(x - 0.5), 0), columns)] += 1 if y1 > y0 else -1
-    for row in range(uint64(rows)):
-        turns = 0
-        for column in range(uint64(columns)):
-            turns += winding[row, column]
-            sums[row, column] += float32(weight) if turns else float32(0)
-
-
 @kernel
 def _moments(mask: Array) -> tuple[float, float, float, float]:
     """A mask's pixels, and the xx, xy and yy of its covariance."""
@@ -135,31 +90,18 @@ def _moments(mask: Array) -> tuple[float, float, float, float]:
 
 
 @kernel
-def describe(octaves: Octaves, ring: Points) -> Appearance:
-    frame = _frame(ring, octaves[0].shape[1], octaves[0].shape[0])
-    image, zoom = octave_of(octaves, frame[2])
-    near, mask = np.zeros((1, SIDE, SIDE), np.float32), np.zeros((SIDE, SIDE), np.bool_)
-    fill(near[0], ring, frame, 1.0)
+def describe(patch: Patch, thorough: bool) -> Appearance:
+    """The last two aspects are left empty unless it is `thorough`."""
+    frame, colors, vector = patch.frame, patch.colors, np.zeros(LENGTH, np.float32)
+    count, xx, xy, yy = _moments(patch.mask)
+    counts, means = np.zeros((2 * SHADES, HUES, HUES), np.float32), np.zeros((2, 4), np.float32)
     for row in range(SIDE):
         for column in range(SIDE):
-            x, y = frame[0] + (column + 0.5) * frame[2], frame[1] + (row + 0.5) * frame[2]
-            mask[row, column] = near[0, row, column] > 0 and is_inside(image, zoom * x, zoom * y, 0.0)
-    smooth(near, int64(6))
-    count, xx, xy, yy = _moments(mask)
-    det, vector = xx * yy - xy * xy, np.zeros(LENGTH, np.float32)
-    counts, lights = np.zeros((2 * SHADES, HUES, HUES), np.float32), np.zeros((SIDE, SIDE), np.float32)
-    means = np.zeros((2, 4), np.float32)
-    for row in range(SIDE):
-        for column in range(SIDE):
-            depth = near[0, row, column]
-            if depth < 0.01:
+            zone = 0 if patch.mask[row, column] else 1
+            weight = patch.weights[zone, row, column]
+            if weight == 0:
                 continue
-            x, y = zoom * (frame[0] + (column + 0.5) * frame[2]), zoom * (frame[1] + (row + 0.5) * frame[2])
-            light, red, yellow = color_at(image, x, y)
-            lights[row, column], zone = light, 0 if mask[row, column] else 1
-            if zone and (depth > 0.3 or not is_inside(image, x, y, 0.0)):
-                continue
-            weight = float32(1) if zone else depth * depth  # The rim is mixed with the ground.
+            light, red, yellow = colors[0, row, column], colors[1, row, column], colors[2, row, column]
             shade, i, j = color_bin(light, red, yellow)
             place = min(max(shade * (SHADES + 1) - float32(1.5), float32(0)), float32(SHADES - 1.001))
             counts[zone * SHADES + int(place), i, j] += weight * (int(place) + 1 - place)
@@ -173,7 +115,12 @@ def describe(octaves: Octaves, ring: Points) -> Appearance:
     for k in range(_LIGHT):
         vector[k] = flat[k]
     level = means[0, 0] / (means[0, 3] + 1e-6)
-    roughness = _texture(lights, near[0], mask, level, vector)
+    roughness = _texture(colors[0], patch.depth, patch.mask, level, vector)
+    if thorough:
+        count_pairs(patch, level, vector[_PAIRS:_MIXTURE])
+        _roots(vector[_PAIRS:_MIXTURE])
+        measure_mixture(patch, level, vector[_MIXTURE:])
+        _unit(vector[_MIXTURE:])
     _roots(flat[_LIGHT:])
     for aspect in range(4):
         _roots(vector[_STARTS[aspect] : _STARTS[aspect + 1]])
@@ -183,15 +130,23 @@ def describe(octaves: Octaves, ring: Points) -> Appearance:
     for channel in range(3):
         inside, outside = means[0, channel] / (means[0, 3] + 1e-6), means[1, channel] / (means[1, 3] + 1e-6)
         vector[_CONTRAST + channel] = (inside - outside) * (2 if channel else 1)
-    vector[LENGTH - 1] = 6  # It stands for "no contrast", so that two faint ones are alike.
-    _unit(vector[_CONTRAST:])
+    vector[_PAIRS - 1] = 6  # It stands for "no contrast", so that two faint ones are alike.
+    _unit(vector[_CONTRAST:_PAIRS])
+    det = xx * yy - xy * xy
     ratio = (xx + yy) / (2 * math.sqrt(det))
     elongation, spread = (
         math.log(ratio + math.sqrt(max(ratio**2 - 1, 0))),
         math.log(4 * math.pi * math.sqrt(det) / (count + 1)),
     )
     return Appearance(
-        vector, mask, frame, max(count, 1) * frame[2] ** 2, elongation, spread, blending * 1.0, roughness
+        vector,
+        patch.mask,
+        frame,
+        max(count, 1) * frame[2] ** 2,
+        elongation,
+        spread,
+        blending * 1.0,
+        roughness,
     )
 
 

@@ -1,5 +1,7 @@
 """Which colors belong to each kind of object, and not to its ground or to the rest of a photo."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -11,14 +13,23 @@ from cresceptron.geometry import scaling
 from cresceptron.network.edges import opponent, smooth
 from cresceptron.network.growth import depth_inside
 from cresceptron.network.planes import Imprint
+from cresceptron.network.retina import Retina
 from cresceptron.vision._outlines.appearance import HUES, color_bin
+from cresceptron.vision._outlines.patch import SIDE, Patch
 from cresceptron.vision.reference import kinds_of
 
 SHADES = 24
 BINS = SHADES * HUES * HUES
 
+_ACROSS = 128
 _LIGHTINGS = (1, 1, 3), (1, 0.75, 1), (1, 1.3, 1), (0.7, 1, 0.5), (1.6, 1, 1), (2.6, 1, 0.5)
 """A contrast with the ground, a gain, and a weight. Chosen: other members of a kind differ about so much."""
+
+
+@kernel
+def _bin(light: float, red: float, yellow: float) -> int:
+    shade, row, column = color_bin(light, red, yellow)
+    return (int(shade * SHADES) * HUES + row) * HUES + column
 
 
 @kernel
@@ -30,13 +41,12 @@ def binned(picture: Image) -> tuple[Array, Array]:
             light, red, yellow = opponent(
                 float32(picture[y, x, 0]), float32(picture[y, x, 1]), float32(picture[y, x, 2])
             )
-            shade, row, column = color_bin(light, red, yellow)
-            bins[y, x] = (int(shade * SHADES) * HUES + row) * HUES + column
+            bins[y, x] = _bin(light, red, yellow)
             counts[bins[y, x]] += 1 / bins.size
     return bins, counts
 
 
-def _softened(counts: Array, gray: bool) -> Array:
+def softened(counts: Array, gray: bool) -> Array:
     """A histogram with some of each bin spread to its neighbors. For a gray photo, every hue is the same."""
     cube = counts.reshape(SHADES, HUES, HUES).copy()
     smooth(cube, 1)
@@ -62,22 +72,52 @@ def palette_of(imprint: Imprint) -> Array:
 
 
 @remembered
-def _palettes(state: State, gray: bool) -> Array:
-    """(2, kinds, BINS)."""
+def palettes(state: State, gray: bool) -> Array:
+    """(kinds, 2, BINS): as `palette_of` has them, for a photo that is `gray` or is not."""
     own = np.array([palette_of(exemplar.imprint) for exemplar in state.network.exemplars])
     means = [own[members].mean(0) for members in state.members.values()]
-    return np.array([[_softened(mean[side], gray) for mean in means] for side in range(2)])
+    return np.array([[softened(mean[side], gray) for side in range(2)] for mean in means])
 
 
 def colors_of(state: State, exemplar: int, gray: bool) -> Array:
-    """(BINS,): the histogram of the colors of an exemplar's kind, for a photo that is `gray` or is not."""
-    return np.asarray(_palettes(state, gray)[0, kinds_of(state).of[exemplar]])
+    """The `palettes` of one exemplar's kind."""
+    return np.asarray(palettes(state, gray)[kinds_of(state).of[exemplar]])
 
 
-def odds_of(state: State, counts: Array, gray: bool) -> tuple[Array, Array]:
-    """(kinds, BINS): from 0 to 1, how much a color speaks for a kind in a photo that has these `counts`.
+@remembered
+def photo_colors(retina: Retina) -> Array:
+    """(BINS,): each color's share of the photo."""
+    pixel = max(retina.width / _ACROSS, retina.height / _ACROSS, 1)
+    picture = retina.view(
+        scaling(pixel), *(math.ceil(side / pixel) for side in (retina.width, retina.height))
+    )
+    return softened(binned(picture)[1], retina.gray)
 
-    Also (kinds,): the share of each kind's colors that the photo shows.
-    """
-    (own, ground), photo = _palettes(state, gray), _softened(counts, gray)
-    return own / (own + (0.6 * photo + 5e-5) + 0.6 * ground), np.minimum(own, 30 * photo).sum(1)
+
+@kernel
+def odds_of(palette: Array, photo: Array) -> Array:
+    """(BINS,): from 0 to 1, how much a color speaks for a kind, in a photo that has this histogram."""
+    odds = np.empty(BINS, np.float32)
+    for k in range(BINS):
+        odds[k] = palette[0, k] / (palette[0, k] + float32(0.6) * (photo[k] + palette[1, k]) + float32(5e-5))
+    return odds
+
+
+@kernel
+def telling_colors(patch: Patch, palette: Array, photo: Array, share: float) -> tuple[float, float, float]:
+    """For an object that covers this `share` of the photo: its mean odds, how far they beat those just
+    outside it, and the logarithm of its part of all the telling color in the photo."""
+    odds, sums, everywhere = odds_of(palette, photo), np.full((2, 3), 1e-9), float32(1e-9)
+    for k in range(BINS):
+        everywhere += odds[k] * odds[k] * photo[k]
+    for y in range(SIDE):
+        for x in range(y % 2, SIDE, 2):
+            zone = 0 if patch.mask[y, x] else 1
+            weight = patch.weights[zone, y, x]
+            if weight > 0:
+                own = odds[_bin(patch.colors[0, y, x], patch.colors[1, y, x], patch.colors[2, y, x])]
+                sums[zone, 0], sums[zone, 1] = sums[zone, 0] + weight, sums[zone, 1] + weight * own
+                sums[zone, 2] += weight * own * own
+    inside, outside = sums[0, 1] / (sums[0, 0] + 1e-6), sums[1, 1] / (sums[1, 0] + 1e-6)
+    part = sums[0, 2] / (sums[0, 0] + 1e-6) * share / everywhere
+    return inside, (inside - outside) / (inside + outside + 0.02), math.log(part + 1e-3)

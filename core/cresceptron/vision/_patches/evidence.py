@@ -10,7 +10,8 @@ from cresceptron._support.kernels import brief_kernel
 from cresceptron.geometry import transform
 from cresceptron.network.retina import Retina
 from cresceptron.network.top import MISSING, ramp
-from cresceptron.vision._outlines.appearance import SIDE, Appearance
+from cresceptron.vision._outlines.appearance import Appearance
+from cresceptron.vision._outlines.patch import SIDE
 from cresceptron.vision._patches.lesson import VIEWS, patches_of
 from cresceptron.vision._patches.planes import growth_of, planes_of
 from cresceptron.vision._patches.responses import maps_of

@@ -1,7 +1,7 @@
 """The templates of a whole project, as the arrays that the screen slides.
 
-Two things keep the screen from slowing in step with the examples: of templates that are alike only one is
-slid, and those that are slid are expressed in a small common basis.
+Three things keep the screen from slowing in step with the examples: of templates that are alike only one is
+slid, those that are slid are expressed in a small common basis, and a few scouts go ahead of them.
 """
 
 from collections import defaultdict
@@ -13,8 +13,9 @@ from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
 from cresceptron._support.memo import remembered
-from cresceptron.vision._screening.peaks import packed
+from cresceptron.vision._screening.climbing import packed
 from cresceptron.vision._screening.pyramid import LEVELS
+from cresceptron.vision._screening.sliding import Coarse
 from cresceptron.vision._screening.templates import COARSE, TURNS, UPRIGHT, VIEWS, covariance, templates_of
 
 LANES = 3
@@ -26,8 +27,11 @@ ALIKE = 0.88
 MOST_SLID = 40
 """The most coarse templates of one group. Chosen: about those of two examples at every angle."""
 
-RANK = 40
-"""The size of the basis. Chosen: one of 72 finds no more, and one of 28 finds less."""
+LINE, RANK = 24, 40
+"""The numbers that are kept of a window's line, and of the window. Chosen: more find no more."""
+
+SCOUTS = 200
+"""In a large project, so many templates choose the windows that the rest are tried on."""
 
 _SLID = UPRIGHT[:4], tuple(range(3, TURNS - 2, 2))
 """The upright and the turned views that are slid. The fine templates try those between."""
@@ -58,19 +62,20 @@ class Bank:
             for slid in _SLID:
                 chosen = np.ix_(members, (0, 1), slid)
                 if len(wanted := numbers[chosen][self.allowed[chosen]]):
-                    groups.append(wanted[_spread_out(coarse[wanted])])
-        self.slid = np.concatenate(groups)
-        """The coarse templates that are slid, group after group."""
-        self.starts = np.cumsum([0, *map(len, groups)])
-        """(groups + 1,): where each group starts in `slid`."""
-        self.group_lanes = self.lane_of[self.slid[self.starts[:-1]] // (2 * len(VIEWS))]
-        shares = self.colors[self.slid, :, :, 2:]
-        self.tints = np.column_stack(
-            [(self.colors[self.slid, :, :, :2] * shares).sum((1, 2)), shares.sum((1, 2))]
+                    groups.append(wanted[_spread_out(coarse[wanted], MOST_SLID)])
+        slid, firsts = np.concatenate(groups), [group[0] for group in groups]
+        self.group_lanes = self.lane_of[np.floor_divide(firsts, 2 * len(VIEWS))]
+        tints, shares = np.split(self.colors[firsts], [2], 3)
+        across, down, weights = _factored(coarse[slid])
+        self.coarse = Coarse(
+            across,
+            down,
+            weights,
+            weights[_spread_out(weights, SCOUTS)],
+            slid,
+            np.cumsum([0, *map(len, groups)]),
+            np.column_stack([(tints * shares).sum((1, 2)), shares.sum((1, 2))]),
         )
-        """(slid, 3): the mean tint, then 1, or 0 for a gray example."""
-        self.basis, self.weights = _factored(coarse[self.slid])
-        """(rank, numbers in a window) and (slid, rank). Their product is nearly the templates."""
 
 
 @remembered
@@ -79,15 +84,15 @@ def bank_of(state: State, any_angle: bool) -> Bank:
 
 
 @kernel
-def _spread_out(templates: Array) -> Array:
+def _spread_out(templates: Array, most: int) -> Array:
     """Farthest-point sampling by cosine, from the first row, until all are `ALIKE` one that is taken."""
     count, size = templates.shape
     lengths, nearest = np.zeros(count, np.float32), np.zeros(count, np.float32)
     for row in range(count):
         for k in range(size):
             lengths[row] += templates[row, k] ** 2
-    taken, next_row = np.empty(MOST_SLID, np.int64), 0
-    for n in range(MOST_SLID):
+    taken, next_row = np.empty(most, np.int64), 0
+    for n in range(most):
         taken[n] = next_row
         for row in range(count):
             product = np.float32(0)
@@ -101,15 +106,23 @@ def _spread_out(templates: Array) -> Array:
     return taken
 
 
-def _factored(templates: Array) -> tuple[Array, Array]:
-    """The basis and weights that best keep the templates' scores on natural photos.
+def _factored(templates: Array) -> tuple[Array, Array, Array]:
+    """`Coarse.across`, `down` and `weights`, so that the scores on natural photos are best kept.
 
-    It is a truncated singular value decomposition, where the windows are white. Each row gets back half of
-    the deviation that it lost.
+    They come of two truncated singular value decompositions, where the cells are white: of the templates'
+    lines, and then of all that is left. Each template gets back half of the deviation that it lost.
     """
-    root = np.linalg.cholesky(covariance(COARSE))
-    white = templates @ root
-    axes = eigh(white.T @ white, subset_by_index=(len(root) - RANK, len(root) - 1))[1]
-    weights = white @ axes
-    weights *= (np.linalg.norm(white, axis=1) / (np.linalg.norm(weights, axis=1) + 1e-9))[:, None] ** 0.5
-    return np.ascontiguousarray(np.linalg.solve(root.T, axes).T / LEVELS), weights
+    matrix, run = covariance(COARSE), templates.shape[1] // COARSE
+    root = np.linalg.cholesky(matrix[:run, :run])
+    across = np.linalg.solve(root.T, _axes(templates.reshape(-1, run) @ root, LINE))
+    lines = np.kron(np.eye(COARSE, dtype=np.float32), across)
+    root, pulled = np.linalg.cholesky(lines.T @ matrix @ lines), templates @ matrix
+    white = np.linalg.solve(root, (pulled @ lines).T).T
+    weights = white @ (axes := _axes(white, RANK))
+    weights *= ((pulled * templates).sum(1) / ((weights**2).sum(1) + 1e-12))[:, None] ** 0.25
+    return np.ascontiguousarray(across / LEVELS), np.ascontiguousarray(np.linalg.solve(root.T, axes)), weights
+
+
+def _axes(rows: Array, count: int) -> Array:
+    """The first few principal axes, as columns."""
+    return np.asarray(eigh(rows.T @ rows, subset_by_index=(rows.shape[1] - count, rows.shape[1] - 1))[1])

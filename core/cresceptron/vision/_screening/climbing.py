@@ -1,4 +1,4 @@
-"""The screen's inner loops: peaks of the coarse templates' scores, and the climb of a fine one from each."""
+"""The screen's second inner loop: the climb of a fine template from each peak of a coarse one."""
 
 import math
 
@@ -6,15 +6,14 @@ import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import float32, kernel, uint64
+from cresceptron.geometry import SIZE_RATIO
 from cresceptron.vision._screening.pyramid import CELL, LEVELS, PAD, PLANES
 from cresceptron.vision._screening.templates import COARSE, FINE, UPRIGHT, VIEWS
 from cresceptron.vision.search import TURN
 
-TINT = 1.5
-"""How fast a coarse score falls with the squared distance between a window's tint and the example's."""
-
 HUES = -2.5, 0.8
-"""What a climb's score gains from that distance itself, and from the correlation of the tints' layouts.
+"""What a climb's score gains from the distance between a window's tint and the example's,
+and from the correlation of their layouts.
 
 Chosen: logistic regression on the suites' peaks gives about these.
 """
@@ -50,68 +49,6 @@ def _neighbors() -> Array:
 _NEIGHBORS = _neighbors()
 
 
-@kernel
-def windows(edges: Array, tints: Array, left: int, top: int, columns: int, rows: int) -> tuple[Array, Array]:
-    """The coarse windows of a grid, row after row: (n, their numbers), and the (2, n) tints of
-    their middles.
-    """
-    run, flat = COARSE * PLANES, edges.reshape(-1)
-    out, middles = (
-        np.empty(rows * columns * COARSE * run, np.float32),
-        np.zeros((2, rows * columns), np.float32),
-    )
-    for n in range(rows * columns):
-        y, x = top + n // columns, left + n % columns
-        for line in range(COARSE):
-            source, target = (
-                uint64(((y + line) * edges.shape[1] + x) * PLANES),
-                uint64((n * COARSE + line) * run),
-            )
-            for i in range(uint64(run)):
-                out[target + i] = flat[source + i]
-        for line in range(COARSE // 2 - 1, COARSE // 2 + 1):
-            for column in range(COARSE // 2 - 1, COARSE // 2 + 1):
-                middles[0, n] += tints[y + line, x + column, 0] / 4
-                middles[1, n] += tints[y + line, x + column, 1] / 4
-    return out.reshape(rows * columns, COARSE * run), middles
-
-
-@kernel
-def coarse_peaks(scores: Array, starts: Array, own: Array, seen: Array, columns: int, least: float) -> Array:
-    """(score, template, window) for each place where a group scores over `least`, and over its neighbors.
-
-    `scores` is (templates, windows), and `starts` parts the templates into groups. `own` is their
-    (templates, 3)
-    tints, and `seen` the (2, windows) tints of the photo.
-    """
-    count, one, wide = scores.shape[1], uint64(1), uint64(columns)
-    found, n = np.empty(((len(starts) - 1) * (count // 2 + 1), 3), np.float32), 0
-    best, high = np.zeros(count + 2 * columns + 2, np.float32), np.empty(count, np.float32)
-    for group in range(len(starts) - 1):
-        first = starts[group]
-        high[:] = 0
-        for template in range(first, starts[group + 1]):
-            for i in range(uint64(count)):
-                high[i] = max(high[i], scores[uint64(template), i])
-        red, yellow, weight = own[first, 0], own[first, 1], float32(TINT) * own[first, 2]
-        for i in range(uint64(count)):
-            apart = (seen[0, i] - red) ** 2 + (seen[1, i] - yellow) ** 2
-            best[wide + one + i] = high[i] / (float32(1) + weight * apart)
-        for i in range(uint64(count)):
-            above, here, below = i + one, i + wide + one, i + wide + wide + one
-            before = max(max(best[above - one], best[above]), max(best[above + one], best[here - one]))
-            after = max(max(best[here + one], best[below - one]), max(best[below], best[below + one]))
-            high[i] = best[here] if (best[here] > before) & (best[here] >= after) else float32(0)
-        for i in range(count):
-            if high[i] > least:
-                winner = first
-                for template in range(first, starts[group + 1]):
-                    winner = template if scores[template, i] > scores[winner, i] else winner
-                found[n, 0], found[n, 1], found[n, 2] = high[i], winner, i
-                n += 1
-    return found[:n]
-
-
 def packed(fine: Array) -> Array:
     """(templates, FINE, FINE, PLANES) weights, as `fine_score` reads them."""
     lines = np.zeros((len(fine) * FINE, _LINE), np.int8)
@@ -138,25 +75,28 @@ def fine_score(cells: Array, columns: int, weights: Array, template: int, x: int
 @kernel
 def climb(
     peaks: Array,
+    coarse_cell: float,
     edges: Array,
     tints: Array,
-    pixels: Array,
+    steps: tuple[int, ...],
     fine: Array,
     colors: Array,
     allowed: Array,
     hued: bool,
 ) -> Array:
-    """From each (template, x, y) on the photo, to the best fine view, size and place near it.
+    """From each of `slide`'s peaks, to the best fine view, size and place near it.
 
-    `edges`, `tints` and `pixels` each hold three neighboring sizes of the pyramid. The result has a row of
-    (promise, template, x, y, which of the three) for each peak. Tints count only if the photo is `hued`.
+    `edges` and `tints` are those of three neighboring `steps` of the pyramid. The result has a row of
+    (promise, template, x, y, step) for each peak that holds up. Tints count only if the photo is `hued`.
     """
     found, weights, shifts = np.zeros((len(peaks), 5)), fine.reshape(-1), np.zeros(2)
     flats = edges[0].reshape(-1), edges[1].reshape(-1), edges[2].reshape(-1)
     widths = edges[0].shape[1], edges[1].shape[1], edges[2].shape[1]
+    pixels, count = (SIZE_RATIO ** -steps[0], SIZE_RATIO ** -steps[1], SIZE_RATIO ** -steps[2]), 0
     for n in range(len(peaks)):
         template, best, size, column, row = int(peaks[n, 0]), float32(-1), 1, 0, 0
-        x, y, first = peaks[n, 1], peaks[n, 2], template - template % (2 * _VIEWS)
+        x, y = (peaks[n, 1] - PAD + COARSE / 2) * coarse_cell, (peaks[n, 2] - PAD + COARSE / 2) * coarse_cell
+        first = template - template % (2 * _VIEWS)
         for thorough in range(3):
             for tried in (1, 0, 2):
                 if tried != 1 and best < HOPELESS:
@@ -202,10 +142,11 @@ def climb(
                 distance, layout = _compare_tints(tints[size], column, row, colors, template)
                 gain += HUES[0] * math.sqrt(distance) + HUES[1] * layout
             cell = pixels[size] * CELL
-            found[n, 0], found[n, 1], found[n, 4] = best + gain, template, size
-            found[n, 2] = (column + shifts[0] - PAD + FINE / 2) * cell
-            found[n, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
-    return found
+            found[count, 0], found[count, 1], found[count, 4] = best + gain, template, steps[size]
+            found[count, 2] = (column + shifts[0] - PAD + FINE / 2) * cell
+            found[count, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
+            count += best + gain > 0
+    return found[:count]
 
 
 @kernel
