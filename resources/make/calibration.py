@@ -12,15 +12,16 @@ run it twice.
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from coil import on_one_backdrop, on_shelves
 from drawn import drawn_suites
 from retaught import retaught
-from samples import Gathered, calibrate, gather
+from samples import calibrate, gather
 from suites import (
     Suite,
     demo_coins,
@@ -61,17 +62,17 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
-    made += [retaught(suite, n) for suite in shared_suites(shared) for n in range(2 if few else 6)]
+    made += [retaught(suite, n) for suite in shared_suites(shared) for n in range(1 if few else 6)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
     made += [*on_one_backdrop(shared, 14), *on_shelves(shared, natural, 16)]
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
     return [*real, *rest, *from_own_photos(demo_coins(), 18)]
 
 
-def figures(shared: Path, suite: Suite, preset: str, gathered: Sequence[Gathered]) -> dict[str, float]:
-    """The suite's score under a calibration that is fitted to `gathered`."""
-    PRESETS["trial"] = replace(PRESETS[preset], calibration=calibrate(gathered))
-    return scored(shared, suite, suite.taught("trial"))
+def retaught_figures(shared: Path, suite: Suite, preset: str) -> dict[str, float]:
+    """The mean scores of a suite that is taught from one, two and three other objects of each class."""
+    rows = [scored(shared, own, own.taught(preset)) for own in (retaught(suite, n) for n in range(3))]
+    return {name: fmean(row[name] for row in rows) for name in ("ap50", "f1", "count_error")}
 
 
 def main() -> None:
@@ -79,22 +80,22 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--preset", default="default")
     parser.add_argument("--no-write", action="store_true", help="only report")
+    parser.add_argument("--retaught", action="store_true", help="also score the suites with other lessons")
     options = parser.parse_args()
     suites = all_suites(options.shared, PRESETS[options.preset].pretrained)
     gathered = [gather(suite, options.preset) for suite in suites]
     if not options.no_write:
         file = Path(top.__file__).with_name(f"{options.preset}.json")
         file.write_text(as_json(calibrate(gathered)), encoding="utf-8")
-    for group in "jobs", "suites":
-        print_table(
-            {
-                suite.name: figures(
-                    options.shared, suite, options.preset, [g for g in gathered if g.family != suite.name]
-                )
-                for suite in shared_suites(options.shared)
-                if suite.group == group
-            }
-        )
+    tables = defaultdict[str, dict[str, dict[str, float]]](dict)
+    for suite in shared_suites(options.shared):
+        others = [each for each in gathered if each.family != suite.name]
+        PRESETS["trial"] = replace(PRESETS[options.preset], calibration=calibrate(others))
+        tables[suite.group][suite.name] = scored(options.shared, suite, suite.taught("trial"))
+        if options.retaught:
+            tables["retaught"][suite.name] = retaught_figures(options.shared, suite, "trial")
+    for table in tables.values():
+        print_table(table)
 
 
 if __name__ == "__main__":

@@ -43,8 +43,8 @@ OWN = [
     *_shapes(1, "shape, fidelity, kin template, color", trust=40),
     *_shapes(1, "color", "gray", 40),
     *_shapes(1, "color", "inexact", 40),
-    *_shapes(1, "template, shading, hue layout, border, border change, clarity change, separation"),
-    *_shapes(1, "color pairs, mixture, telling colors, telling edge, telling share", trust=4),
+    *_shapes(1, "template, shading, hue layout, border change, clarity change, separation"),
+    *_shapes(1, "border, color pairs, mixture, telling colors, telling edge, telling share", trust=4),
     *_shapes(1, "shape over kin", trust=60),
     *_shapes(1, "grain, pattern, color lead, brightness lead, grain lead, pattern lead, contrast lead"),
     *_shapes(
@@ -94,13 +94,16 @@ A loose match within a stronger object is a part of it, as an L is of an E. And 
 there is no sign that a class comes in other colors.
 """
 
-CHOSEN = dict(zip(NODES, [(MISSHAPEN, FRAGMENT, DISCOLORED), (MISSHAPEN, LONE)]))
+PIECE = FRAGMENT._replace(gate="one example")
+"""Chosen, for the second node, which would also take a piece of an E for an L."""
 
-PIECE, KIN = FRAGMENT._replace(gate="one example"), 0.12
-"""A further curve for the second node where there are only edges to go by, and what it gains in drive.
+STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.4, top.KNOTS).tolist(), 0), "one example")
+"""Chosen, on top of the fitted curve: few suites hold strangers, and naming one is worse than a miss."""
 
-Chosen: without them it takes a piece of an E for an L, and misses far more of a kind than it gets wrong.
-"""
+CHOSEN = dict(zip(NODES, [(MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED), (MISSHAPEN, STRANGER, LONE, PIECE)]))
+
+GAINS = dict(zip(NODES, (0.3, 0.12)))
+"""What each node gains in drive. Chosen: without it, both miss far more than they get wrong."""
 
 PATCHES = [
     *_shapes(1, "patch likeness, patch lead, patches over ground, patch contrast", trust=3),
@@ -216,15 +219,11 @@ def calibrate(
     verdict = fit(
         _pooled(decision.names_of(field), (in_context(*each) for each in photos)), [*own, *context], NODES
     )
-    nodes = {name: _softened(node, name) for name, node in verdict.items()}
-    if names == evidence.NAMES:
-        second = nodes[NODES[1]]
-        nodes[NODES[1]] = top.Node((*second.curves, PIECE), round(second.threshold - KIN, 3))
-    return top.Calibration(glance, nodes)
+    return top.Calibration(glance, {name: _softened(node, name) for name, node in verdict.items()})
 
 
 def _softened(node: top.Node, name: str) -> top.Node:
     curves = (
         c._replace(heights=tuple(round(SOFTNESS * height, 3) for height in c.heights)) for c in node.curves
     )
-    return top.Node((*curves, *CHOSEN[name]), round(SOFTNESS * (node.threshold - LENIENCY), 3))
+    return top.Node((*curves, *CHOSEN[name]), round(SOFTNESS * (node.threshold - LENIENCY) - GAINS[name], 3))

@@ -11,7 +11,7 @@ from cresceptron.network import top
 from cresceptron.vision._outlines.appearance import ASPECTS, describe, likenesses
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import SIDE, patch_of
-from cresceptron.vision.rivalry import overlaps, winners
+from cresceptron.vision.rivalry import overlaps, unions_demoted, winners
 from scenes import clutter, paste, toy
 
 NAMES = "a", "b"
@@ -47,6 +47,15 @@ def test_rivalry_keeps_neighbors_and_one_class_within_another():
     near = overlaps(frames, masks)
     assert winners(near, kinds, drives, np.arange(6), True).tolist() == [0, 2, 4]
     assert winners(near, kinds, drives, np.arange(6), False).tolist() == [0, 2, 5]
+
+
+@pytest.mark.parametrize(("union", "second", "won"), [(1, 0, [1, 2]), (3, 0, [0]), (1, -2, [0])])
+def test_two_that_touch_beat_their_union_unless_it_is_far_better(union, second, won):
+    masks = np.zeros((3, SIDE, SIDE), bool)
+    masks[0, 12:28, 4:36] = masks[1, 12:28, 4:20] = masks[2, 12:28, 20:36] = True
+    near, kinds = overlaps(np.tile((0.0, 0, 1), (3, 1)), masks), np.zeros(3, int)
+    claims = unions_demoted(near, kinds, np.array([union, 0.5, second]))
+    assert winners(near, kinds, claims, np.arange(3), False).tolist() == won
 
 
 def test_color_likeness_ignores_the_angle_and_not_the_hue():

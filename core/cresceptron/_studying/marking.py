@@ -21,6 +21,8 @@ from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
 
+BARELY = 0.5
+
 HOPELESS = -5.0
 """A wrong candidate with less drive than this is no sample. Chosen: it would pull with under 1%."""
 
@@ -45,7 +47,7 @@ class Marking:
         self.objects = [each for each in self.objects if each.outline not in self._drawn]
 
     def outcome(self) -> tuple[dict[str, Accuracy], list[Finding]]:
-        """How each class fared, and the objects that were missed or misnamed."""
+        """How each class fared, and the objects that were missed, misnamed or barely found."""
         shown = [
             self._finding(candidate, decision.confidence)
             for candidate, decision in decide(self.state, self.candidates)
@@ -57,7 +59,8 @@ class Marking:
             own = claims[[found.label == label for found in shown]]
             objects, right = sum(each.label == label for each in self.objects), int((own >= 0).sum())
             accuracy[label] = Accuracy(objects, right, len(own) - right, abs(len(own) - objects))
-        return accuracy, [each for n, each in enumerate(self.objects) if n not in claims]
+        sure = claims[[found.confidence > BARELY for found in shown]]
+        return accuracy, [each for n, each in enumerate(self.objects) if n not in sure]
 
     def samples(self) -> Samples | None:
         """The paper's top planes are set by its equations, so they take none."""

@@ -26,9 +26,9 @@ from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 18), (regions.suggestions, 6)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 16), (regions.suggestions, 6)
 PRETRAINED: tuple[tuple[Source, int], ...] = (
-    (screen.suggestions, 44),
+    (screen.suggestions, 32),
     (regions.suggestions, 12),
     (patches.suggestions, 12),
 )
@@ -41,7 +41,9 @@ PLAUSIBLE, SURE = -1.6, -0.1
 Chosen: 17% and 48%.
 """
 
-GLEANED, STRIKING = 0, 3.5
+GLEANED, STRIKING = 20, 3.0
+"""Once the screen's patience is out, the network alone looks through so many more of its windows, and one
+with this `shape` is examined. Chosen: such a look costs half, and finds thin and half-hidden objects."""
 
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
@@ -66,7 +68,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     if pretrained := search.state.settings.design.pretrained:
         grow_patch_planes(search.state, progress)
         maps_of(search.state, search.retina, progress)  # Here, or each of the looks' threads would.
-    attention.follow(PRETRAINED if pretrained else SCREENED)
+    attention.follow(PRETRAINED if pretrained else SCREENED, glean=search.options.point is None)
     # Small sizes are costly, and full of chance matches. They are searched if there is reason to.
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
@@ -110,10 +112,10 @@ class _Attention:
         self._places, self._masks = np.zeros((64, 7)), np.zeros((64, SIDE, SIDE), bool)
         """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
 
-    def follow(self, sources: tuple[tuple[Source, int], ...]) -> list[Candidate]:
+    def follow(self, sources: tuple[tuple[Source, int], ...], glean: bool = False) -> list[Candidate]:
         (first, patience), *rest = sources
         later = [(meanwhile(partial(source, self.search, silent)), patience) for source, patience in rest]
-        self._follow(first(self.search, self._progress), 0, patience)
+        self._follow(first(self.search, self._progress), 0, patience, glean)
         for number, (suggestions, patience) in enumerate(later, 1):
             self._follow(suggestions(self._progress, "Searching"), number, patience)
         return self.candidates
@@ -123,7 +125,9 @@ class _Attention:
         found = self._places[: self._count][self._places[: self._count, 4] > 0]
         return not len(found) or bool(found[:, 2].min() * SIDE < 1.6 * self.search.smallest.min())
 
-    def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:
+    def _follow(
+        self, suggestions: Iterator[Suggestion], source: int, most: float, glean: bool = False
+    ) -> None:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds = self.search, kinds_of(self.search.state).of
         patience = most = most * (CORRECTED if search.state.studies else 1)
@@ -134,23 +138,15 @@ class _Attention:
             return _standing(known, self._masks, x, y, size, kinds[each.exemplar], source, each.promise)
 
         put_off: list[Suggestion] = []
-        while patience > -(GLEANED if source == 0 else 0):
-            earlier = iter(put_off)
+        while patience > 0 or glean:
+            gleaning, earlier = patience <= 0, iter(put_off)
             waiting = (each for each in chain(earlier, suggestions) if standing(each) != _SETTLED)
-            batch, put_off = _apart(waiting, max(_BATCH, self._count // 8))
+            batch, put_off = _apart(waiting, GLEANED if gleaning else max(_BATCH, self._count // 8))
             put_off += earlier
+            self._progress(len(self.candidates), len(self.candidates) + round(max(patience, 1)), "Looking")
             if not batch:
                 break
-            self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
-            least = -np.inf if patience > 0 else STRIKING
-            looked = list(in_parallel(partial(self._examined, least=least), batch))
-            batch, seen = list(compress(batch, looked)), list(filter(None, looked))
-            patience -= len(looked) - len(seen)
-            if not seen:
-                continue
-            self.candidates += seen
-            self.drives += (drives := glance(search.state, seen).tolist())
-            for each, candidate, drive in zip(batch, seen, drives):
+            for each, candidate, drive in self._judged(batch, STRIKING if gleaning else -np.inf):
                 # A look can drift from a new place onto an object that is known.
                 if standing(each) != _NEW or standing(each, place_of(candidate.appearance.frame)) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5
@@ -160,6 +156,14 @@ class _Attention:
                     patience -= 1
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
+            glean &= not gleaning
+
+    def _judged(self, batch: list[Suggestion], least: float) -> Iterator[tuple[Suggestion, Candidate, float]]:
+        """Those whose looks have more than the `least` shape, with their candidates and drives."""
+        looked = list(in_parallel(partial(self._examined, least=least), batch))
+        self.candidates += (seen := list(filter(None, looked)))
+        self.drives += (drives := glance(self.search.state, seen).tolist() if seen else [])
+        return zip(compress(batch, looked), seen, drives)
 
     def _examined(self, suggestion: Suggestion, least: float) -> Candidate | None:
         state, retina = self.search.state, self.search.retina

@@ -16,7 +16,7 @@ from cresceptron.vision import adaptation, context, evidence
 from cresceptron.vision.context import Field
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import kinds_of
-from cresceptron.vision.rivalry import SAME_PLACE, winners
+from cresceptron.vision.rivalry import SAME_PLACE, unions_demoted, winners
 
 CHOSEN = "counter-example", "anything like it", *adaptation.TERMS
 """The names of the terms that are not in the shipped calibration."""
@@ -93,7 +93,8 @@ def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Ar
     Then every candidate's drive at a glance, and the rivals of those rows.
     """
     glances = top.drive(glance, evidence.names_of(field.evidence), field.evidence, matches == _STRICT)[0]
-    rows = winners(field.near, field.kinds, glances - field.strain, np.flatnonzero(~field.counter), False)
+    claims = unions_demoted(field.near, field.kinds, glances - field.strain)
+    rows = winners(field.near, field.kinds, claims, np.flatnonzero(~field.counter), False)
     around, rivals = context.context(field, glances, rows)
     return rows, np.hstack([field.evidence[rows], around]), glances, rivals
 

@@ -59,9 +59,10 @@ def recognize(
 
     def reported(candidates: Sequence[Candidate], nearest_miss: bool) -> list[Detection]:
         ahead, every = tee(each for each in decide(state, candidates) if _is_wanted(each[0], options))
-        sure = list(takewhile(lambda each: passes(each[1].confidence, options.min_confidence), ahead))
+        sure = takewhile(lambda each: passes(each[1].confidence, options.min_confidence), ahead)
         if options.point is None:
-            outlined = in_parallel(drawn, sure, progress, "Outlining", 1 + len(sure) // 16)
+            passed = list(sure)
+            outlined = in_parallel(drawn, passed, progress, "Outlining", 1 + len(passed) // 16)
             if found := list(filter(None, outlined)):
                 return found
         return list(islice(filter(None, map(drawn, every if nearest_miss else sure)), 1))
@@ -88,7 +89,8 @@ def prepare(state: State, index: int) -> None:
     for measure in reference_of, templates_of, palette_of:
         measure(exemplar.imprint)
     templates_for(state, index)
-    markings_of(state, index)
+    if state.settings.design.screened:
+        markings_of(state, index)
     if state.settings.design.pretrained and not lack():
         growth_of(state, index)
 

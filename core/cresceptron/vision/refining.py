@@ -1,6 +1,7 @@
 """A better outline than a traced border: the place's candidates vote, and the photo's colors do the rest."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import cv2
 import numpy as np
@@ -42,12 +43,16 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     """The `traced` outline, moved to where figure gives way to ground."""
     look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
     frame, shape = _view(retina, np.concatenate(traced.parts))
-    votes = _covered(frame, shape, *_voters(candidate), traced.holes)
+    voters, shares, neighbors = _around(candidate)
+    if candidate.outline:  # SAM 2's is better than any of the others.
+        voters, shares = candidate.outline.parts, None
+    votes = _covered(frame, shape, voters, traced.holes, shares)
     taught = candidate.outline or imprint.outline.transformed(look.fitted)
-    expected = _covered(frame, shape, taught.parts, [1.0] * len(taught.parts), taught.holes) > 0
+    expected = _covered(frame, shape, taught.parts, taught.holes) > 0
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)
-    prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, *_neighbors(candidate), ())
+    if neighbors:
+        prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, neighbors)
     to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)[0]
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
@@ -74,38 +79,31 @@ def _view(retina: Retina, points: Points) -> tuple[Array, tuple[int, int]]:
     return np.array([*low, pixel]), (rows, columns)
 
 
-def _voters(candidate: Candidate) -> tuple[list[Points], list[float]]:
-    """The rings at about the candidate's place, whatever their class, and their shares of the vote."""
-    if candidate.outline:  # SAM 2's is better than any of the others.
-        return list(candidate.outline.parts), [1.0] * len(candidate.outline.parts)
-    if candidate.ballots is None:
-        return [candidate.ring], [1.0]
-    (rings, boxes, drives), own = candidate.ballots
-    near = (box_ious(boxes[own], boxes)[0] > NEAR) & (drives > drives[own] - 3 * HALVING)
-    near[own] = True
-    weights = 0.5 ** (np.maximum(drives[own] - drives[near], 0) / HALVING)
-    return list(rings[near]), (weights / weights.sum()).tolist()
+def _around(candidate: Candidate) -> tuple[Sequence[Points], list[float] | None, list[Points]]:
+    """The rings at about the candidate's place, whatever their class, and their shares of the vote.
 
-
-def _neighbors(candidate: Candidate) -> tuple[list[Points], list[float]]:
-    """The likely objects that lie against it. Their color may be its own, but it must not grow into them."""
+    Then the likely objects that lie against it. Their color may be its own, but it must not grow into them.
+    """
     if candidate.ballots is None:
-        return [], []
+        return [candidate.ring], None, []
     (rings, boxes, drives), own = candidate.ballots
     overlaps = box_ious(boxes[own], boxes)[0]
+    near = (overlaps > NEAR) & (drives > drives[own] - 3 * HALVING)
+    near[own] = True
+    weights = 0.5 ** (np.maximum(drives[own] - drives[near], 0) / HALVING)
     beside = rings[(overlaps > 0) & (overlaps <= NEAR) & (drives > 0)]
-    return list(beside), [1.0] * len(beside)
+    return list(rings[near]), (weights / weights.sum()).tolist(), list(beside)
 
 
 def _covered(
     frame: Array,
     shape: tuple[int, int],
     rings: Sequence[Points],
-    shares: list[float],
-    holes: Sequence[Points],
+    holes: Sequence[Points] = (),
+    shares: list[float] | None = None,
 ) -> Array:
-    """For each pixel, the sum of the shares of the rings round it, or 0 in a hole."""
+    """For each pixel, the sum of the shares of the rings round it (1 by default), or 0 in a hole."""
     sums = np.zeros(shape, np.float32)
-    for ring, share in [*zip(rings, shares), *((hole, -1.0) for hole in holes)]:
+    for ring, share in [*zip(rings, shares or repeat(1.0)), *((hole, -1.0) for hole in holes)]:
         fill(sums, ring, frame, share)
     return sums.clip(0, 1)

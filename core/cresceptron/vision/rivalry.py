@@ -18,6 +18,13 @@ One class may lie within another, as a label does on a jar.
 """
 
 
+SPLIT, LIKELY = 1.5, -1.0
+"""Two objects win against their union if each has this much less drive at most, and more than the second.
+
+Chosen: touching cells are then parted, and the halves of one object are not.
+"""
+
+
 class Overlaps(NamedTuple):
     """Each pair of candidates that overlap is here twice, once from each side, sorted by the first."""
 
@@ -75,6 +82,29 @@ def _pairs(frames: Array, masks: Array, areas: Array, by_left: Array) -> Array:
         for k in range(5):
             pairs[n, k] = row_of[k]
     return pairs
+
+
+@kernel
+def unions_demoted(near: Overlaps, kinds: Array, drives: Array) -> Array:
+    """The drives, with a candidate that is two of its kind side by side put just under both."""
+    (starts, others, shares), demoted = near, drives.copy()
+    for n in range(len(drives)):
+        halves = [
+            pair
+            for pair in range(starts[n], starts[n + 1])
+            if kinds[others[pair]] == kinds[n]
+            and drives[others[pair]] > max(drives[n] - SPLIT, LIKELY)
+            and shares[pair, 2] > 0.75
+            and 0.22 < shares[pair, 1] < 0.68
+        ]
+        for first in halves:
+            for second in halves:
+                a, b, shared = others[first], others[second], 0.0
+                for pair in range(starts[a], starts[a + 1]):
+                    shared = max(shares[pair, 1], shares[pair, 2]) if others[pair] == b else shared
+                if a < b and shared < 0.3 and shares[first, 1] + shares[second, 1] > 0.7:
+                    demoted[n] = min(demoted[n], min(drives[a], drives[b]) - 0.01)
+    return demoted
 
 
 def winners(near: Overlaps, kinds: Array, drives: Array, among: Array, between_kinds: bool) -> Array:
