@@ -21,7 +21,8 @@ from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
 
-BARELY = 0.5
+BARELY = 0.9
+"""An object that is found with less confidence may become an exemplar. Chosen: at 0.5, too few do."""
 
 HOPELESS = -5.0
 """A wrong candidate with less drive than this is no sample. Chosen: it would pull with under 1%."""

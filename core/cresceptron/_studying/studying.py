@@ -137,7 +137,7 @@ def reopened(state: State) -> list[Study]:
 
 
 def _with_exemplars(state: State, study: Study, retina: Retina, missed: list[Finding]) -> State:
-    """Teach a few of one class's missed objects."""
+    """Teach a few of one class's objects that were missed, or barely found."""
     if not missed:
         return state
     label = missed[0].label

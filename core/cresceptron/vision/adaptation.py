@@ -33,7 +33,7 @@ SOFTNESS, LENIENCY = 0.7, 0.8
 Chosen: F1 is best where a find has about 30%, and softer drives keep near misses within reach of the slider.
 """
 
-FEW = 40
+FEW = 20
 """With this many objects and false alarms the variances are halved. Chosen: one odd object moves little."""
 
 AGAIN = 10.0, 0.03

@@ -59,8 +59,8 @@ class Bank:
         coarse, groups = coarse.reshape(len(coarse), -1), []
         for lane, members in enumerate(self.lanes):
             self.lane_of[members] = lane
-            for slid in _SLID:
-                chosen = np.ix_(members, (0, 1), slid)
+            for turns in _SLID:
+                chosen = np.ix_(members, (0, 1), turns)
                 if len(wanted := numbers[chosen][self.allowed[chosen]]):
                     groups.append(wanted[_spread_out(coarse[wanted], MOST_SLID)])
         slid, firsts = np.concatenate(groups), [group[0] for group in groups]

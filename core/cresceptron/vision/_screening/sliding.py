@@ -68,7 +68,7 @@ def slide(coarse: Coarse, wanted: Array, grid: Grid, sheet: tuple[int, int, int,
             tints[0, n] += grid.tints[row, column, 0] / 4
             tints[1, n] += grid.tints[row, column, 1] / 4
     scores, groups, windows = _peaks(coarse, wanted, seen, tints, hued, places, columns + 1, rows + 3)
-    most = min(round(CLIMBS[0] * rows * columns) + CLIMBS[1], CLIMBS[2] * np.count_nonzero(wanted))
+    most = min(round(CLIMBS[0] * rows * columns) + CLIMBS[1], CLIMBS[2] * int(np.count_nonzero(wanted)))
     best = _highest(scores, most)
     found = np.empty((len(best), 3), np.int64)
     for n, peak in enumerate(best):
