@@ -26,7 +26,7 @@ from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 16), (regions.suggestions, 6)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 26), (regions.suggestions, 6)
 PRETRAINED: tuple[tuple[Source, int], ...] = (
     (screen.suggestions, 32),
     (regions.suggestions, 12),

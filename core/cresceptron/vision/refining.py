@@ -18,10 +18,10 @@ from cresceptron.vision._outlines.patch import fill
 from cresceptron.vision.evidence import Ballots, Candidate
 from cresceptron.vision.reference import reference_of
 
-NEAR, HALVING = 0.25, 1.2
+NEAR, HALVING = 0.3, 1.1
 """A candidate votes if its box has this IoU with the winner's. So much less drive halves its vote. Chosen."""
 
-VOTES, BIAS, TAUGHT = 1.9, 0.45, (0.09, 0.3)
+VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.06, 0.3)
 """The log odds from a unanimous vote, for every pixel, and for a pixel of depth inside the taught outline.
 
 The last grows by its second number with the example's firmness. Chosen for the best mask IoU on the suites:
