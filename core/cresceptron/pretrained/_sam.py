@@ -16,8 +16,11 @@ from cresceptron.geometry import Box, Outline, ring_area
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained._store import runtime
 
-WIDE, CLOSE = 512, 256
-"""The pixels across a view of many objects, and of one. The model's own 1,024 take five times as long."""
+WIDE, CLOSE = 448, 224
+"""The pixels across a view of many objects, and of one. The model's own 1,024 take seven times as long.
+
+A view is stretched to a square, as in the model's training. It pads any side that is no multiple of 224.
+"""
 
 FEWEST = 24
 """An object with fewer of a view's pixels across it gets a closer view. Its mask is 4 times coarser."""
@@ -37,7 +40,7 @@ class Mask(NamedTuple):
 
 
 class _View(NamedTuple):
-    """A rectangle of the photo, and how many pixels the model gets along its longer side."""
+    """A rectangle of the photo, and how many pixels the model gets along each side."""
 
     left: float
     top: float
@@ -76,9 +79,9 @@ def _embedded(retina: Retina, view: _View) -> Any:
 
 @remembered
 def _encoded(retina: Retina, view: _View) -> Any:
-    across, down = (32 * max(round(n * view.zoom / 32), 2) for n in (view.width, view.height))
-    to_photo = np.array([(view.width / across, 0, view.left), (0, view.height / down, view.top), (0, 0, 1)])
-    return runtime().embedding(retina.view(to_photo, across, down))
+    side = view.pixels
+    to_photo = np.array([(view.width / side, 0, view.left), (0, view.height / side, view.top), (0, 0, 1)])
+    return runtime().embedding(retina.view(to_photo, side, side))
 
 
 def prepare(retina: Retina) -> None:

@@ -68,8 +68,13 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     return outline.clipped(retina.width, retina.height)
 
 
+def is_crisp(candidate: Candidate) -> bool:
+    """Whether it has no limbs, and a border that stands out."""
+    return candidate.evidence[_LIMBED] < 0.4 and candidate.evidence[_BORDER] > CRISP
+
+
 def _is_rough(candidate: Candidate) -> bool:
     evidence, size = candidate.evidence, place_of(candidate.appearance.frame)[2]
     crowded = candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
-    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or crowded) and evidence[_LIMBED] < 0.4)
-    return not (simple and evidence[_BORDER] > CRISP)
+    plain = evidence[_CLEAN] > 0.5 and evidence[_BORDER] > CRISP
+    return not (plain or ((size < SMALL or crowded) and is_crisp(candidate)))

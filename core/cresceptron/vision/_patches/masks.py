@@ -20,13 +20,16 @@ from cresceptron.vision.fixation import Look, settled_look
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.regions import suggested
 from cresceptron.vision.search import Search
-from cresceptron.vision.segmentation import EXACT, segment
+from cresceptron.vision.segmentation import EXACT, is_crisp, segment
 
 LIKELY = -2.5
 """The drive at a glance that earns a candidate a prompt.
 
 Chosen: 8%, so a photo of nothing seldom needs the model.
 """
+
+CROWD = 12
+"""A photo with more crisp, compact finds than this needs no model. Chosen: their own borders are as good."""
 
 POINTS, STRONG = 8, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
@@ -53,6 +56,8 @@ def with_masks(
     """
     state, retina = search.state, search.retina
     best, drives = likely(state, candidates, LIKELY, True)
+    if sum(drives[n] > 0 and is_crisp(candidates[n]) for n in best) > CROWD:
+        return candidates
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
