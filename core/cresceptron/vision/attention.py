@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
@@ -26,9 +26,9 @@ from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
 
-SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 26), (regions.suggestions, 6)
+SCREENED: tuple[tuple[Source, int], ...] = (screen.suggestions, 28), (regions.suggestions, 6)
 PRETRAINED: tuple[tuple[Source, int], ...] = (
-    (screen.suggestions, 32),
+    (screen.suggestions, 36),
     (regions.suggestions, 12),
     (patches.suggestions, 12),
 )
@@ -40,10 +40,6 @@ PLAUSIBLE, SURE = -1.6, -0.1
 
 Chosen: 17% and 48%.
 """
-
-GLEANED, STRIKING = 20, 3.0
-"""Once the screen's patience is out, the network alone looks through so many more of its windows, and one
-with this `shape` is examined. Chosen: such a look costs half, and finds thin and half-hidden objects."""
 
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
@@ -68,7 +64,7 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
     if pretrained := search.state.settings.design.pretrained:
         grow_patch_planes(search.state, progress)
         maps_of(search.state, search.retina, progress)  # Here, or each of the looks' threads would.
-    attention.follow(PRETRAINED if pretrained else SCREENED, glean=search.options.point is None)
+    attention.follow(PRETRAINED if pretrained else SCREENED)
     # Small sizes are costly, and full of chance matches. They are searched if there is reason to.
     if (search.floor < 0.8 * search.smallest).any() and attention.wants_smaller():
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
@@ -112,10 +108,10 @@ class _Attention:
         self._places, self._masks = np.zeros((64, 7)), np.zeros((64, SIDE, SIDE), bool)
         """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
 
-    def follow(self, sources: tuple[tuple[Source, int], ...], glean: bool = False) -> list[Candidate]:
+    def follow(self, sources: tuple[tuple[Source, int], ...]) -> list[Candidate]:
         (first, patience), *rest = sources
         later = [(meanwhile(partial(source, self.search, silent)), patience) for source, patience in rest]
-        self._follow(first(self.search, self._progress), 0, patience, glean)
+        self._follow(first(self.search, self._progress), 0, patience)
         for number, (suggestions, patience) in enumerate(later, 1):
             self._follow(suggestions(self._progress, "Searching"), number, patience)
         return self.candidates
@@ -125,9 +121,7 @@ class _Attention:
         found = self._places[: self._count][self._places[: self._count, 4] > 0]
         return not len(found) or bool(found[:, 2].min() * SIDE < 1.6 * self.search.smallest.min())
 
-    def _follow(
-        self, suggestions: Iterator[Suggestion], source: int, most: float, glean: bool = False
-    ) -> None:
+    def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds = self.search, kinds_of(self.search.state).of
         patience = most = most * (CORRECTED if search.state.studies else 1)
@@ -138,15 +132,18 @@ class _Attention:
             return _standing(known, self._masks, x, y, size, kinds[each.exemplar], source, each.promise)
 
         put_off: list[Suggestion] = []
-        while patience > 0 or glean:
-            gleaning, earlier = patience <= 0, iter(put_off)
+        while patience > 0:
+            earlier = iter(put_off)
             waiting = (each for each in chain(earlier, suggestions) if standing(each) != _SETTLED)
-            batch, put_off = _apart(waiting, GLEANED if gleaning else max(_BATCH, self._count // 8))
+            batch, put_off = _apart(waiting, max(_BATCH, self._count // 8))
             put_off += earlier
-            self._progress(len(self.candidates), len(self.candidates) + round(max(patience, 1)), "Looking")
             if not batch:
                 break
-            for each, candidate, drive in self._judged(batch, STRIKING if gleaning else -np.inf):
+            self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
+            seen = list(in_parallel(self._examined, batch))
+            self.candidates += seen
+            self.drives += (drives := glance(search.state, seen).tolist())
+            for each, candidate, drive in zip(batch, seen, drives):
                 # A look can drift from a new place onto an object that is known.
                 if standing(each) != _NEW or standing(each, place_of(candidate.appearance.frame)) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5
@@ -156,19 +153,10 @@ class _Attention:
                     patience -= 1
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
-            glean &= not gleaning
 
-    def _judged(self, batch: list[Suggestion], least: float) -> Iterator[tuple[Suggestion, Candidate, float]]:
-        """Those whose looks have more than the `least` shape, with their candidates and drives."""
-        looked = list(in_parallel(partial(self._examined, least=least), batch))
-        self.candidates += (seen := list(filter(None, looked)))
-        self.drives += (drives := glance(self.search.state, seen).tolist() if seen else [])
-        return zip(compress(batch, looked), seen, drives)
-
-    def _examined(self, suggestion: Suggestion, least: float) -> Candidate | None:
+    def _examined(self, suggestion: Suggestion) -> Candidate:
         state, retina = self.search.state, self.search.retina
-        seen = settled_look(state, retina, *suggestion.aim())
-        return examine(state, retina, seen, suggestion.border) if seen.shape > least else None
+        return examine(state, retina, settled_look(state, retina, *suggestion.aim()), suggestion.border)
 
     def _add(self, candidate: Candidate, *about: float) -> None:
         if self._count == len(self._places):
