@@ -125,18 +125,7 @@ def climb(
             )
         if best < HOPELESS:
             continue
-        gain = 0.0
-        for axis in range(2):
-            dx, dy = 1 - axis, axis
-            before = fine_score(grid, wide, weights, template, column - dx, row - dy)
-            after = fine_score(grid, wide, weights, template, column + dx, row + dy)
-            if max(before, after) < best:  # The vertex of a parabola through the three.
-                shifts[axis] = 0.5 * (after - before) / (2 * best - before - after)
-                gain += (after - before) * shifts[axis] / 4
-            else:
-                step = 1 if after > before else -1
-                shifts[axis] = 0
-                best, column, row = max(before, after), column + step * dx, row + step * dy
+        best, gain, column, row = _summit(grid, wide, weights, template, best, column, row, shifts)
         if best > WEAK:
             if hued:
                 distance, layout = _compare_tints(tints[size], column, row, colors, template)
@@ -147,6 +136,29 @@ def climb(
             found[count, 3] = (row + shifts[1] - PAD + FINE / 2) * cell
             count += best + gain > 0
     return found[:count]
+
+
+@kernel
+def _summit(
+    cells: Array, columns: int, weights: Array, template: int, best: float, x: int, y: int, shifts: Array
+) -> tuple[float, float, int, int]:
+    """One last step along each axis: the score, what it gains between the cells, and the column and row.
+
+    The fractions of a cell by which it should move are put in `shifts`.
+    """
+    gain = 0.0
+    for axis in range(2):
+        dx, dy = 1 - axis, axis
+        before = fine_score(cells, columns, weights, template, x - dx, y - dy)
+        after = fine_score(cells, columns, weights, template, x + dx, y + dy)
+        if max(before, after) < best:  # The vertex of a parabola through the three.
+            shifts[axis] = 0.5 * (after - before) / (2 * best - before - after)
+            gain += (after - before) * shifts[axis] / 4
+        else:
+            step = 1 if after > before else -1
+            shifts[axis] = 0
+            best, x, y = max(before, after), x + step * dx, y + step * dy
+    return best, gain, x, y
 
 
 @kernel
