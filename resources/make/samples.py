@@ -98,12 +98,12 @@ there is no sign that a class comes in other colors.
 PIECE = FRAGMENT._replace(gate="one example")
 """Chosen, for the second node, which would also take a piece of an E for an L."""
 
-STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.4, top.KNOTS).tolist(), 0), "one example")
+STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.8, top.KNOTS).tolist(), 0), "one example")
 """Chosen, on top of the fitted curve: few suites hold strangers, and naming one is worse than a miss."""
 
 CHOSEN = dict(zip(NODES, [(MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED), (MISSHAPEN, STRANGER, LONE, PIECE)]))
 
-GAINS = dict(zip(NODES, (0.3, 0.12)))
+GAINS = dict(zip(NODES, (0.55, 0.0)))
 """What each node gains in drive. Chosen: without it, both miss far more than they get wrong."""
 
 PATCHES = [

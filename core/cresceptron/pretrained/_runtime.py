@@ -20,9 +20,6 @@ _NATIVE = DEVICE.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16
 PRECISION = torch.bfloat16 if _NATIVE else torch.float32
 """Half precision is over twice as fast where the processor has it, and far slower where it is emulated."""
 
-LAYERS = 10
-"""Of DINOv2's twelve. Chosen: the last two make one card, toy or face look like the next."""
-
 _MEAN, _DEVIATION = np.array([(0.485, 0.456, 0.406), (0.229, 0.224, 0.225)], np.float32) * 255
 
 _turn = RLock()
@@ -59,9 +56,7 @@ def _read(model: Model, kind: Any, attention: str = "sdpa") -> Any:
 @cache
 def dino() -> Any:
     # In half precision on a CPU, plain matrix products take a third less time than the fused attention.
-    network = _read(DINO, transformers.Dinov2WithRegistersModel, "eager" if _NATIVE else "sdpa")
-    del network.encoder.layer[LAYERS:]
-    return network.to(PRECISION)
+    return _read(DINO, transformers.Dinov2WithRegistersModel, "eager" if _NATIVE else "sdpa").to(PRECISION)
 
 
 @cache

@@ -21,14 +21,14 @@ from cresceptron.vision.reference import reference_of
 NEAR, HALVING = 0.3, 1.1
 """A candidate votes if its box has this IoU with the winner's. So much less drive halves its vote. Chosen."""
 
-VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.06, 0.3)
+VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.05, 0.3)
 """The log odds from a unanimous vote, for every pixel, and for a pixel of depth inside the taught outline.
 
 The last grows by its second number with the example's firmness. Chosen for the best mask IoU on the suites:
 a third more or less of any changes little.
 """
 
-ACROSS, BAND, ZOOM = 80, 24, 2
+ACROSS, BAND, ZOOM = 80, 32, 2
 """Refining works on about this many pixels across the object, so many round it, and at most this zoom."""
 
 
