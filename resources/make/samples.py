@@ -62,7 +62,7 @@ OWN = [
 CONTEXT = [
     *_shapes(1, "shape lead, best shape here", trust=40),
     *_shapes(1, "lead over rivals, gap to the class's best, gap to the photo's best"),
-    *_shapes(1, "gap to the photo's best", "lone", 100),
+    *_shapes(-1, "outshone", trust=100),
     *_shapes(1, "company", trust=80),
     *_shapes(1, "detail", trust=60),
     *_shapes(1, "detail", "firm", 60),

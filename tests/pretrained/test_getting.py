@@ -37,7 +37,11 @@ def hub(tmp_path):
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         server.asked, server.mood = [], "willing"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()} | {
+        environment = {
+            name: value
+            for name, value in os.environ.items()
+            if "proxy" not in name.lower() and not name.startswith("HF_")
+        } | {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "HF_HOME": str(tmp_path / "hub"),
             "CRESCEPTRON_MODELS": str(tmp_path / "models"),
