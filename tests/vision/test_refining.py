@@ -56,6 +56,16 @@ def test_the_other_candidates_outvote_a_border_that_went_astray(toys):
     assert iou(outvoted, truth) > max(0.9, iou(alone, truth))
 
 
+def test_an_outline_takes_no_piece_of_a_like_object_beside_it():
+    photo, truth = robot(-1.6)
+    project = Project()
+    project.learn(photo, truth, "robot")
+    photo[60:200, 214:240] = 200, 60, 50
+    retina, found = best(project, photo)
+    outline = refined(project.state, retina, found, Outline((found.ring,)))
+    assert len(outline.parts) == 1 and iou(outline, truth) > 0.93
+
+
 def test_a_taught_hole_stays_open():
     mask = np.zeros(SHAPE, np.uint8)
     cv2.circle(mask, (160, 130), 45, 1, 40)

@@ -17,11 +17,12 @@ from cresceptron.vision._outlines.palette import colors_of
 from cresceptron.vision._outlines.patch import fill
 from cresceptron.vision.evidence import Ballots, Candidate
 from cresceptron.vision.reference import reference_of
+from cresceptron.vision.rivalry import LIKELY
 
 NEAR, HALVING = 0.3, 1.1
 """A candidate votes if its box has this IoU with the winner's. So much less drive halves its vote. Chosen."""
 
-VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.05, 0.3)
+VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.04, 0.3)
 """The log odds from a unanimous vote, for every pixel, and for a pixel of depth inside the taught outline.
 
 The last grows by its second number with the example's firmness. Chosen for the best mask IoU on the suites:
@@ -55,6 +56,9 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
         prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, neighbors)
     to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)[0]
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
+    count, pieces = cv2.connectedComponents((odds > 0).view(np.uint8))
+    apart = np.bincount(pieces.ravel(), votes.ravel() > 0.5, count) == 0
+    odds[apart[pieces] & (odds > 0)] = -1  # A piece that the votes do not reach belongs to a neighbor.
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
     found = Outline.from_mask(smooth, tolerance=0.9).transformed(to_photo @ scaling(1 / 2))
     area = float(votes.sum()) * frame[2] ** 2
@@ -91,7 +95,7 @@ def _around(candidate: Candidate) -> tuple[Sequence[Points], list[float] | None,
     near = (overlaps > NEAR) & (drives > drives[own] - 3 * HALVING)
     near[own] = True
     weights = 0.5 ** (np.maximum(drives[own] - drives[near], 0) / HALVING)
-    beside = rings[(overlaps > 0) & (overlaps <= NEAR) & (drives > 0)]
+    beside = rings[(overlaps > 0) & (overlaps <= NEAR) & (drives > LIKELY)]
     return list(rings[near]), (weights / weights.sum()).tolist(), list(beside)
 
 
