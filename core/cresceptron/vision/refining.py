@@ -22,7 +22,7 @@ from cresceptron.vision.rivalry import LIKELY
 NEAR, HALVING = 0.3, 1.1
 """A candidate votes if its box has this IoU with the winner's. So much less drive halves its vote. Chosen."""
 
-VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.04, 0.3)
+VOTES, BIAS, TAUGHT = 1.6, 0.5, (0.08, 0.3)
 """The log odds from a unanimous vote, for every pixel, and for a pixel of depth inside the taught outline.
 
 The last grows by its second number with the example's firmness. Chosen for the best mask IoU on the suites:
