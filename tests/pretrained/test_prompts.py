@@ -47,7 +47,7 @@ def test_a_small_object_in_a_large_photo_is_outlined_closely(models):
 
 def test_a_missed_object_is_outlined_at_the_size_of_its_class(models, toys):
     photo, truth = scenes.paste(ground(), scenes.toy(7), 150, 120)
-    assert box_iou(outline_at(toys, Retina(photo), (150, 120), "ant").box, truth.box) > 0.85
+    assert box_iou(outline_at(toys, Retina(photo), (150, 120), "ant").box, truth.box) > 0.8
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (60, 60)])

@@ -7,11 +7,12 @@ import pytest
 
 from cresceptron import PRESETS, CresceptronError, Project, Retina
 from cresceptron.examples import Switches
+from cresceptron.geometry import Outline
 from cresceptron.network import top
 from cresceptron.vision._outlines.appearance import ASPECTS, describe, likenesses
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import SIDE, patch_of
-from cresceptron.vision.rivalry import overlaps, unions_demoted, winners
+from cresceptron.vision.rivalry import distinct, overlaps, unions_demoted, winners
 from scenes import clutter, paste, toy
 
 NAMES = "a", "b"
@@ -56,6 +57,12 @@ def test_two_that_touch_beat_their_union_unless_it_is_far_better(union, second, 
     near, kinds = overlaps(np.tile((0.0, 0, 1), (3, 1)), masks), np.zeros(3, int)
     claims = unions_demoted(near, kinds, np.array([union, 0.5, second]))
     assert winners(near, kinds, claims, np.arange(3), False).tolist() == won
+
+
+def test_an_outline_round_a_stronger_one_of_its_class_is_dropped():
+    squares = [(0, 0, 40), (-5, -5, 60), (38, 0, 40), (10, 10, 10)]
+    outlines = [Outline.of(np.add((x, y), [(0, 0), (n, 0), (n, n), (0, n)])) for x, y, n in squares]
+    assert distinct(outlines, np.array([0, 0, 0, 1])) == [0, 2, 3]
 
 
 def test_color_likeness_ignores_the_angle_and_not_the_hue():

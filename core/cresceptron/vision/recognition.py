@@ -25,6 +25,7 @@ from cresceptron.vision.decision import decide
 from cresceptron.vision.detail import markings_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.reference import reference_of
+from cresceptron.vision.rivalry import distinct
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import pose_of, segment
 
@@ -64,7 +65,8 @@ def recognize(
             passed = list(sure)
             outlined = in_parallel(drawn, passed, progress, "Outlining", 1 + len(passed) // 16)
             if found := list(filter(None, outlined)):
-                return found
+                labels = np.unique([each.label for each in found], return_inverse=True)[1]
+                return [found[n] for n in distinct([each.outline for each in found], labels)]
         return list(islice(filter(None, map(drawn, every if nearest_miss else sure)), 1))
 
     if options.window is not None:

@@ -1,12 +1,14 @@
 """Among the candidates for one place, the strongest wins. It is greedy non-maximum suppression, on masks."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import kernel
-from cresceptron.vision._outlines.patch import SIDE
+from cresceptron.geometry import Outline
+from cresceptron.vision._outlines.patch import MARGIN, SIDE, fill
 
 SAME_PLACE = 0.5
 """The IoU over which two candidates are claims to one thing."""
@@ -113,6 +115,17 @@ def winners(near: Overlaps, kinds: Array, drives: Array, among: Array, between_k
     """
     order = among[np.argsort(-drives[among], kind="stable")]
     return _winners(*near, kinds, order, between_kinds)
+
+
+def distinct(outlines: Sequence[Outline], kinds: Array) -> list[int]:
+    """The numbers of those that are no earlier one of their kind again. Refining can draw two onto one."""
+    frames, sums = np.empty((len(outlines), 3)), np.zeros((len(outlines), SIDE, SIDE), np.float32)
+    for frame, own, outline in zip(frames, sums, outlines):
+        side = MARGIN * max(outline.size, 1)
+        frame[:] = *np.subtract(outline.center, side / 2), side / SIDE
+        for ring in outline.parts:
+            fill(own, ring, frame, 1.0)
+    return list(_winners(*overlaps(frames, sums > 0), kinds, np.arange(len(outlines)), False))
 
 
 @kernel
