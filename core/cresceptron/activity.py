@@ -113,7 +113,7 @@ class Activity:
     @cached_property
     def _verdicts(self) -> list[tuple[Candidate, Decision]]:
         state, retina = self.state, self.retina
-        strips = fixate(state, retina, self.gaze)
-        looks = ([look(state, n, self.gaze, strips) for n in members] for members in state.members.values())
+        inputs = fixate(state, retina, self.gaze)
+        looks = ([look(state, n, self.gaze, inputs) for n in members] for members in state.members.values())
         candidates = [examine(state, retina, max(own, key=lambda each: each.shape)) for own in looks]
         return list(decide(state, candidates, losers=True))

@@ -129,11 +129,13 @@ class Outline:
     def from_mask(cls, mask: Array, tolerance: float = 0.5) -> Outline:
         """The border of the true pixels, simplified by `tolerance` pixels. An empty mask has no parts."""
         # Tracing at twice the size puts the border within a quarter of a pixel of the pixels' edges.
-        left, top, width, height = cv2.boundingRect((mask != 0).astype(np.uint8))
-        doubled = (mask[top : top + height, left : left + width] != 0).repeat(2, 0).repeat(2, 1)
-        if not doubled.size:
+        inside = np.ascontiguousarray(mask, bool).view(np.uint8)
+        left, top, width, height = cv2.boundingRect(inside)
+        if not width:
             return cls(())
-        contours, tree = cv2.findContours(doubled.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        crop = inside[top : top + height, left : left + width]
+        doubled = cv2.resize(crop, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
+        contours, tree = cv2.findContours(doubled, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
         parts: list[Points] = []
         holes: list[Points] = []
         for contour, (_, _, _, parent) in zip(contours, tree[0]):

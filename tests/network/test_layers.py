@@ -4,7 +4,7 @@ from hypothesis import given, settings, strategies as st
 
 from cresceptron import Project, Window
 from cresceptron.network import response
-from cresceptron.network.circuit import Circuit, strips_of
+from cresceptron.network.circuit import Circuit
 from cresceptron.network.layers import LAYERS, OUTPUT_LAYER, reduce_nodes
 from cresceptron.network.planes import Level, Network
 from cresceptron.network.primitives import ZeroCrossings
@@ -104,10 +104,10 @@ def test_one_exemplars_circuit_equals_the_whole_network(preset):
     project.learn(*toy(1))
     network = project.state.network
     inputs = inputs_for(network.settings)
-    whole, strips = response.last_layer(network, inputs)[:, 1, 1], strips_of(inputs, network.settings)
+    whole = response.last_layer(network, inputs)[:, 1, 1]
     assert whole.max() > 0.3
     for exemplar in network.exemplars:
-        assert Circuit.of(network, exemplar.plane).respond(strips).values[0] == pytest.approx(
+        assert Circuit.of(network, exemplar.plane).respond(inputs).values[0] == pytest.approx(
             whole[exemplar.plane], abs=1e-4
         )
 

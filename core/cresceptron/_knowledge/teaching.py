@@ -13,7 +13,7 @@ from cresceptron._support.progress import Progress, silent
 from cresceptron._support.threads import single_threaded_blas
 from cresceptron.examples import Example, Switches
 from cresceptron.network import clutter
-from cresceptron.network.circuit import Circuit, strips_of
+from cresceptron.network.circuit import Circuit
 from cresceptron.network.growth import before_lesson, grow, observe, upper_weights
 from cresceptron.network.novelty import grow_by_response
 from cresceptron.network.planes import PICTURE_MARGIN, Exemplar, Imprint, Network
@@ -81,7 +81,7 @@ def _imprint(example: Example, settings: Settings) -> Imprint:
     # Chance is measured on the example's own patterns, so that it does not depend on other lessons.
     shares = [shares.ravel() for shares, _ in upper_weights(energy)]
     circuit = Circuit(settings, weights, np.concatenate([np.ones(1, np.float32), *reversed(shares)]))
-    chance = [circuit.respond(strips).values[0] for strips in clutter.fixations(settings.preset)]
+    chance = [circuit.respond(inputs).values[0] for inputs in clutter.fixations(settings.preset)]
     picture = retina.fovea(gaze, max(PICTURE_MARGIN, settings.margin))
     return Imprint(picture, outline, float(energy.sum()), float(np.mean(chance)), float(np.std(chance)))
 
@@ -94,7 +94,7 @@ def _learned(network: Network, imprints: Sequence[Imprint]) -> Network:
     levels, planes = (grow if settings.design.novelty else grow_by_response)(network, lessons)
     grown = Network(settings, levels)
     exemplars = [
-        Exemplar(plane, imprint, float(Circuit.of(grown, plane).respond(strips_of(seen, settings)).values[0]))
+        Exemplar(plane, imprint, float(Circuit.of(grown, plane).respond(seen).values[0]))
         for plane, imprint, seen in zip(planes, imprints, inputs)
     ]
     return replace(grown, exemplars=(*network.exemplars, *exemplars))

@@ -12,7 +12,7 @@ from typing import cast
 import numpy as np
 
 from cresceptron._support.arrays import Array
-from cresceptron._support.kernels import brief_kernel, kernel, uint64
+from cresceptron._support.kernels import kernel, uint64
 from cresceptron.geometry import FOVEA
 from cresceptron.network.layers import NODE, blur, cone, detect
 from cresceptron.network.planes import LEVELS, Exemplar, Network, places
@@ -59,11 +59,13 @@ class Circuit:
         weights = np.concatenate([tree[level][1] for level in reversed(LEVELS)])
         return cls(network.settings, network.levels[1].weights[tree[1][0]], weights)
 
-    def respond(self, strips: Array) -> Response:
-        """The response to a fixation, given as `strips_of` its input planes."""
+    def respond(self, inputs: Array) -> Response:
+        """The response to the (planes, rows, columns) input planes of the fovea and its margin."""
         s, t = self.settings.sigmoid
         (taps, weights, counts), blurs = self._first, _cones(self.settings)
-        return Response(*_respond(strips, taps, weights, counts, self.weights, *blurs, s, t))
+        if (n := NODE // self.settings.design.primitive.node) > 1:  # Finer planes are split into phases.
+            inputs = np.concatenate([inputs[:, y::n, x::n] for y in range(n) for x in range(n)])
+        return Response(*_respond(inputs, taps, weights, counts, self.weights, *blurs, s, t))
 
 
 def circuit_of(network: Network, exemplar: Exemplar) -> Circuit:
@@ -78,20 +80,9 @@ def _stride(settings: Settings) -> int:
     return 2 * settings.slack + _SHARED
 
 
-def strips_of(inputs: Array, settings: Settings) -> Array:
-    """The (planes, rows, columns) input planes of the fovea and its margin, cut into overlapping strips.
-
-    The result is (strips, planes, rows, stride), flattened. The nodes that one tap can land on then form
-    one short run. Planes finer than the nodes are first split into their four phases.
-    """
-    block = NODE // settings.design.primitive.node
-    if block > 1:
-        inputs = np.concatenate([inputs[:, y::block, x::block] for y in range(block) for x in range(block)])
-    return _cut_strips(inputs, _stride(settings))
-
-
-@brief_kernel
+@kernel
 def _cut_strips(planes: Array, stride: int) -> Array:
+    """(strips, planes, rows, stride), flattened. They overlap, so that a tap reads one short run."""
     lines, columns = planes.shape[0] * planes.shape[1], planes.shape[2]
     flat, strips = planes.reshape(-1), np.zeros((_STRIPS * lines + 1) * stride, np.float32)
     for strip in range(_STRIPS):
@@ -139,7 +130,7 @@ def _cones(settings: Settings) -> tuple[Array, Array, Array, Array, int]:
 
 @kernel
 def _respond(
-    strips: Array,
+    inputs: Array,
     leaf_taps: Array,
     leaf_weights: Array,
     leaf_counts: Array,
@@ -157,7 +148,7 @@ def _respond(
     `maps` is (1365, rows, stride), flattened. `weights` is (1365,). The other arrays are those of
     `_first_level_taps` and `_cones`. An entry at `depth` d uses only the first `rows[d]` rows of its map.
     """
-    rows = 2 * np.cumsum(reaches) + 1
+    strips, rows = _cut_strips(inputs, stride), 2 * np.cumsum(reaches) + 1
     size = rows[-1] * stride
     maps = np.empty((_SIZE + 1) * size, np.float32)
     blurred, taps = np.empty(4 * size, np.float32), np.empty(4, np.int64)

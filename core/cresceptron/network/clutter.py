@@ -7,7 +7,6 @@ import numpy as np
 
 from cresceptron._support.arrays import Array, Image
 from cresceptron.geometry import FOVEA
-from cresceptron.network.circuit import strips_of
 from cresceptron.network.settings import Settings
 
 PICTURES = 40
@@ -36,7 +35,7 @@ def dead_leaves(random: np.random.Generator, side: int) -> Image:
 
 @cache
 def fixations(preset: str) -> list[Array]:
-    """The same clutter every time, as strips of input planes. Turns and mirrors treat twins alike."""
+    """The same clutter every time, as input planes. Turns and mirrors treat twins alike."""
     settings, random = Settings(preset), np.random.default_rng(1993)
     count = PICTURES if settings.design.screened else 1  # The paper's top plane does not use chance.
     pictures = [dead_leaves(random, FOVEA + 2 * settings.margin) for _ in range(count)]
@@ -46,6 +45,4 @@ def fixations(preset: str) -> list[Array]:
         for side in (picture, picture[::-1])
         for turns in range(4)
     )
-    return [
-        strips_of(settings.design.primitive.planes(np.ascontiguousarray(view)), settings) for view in views
-    ]
+    return [settings.design.primitive.planes(np.ascontiguousarray(view)) for view in views]

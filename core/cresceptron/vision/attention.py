@@ -80,8 +80,8 @@ def attend_window(search: Search, window: Window, progress: Progress) -> list[Ca
     ways = sorted({way for own in allowed for way in own})
     for done, way in enumerate(ways):
         progress(done, len(ways), "Looking")
-        strips = fixate(state, retina, gaze := window.gaze @ oriented(*way))
-        looks += [look(state, index, gaze, strips) for index, own in enumerate(allowed) if way in own]
+        inputs = fixate(state, retina, gaze := window.gaze @ oriented(*way))
+        looks += [look(state, index, gaze, inputs) for index, own in enumerate(allowed) if way in own]
     looks.sort(key=lambda first: -first.shape)
     seen = [examine(state, retina, settle(state, retina, first)) for first in looks[:32]]
     return _verified(search, seen, progress, False) if state.settings.design.screened else seen

@@ -9,7 +9,7 @@ from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array
 from cresceptron._support.kernels import brief_kernel
 from cresceptron.network.backtracking import CENTERS
-from cresceptron.network.circuit import ENTRIES, Response, circuit_of, strips_of
+from cresceptron.network.circuit import ENTRIES, Response, circuit_of
 from cresceptron.network.layers import NODE
 from cresceptron.network.retina import Retina
 
@@ -39,16 +39,16 @@ class Look(NamedTuple):
 
 
 def fixate(state: State, retina: Retina, gaze: Affine) -> Array:
-    """What is seen through a window, as strips of its input planes."""
+    """What is seen through a window, as input planes."""
     settings = state.settings
-    return strips_of(settings.design.primitive.planes(retina.fovea(gaze, settings.margin)), settings)
+    return settings.design.primitive.planes(retina.fovea(gaze, settings.margin))
 
 
-def look(state: State, index: int, gaze: Affine, strips: Array) -> Look:
-    """Run one exemplar's planes on a window's `strips`."""
+def look(state: State, index: int, gaze: Affine, inputs: Array) -> Look:
+    """Run one exemplar's planes on a window's `inputs`."""
     exemplar = state.network.exemplars[index]
     circuit, imprint = circuit_of(state.network, exemplar), exemplar.imprint
-    response = circuit.respond(strips)
+    response = circuit.respond(inputs)
     fit, straying = _fit(CENTERS, response.moves, response.slopes, circuit.shares)
     # An exemplar with few edges, or one that clutter often resembles, must match better.
     trust = 90 * (imprint.energy / 300) ** 0.35 * (0.02 / max(imprint.spread, 0.01)) ** 0.7

@@ -4,7 +4,6 @@ It finds what has no fixed shape, which the screen's rigid templates pass over. 
 histogram backprojection (Swain and Ballard 1991).
 """
 
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,6 +17,7 @@ from cresceptron.geometry import scaling
 from cresceptron.network.retina import Octaves
 from cresceptron.vision._outlines.appearance import describe, figures_of, likenesses
 from cresceptron.vision._outlines.blobs import blobs
+from cresceptron.vision._outlines.contour import POINTS
 from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
 from cresceptron.vision._outlines.palette import binned, odds_of, palettes, softened
 from cresceptron.vision._outlines.patch import patch_of, place_of
@@ -52,36 +52,44 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
     def regions(kind: int) -> list[Suggestion]:
         members = np.flatnonzero(kinds_of(state).of == kind)
         rings = blobs(odds_of(own[kind], photo)[bins], least[members].min(), search.largest / pixel)
-        return [suggested(search, members, ring * pixel + (left, top)) for ring in rings]
+        return suggested(search, members, np.reshape(rings, (-1, POINTS, 2)) * pixel + (left, top))
 
     kinds = np.argsort(-shown, kind="stable")[:CLASSES].tolist()
     found = [each for some in in_parallel(regions, kinds, progress, "Searching") for each in some]
     return iter(sorted(found, key=lambda each: -each.promise))
 
 
-def suggested(search: Search, members: Array, ring: Points) -> Suggestion:
+def suggested(search: Search, members: Array, rings: Array) -> list[Suggestion]:
+    """One for each of some (n, POINTS, 2) rings, to be looked at by one of a kind's `members`."""
     kinds = kinds_of(search.state)
-    scores, (x, y, size) = _resemblance(search.retina.octaves, ring, members, kinds.vectors, kinds.figures)
-    best = members[np.argsort(-scores, kind="stable")[:3]].tolist()
-    return Suggestion(
-        best[0], (x, y), size, math.exp(scores.max()), partial(_aimed, search, best, ring), ring
+    scores, places = _resemblances(search.retina.octaves, rings, members, kinds.vectors, kinds.figures)
+    bests, promises = (
+        members[np.argsort(-scores, kind="stable")[:, :3]].tolist(),
+        np.exp(scores.max(1)).tolist(),
     )
+    return [
+        Suggestion(best[0], (x, y), size, promise, partial(_aimed, search, best, ring), ring)
+        for ring, best, promise, (x, y, size) in zip(rings, bests, promises, places.tolist())
+    ]
 
 
 @kernel
-def _resemblance(
-    octaves: Octaves, ring: Points, members: Array, vectors: Array, figures: Array
-) -> tuple[Array, tuple[float, float, float]]:
-    """How like each of the `members` a region is; then its `place_of`."""
-    seen = describe(patch_of(octaves, ring), False)
-    own, scores = figures_of(seen, 1.0), np.full(len(members), -seen.blending)
-    for n, member in enumerate(members):
-        likes = likenesses(seen.vector, vectors[member : member + 1])
-        for k in range(len(_ASPECTS)):
-            scores[n] += _ASPECTS[k] * likes[0, k]
-        for k in range(len(_FIGURES)):
-            scores[n] -= _FIGURES[k] * min(abs(figures[member, k] - own[k]), 1.5)
-    return scores, place_of(seen.frame)
+def _resemblances(
+    octaves: Octaves, rings: Array, members: Array, vectors: Array, figures: Array
+) -> tuple[Array, Array]:
+    """(rings, members): how like each of those each region is. Then each region's `place_of`."""
+    scores, places = np.empty((len(rings), len(members))), np.empty((len(rings), 3))
+    for row in range(len(rings)):
+        seen = describe(patch_of(octaves, rings[row]), False)
+        own = figures_of(seen, 1.0)
+        places[row, 0], places[row, 1], places[row, 2] = place_of(seen.frame)
+        for n, member in enumerate(members):
+            likes, scores[row, n] = likenesses(seen.vector, vectors[member : member + 1]), -seen.blending
+            for k in range(len(_ASPECTS)):
+                scores[row, n] += _ASPECTS[k] * likes[0, k]
+            for k in range(len(_FIGURES)):
+                scores[row, n] -= _FIGURES[k] * min(abs(figures[member, k] - own[k]), 1.5)
+    return scores, places
 
 
 def _aimed(search: Search, exemplars: list[int], ring: Points) -> tuple[int, Affine]:

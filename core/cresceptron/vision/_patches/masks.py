@@ -122,7 +122,7 @@ def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) ->
         for mask in (m for m in masks if m.quality > 0.5 and m.outline.parts and m.outline.size > least):
             if box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
                 seen.append(mask.outline.box)
-                aimed = settled_look(state, retina, *suggested(search, members, _ring(mask)).aim())
+                aimed = settled_look(state, retina, *suggested(search, members, _ring(mask)[None])[0].aim())
                 found.append(_traced(search, mask, aimed))
     return found
 

@@ -40,7 +40,9 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
                 if (border.min(0) < area[2:]).all() and (border.max(0) > area[:2]).all():
                     found.append((_mean_within(votes, ring), members, border))
     found.sort(key=lambda each: -each[0])
-    return (suggested(search, members, border)._replace(promise=vote) for vote, members, border in found)
+    return (
+        suggested(search, members, border[None])[0]._replace(promise=vote) for vote, members, border in found
+    )
 
 
 def _mean_within(votes: Array, ring: Points) -> float:
