@@ -1,6 +1,6 @@
 """A search of a done photo, marked against the objects that are known to be in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -20,9 +20,6 @@ from cresceptron.vision.decision import decide, samples_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import segment
-
-BARELY = 0.9
-"""An object that is found with less confidence may become an exemplar. Chosen: at 0.5, too few do."""
 
 HOPELESS = -5.0
 """A wrong candidate with less drive than this is no sample. Chosen: it would pull with under 1%."""
@@ -47,8 +44,8 @@ class Marking:
         """The objects that were taught by hand. Finding them proves nothing."""
         self.objects = [each for each in self.objects if each.outline not in self._drawn]
 
-    def outcome(self) -> tuple[dict[str, Accuracy], list[Finding]]:
-        """How each class fared, and the objects that were missed, misnamed or barely found."""
+    def outcome(self, enough: Callable[[str], float]) -> tuple[dict[str, Accuracy], list[Finding]]:
+        """How each class fared, and the objects that were not found and named with `enough` for their class."""
         shown = [
             self._finding(candidate, decision.confidence)
             for candidate, decision in decide(self.state, self.candidates)
@@ -60,7 +57,7 @@ class Marking:
             own = claims[[found.label == label for found in shown]]
             objects, right = sum(each.label == label for each in self.objects), int((own >= 0).sum())
             accuracy[label] = Accuracy(objects, right, len(own) - right, abs(len(own) - objects))
-        sure = claims[[found.confidence > BARELY for found in shown]]
+        sure = claims[[found.confidence > enough(found.label) for found in shown]]
         return accuracy, [each for n, each in enumerate(self.objects) if n not in sure]
 
     def samples(self) -> Samples | None:

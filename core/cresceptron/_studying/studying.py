@@ -1,6 +1,7 @@
 """How a done photo is learned, and unlearned. Each function makes a new state."""
 
 import uuid
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,13 @@ from cresceptron.vision.adaptation import SOFTNESS
 PER_PHOTO, PER_CLASS = 2, 8
 """The most exemplars that one done photo, and that all of them, add to a class. Chosen for speed."""
 
+BARELY, PLENTY = 0.9, 4
+"""An object that is found with less confidence than the first counts as missed.
+
+Chosen: edges need each new view. DINOv2 seldom does, so the preset `pretrained` waits until the done photos
+hold the second number of a class's objects, which can then show whether an exemplar helps.
+"""
+
 HIDDEN, MANY = 0.08, 4
 """An object may be hidden if others cover this share of its box. Of this many, the most usual is whole."""
 
@@ -51,7 +59,9 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
     sheet = Sheet(replace(sheet.photo, size=(retina.width, retina.height)), objects, done=True)
     study = Study(uuid.uuid4().hex, sheet, counting, accuracy, reduced(retina.image, sheet))
     marking = Marking(search_state(state, progress), study, retina, progress)
-    accuracy, missed = marking.outcome()
+    known = Counter(review.label for each in (*state.studies, study) for review in each.sheet.reviews)
+    plenty = PLENTY if state.settings.design.pretrained else 0
+    accuracy, missed = marking.outcome(lambda label: BARELY if known[label] >= plenty else 0)
     study = replace(study, accuracy=accuracy, samples=marking.samples())
     plain = grown = replace(state, studies=Studies.of([*state.studies, study]))
     for label in state.labels:

@@ -44,7 +44,7 @@ Chosen: 17% and 48%.
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
 
-Chosen: on the jobs it gains more than the new exemplars do, and a search takes about 40% longer.
+Chosen: on the jobs it gains about as much as the new exemplars do. The preset `pretrained` would lose by it.
 """
 
 RIVAL = 0.8
@@ -124,7 +124,8 @@ class _Attention:
     def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds = self.search, kinds_of(self.search.state).of
-        patience = most = most * (CORRECTED if search.state.studies else 1)
+        corrected = search.state.studies and not search.state.settings.design.pretrained
+        patience = most = most * (CORRECTED if corrected else 1)
 
         def standing(each: Suggestion, place: tuple[float, float, float] | None = None) -> int:
             x, y, size = place or (*each.center, each.size)
