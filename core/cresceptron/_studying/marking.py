@@ -45,7 +45,7 @@ class Marking:
         self.objects = [each for each in self.objects if each.outline not in self._drawn]
 
     def outcome(self, enough: Callable[[str], float]) -> tuple[dict[str, Accuracy], list[Finding]]:
-        """How each class fared, and the objects that were not found and named with `enough` for their class."""
+        """How each class fared, and the objects that did not get their class with `enough` confidence."""
         shown = [
             self._finding(candidate, decision.confidence)
             for candidate, decision in decide(self.state, self.candidates)

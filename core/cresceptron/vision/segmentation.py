@@ -68,13 +68,14 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     return outline.clipped(retina.width, retina.height)
 
 
-def is_crisp(candidate: Candidate) -> bool:
-    """Whether it has no limbs, and a border that stands out."""
-    return candidate.evidence[_LIMBED] < 0.4 and candidate.evidence[_BORDER] > CRISP
+def is_small_blob(retina: Retina, candidate: Candidate) -> bool:
+    """Whether it has no limbs, and is so small that SAM 2's mask of it would be coarse."""
+    small = place_of(candidate.appearance.frame)[2] < COARSE * max(retina.width, retina.height)
+    return small and candidate.evidence[_LIMBED] < 0.4
 
 
 def _is_rough(candidate: Candidate) -> bool:
     evidence, size = candidate.evidence, place_of(candidate.appearance.frame)[2]
     crowded = candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
-    plain = evidence[_CLEAN] > 0.5 and evidence[_BORDER] > CRISP
-    return not (plain or ((size < SMALL or crowded) and is_crisp(candidate)))
+    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or crowded) and evidence[_LIMBED] < 0.4)
+    return not (simple and evidence[_BORDER] > CRISP)

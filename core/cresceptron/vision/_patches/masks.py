@@ -20,7 +20,7 @@ from cresceptron.vision.fixation import Look, settled_look
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.regions import suggested
 from cresceptron.vision.search import Search
-from cresceptron.vision.segmentation import EXACT, is_crisp, segment
+from cresceptron.vision.segmentation import EXACT, is_small_blob, segment
 
 LIKELY = -2.5
 """The drive at a glance that earns a candidate a prompt.
@@ -29,7 +29,7 @@ Chosen: 8%, so a photo of nothing seldom needs the model.
 """
 
 CROWD = 12
-"""A photo with more crisp, compact finds than this needs no model. Chosen: their own borders are as good."""
+"""A photo with more small, compact finds than this needs no model. Chosen: their own borders are as good."""
 
 POINTS, STRONG = 8, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
@@ -56,7 +56,7 @@ def with_masks(
     """
     state, retina = search.state, search.retina
     best, drives = likely(state, candidates, LIKELY, True)
-    if sum(drives[n] > 0 and is_crisp(candidates[n]) for n in best) > CROWD:
+    if sum(drives[n] > 0 and is_small_blob(retina, candidates[n]) for n in best) > CROWD:
         return candidates
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
