@@ -89,12 +89,15 @@ The fit cannot learn it, since a suite's offset takes up what all of its finds s
 
 FRAGMENT = top.Curve("within another", 0.5, 1, (*np.linspace(0, -1.5, top.KNOTS).tolist(), 0), "inexact")
 DISCOLORED = top.Curve("color", 0, 0.8, (*np.linspace(-0.5, 0, top.KNOTS).tolist(), 0), "one example")
-UNSHADED = top.Curve("shading", 0.1, 0.55, (*np.linspace(-1, -0.2, top.KNOTS).tolist(), 0), "one example")
+UNSHADED = top.Curve("shading", 0.1, 0.55, (*np.linspace(-0.8, 0, top.KNOTS).tolist(), 0), "one example")
 """Chosen, for the first node, since the suites have too few such cases to fit.
 
 A loose match within a stronger object is a part of it, as an L is of an E. And with one example,
 there is no sign that a class comes in other colors, or with other light and dark parts.
 """
+
+SINGLE = top.Curve("one example", 0, 1, (*np.linspace(0, -0.2, top.KNOTS).tolist(), 0))
+"""Chosen, for the first node: with one example, strangers are the greater risk."""
 
 PIECE = FRAGMENT._replace(gate="one example")
 """Chosen, for the second node, which would also take a piece of an E for an L."""
@@ -103,7 +106,10 @@ STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.8, top.KNOTS).tolist
 """Chosen, on top of the fitted curve: few suites hold strangers, and naming one is worse than a miss."""
 
 CHOSEN = dict(
-    zip(NODES, [(MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED, UNSHADED), (MISSHAPEN, STRANGER, LONE, PIECE)])
+    zip(
+        NODES,
+        [(MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED, UNSHADED, SINGLE), (MISSHAPEN, STRANGER, LONE, PIECE)],
+    )
 )
 
 GAINS = dict(zip(NODES, (0.55, 0.0)))
