@@ -17,7 +17,7 @@ from cresceptron.network.retina import Retina
 from cresceptron.pretrained._store import runtime
 
 WIDE, CLOSE = 448, 224
-"""The pixels across a view of many objects, and of one. The model's own 1,024 take seven times as long.
+"""The pixels across a view of many objects, and of one. The model's own 1,024 take several times as long.
 
 A view is stretched to a square, as in the model's training. It pads any side that is no multiple of 224.
 """

@@ -57,7 +57,7 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)[0]
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
     count, pieces = cv2.connectedComponents((odds > 0).view(np.uint8))
-    for piece in np.flatnonzero(np.bincount(pieces[votes > 0.5], minlength=count)[1:] == 0) + 1:
+    for piece in np.flatnonzero(np.bincount(pieces[votes > 0.5].astype(int), minlength=count)[1:] == 0) + 1:
         odds[pieces == piece] = -1  # What the votes do not reach belongs to a neighbor.
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
     found = Outline.from_mask(smooth, tolerance=0.9).transformed(to_photo @ scaling(1 / 2))

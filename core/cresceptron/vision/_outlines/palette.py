@@ -22,6 +22,8 @@ SHADES = 24
 BINS = SHADES * HUES * HUES
 
 _ACROSS = 128
+"""The pixels across the picture that a photo's colors are counted on."""
+
 _LIGHTINGS = (1, 1, 3), (1, 0.75, 1), (1, 1.3, 1), (0.7, 1, 0.5), (1.6, 1, 1), (2.6, 1, 0.5)
 """A contrast with the ground, a gain, and a weight. Chosen: other members of a kind differ about so much."""
 
