@@ -13,6 +13,7 @@ import pytest
 
 import scenes
 from cresceptron import CresceptronError, Finding, Outline, Project
+from cresceptron._results.detection import Term
 from cresceptron.formats.batch import recognize_all
 from cresceptron.formats.photos import list_photos
 from cresceptron.geometry import box_iou
@@ -43,7 +44,12 @@ class Film:
     def search(self, number, _):
         self.searched.append(number)
         return [
-            replace(detection(label, outline, self.confidence), trace=Mock(), gaze=np.eye(3))
+            replace(
+                detection(label, outline, self.confidence),
+                trace=Mock(),
+                gaze=np.eye(3),
+                decision=Mock(terms=[]),
+            )
             for label, outline in zip(self.labels[number], self.outlines[number])
             if number not in self.blind and outline.clipped(400, 200) is outline
         ]
@@ -123,6 +129,18 @@ def test_an_object_that_hovers_round_the_threshold_gets_one_track():
         ],
     )
     assert identities(film.tracked()) == [[1]] * 40
+
+
+def test_a_find_that_may_be_a_stranger_takes_up_a_track_but_starts_none():
+    doubted = Mock(drive=-1.0, terms=[Term("unrivaled × one example", 1, -2.2)])
+    film = Film([[(FOX, 80, 60)]] * 5 + [[]] * 30 + [[(FOX, 80, 60), (OWL, 300, 120)]] * 10)
+    search, film.search = (
+        film.search,
+        lambda n, image: [
+            replace(f, confidence=0.27, decision=doubted) if n > 4 else f for f in search(n, image)
+        ],
+    )
+    assert identities(film.tracked())[-5:] == [[1]] * 5
 
 
 def test_a_video_of_unrelated_pictures_loses_nothing():

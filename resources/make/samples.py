@@ -99,6 +99,9 @@ there is no sign that a class comes in other colors, or with other light and dar
 SINGLE = top.Curve("one example", 0, 1, (*np.linspace(0, -0.2, top.KNOTS).tolist(), 0))
 """Chosen, for the first node: with one example, strangers are the greater risk."""
 
+UNRIVALED = top.Curve("unrivaled", 0, 1, (*np.linspace(0, -2.2, top.KNOTS).tolist(), 0), "one example")
+"""Chosen, for the first node: where one face is all that is known, no rival shows up a stranger."""
+
 PIECE = FRAGMENT._replace(gate="one example")
 """Chosen, for the second node, which would also take a piece of an E for an L."""
 
@@ -108,7 +111,10 @@ STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.8, top.KNOTS).tolist
 CHOSEN = dict(
     zip(
         NODES,
-        [(MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED, UNSHADED, SINGLE), (MISSHAPEN, STRANGER, LONE, PIECE)],
+        [
+            (MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED, UNSHADED, SINGLE, UNRIVALED),
+            (MISSHAPEN, STRANGER, LONE, PIECE),
+        ],
     )
 )
 

@@ -5,14 +5,19 @@ import cv2
 import numpy as np
 import pytest
 
-from cresceptron import PRESETS, CresceptronError, Project, Retina
+from cresceptron import PRESETS, CresceptronError, Project, Retina, SearchOptions
+from cresceptron._support.progress import silent
 from cresceptron.examples import Switches
 from cresceptron.geometry import Outline
 from cresceptron.network import top
+from cresceptron.vision import evidence
 from cresceptron.vision._outlines.appearance import ASPECTS, describe, likenesses
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import SIDE, patch_of
+from cresceptron.vision.attention import attend
+from cresceptron.vision.decision import decide
 from cresceptron.vision.rivalry import distinct, overlaps, unions_demoted, winners
+from cresceptron.vision.search import Search
 from scenes import clutter, paste, toy
 
 NAMES = "a", "b"
@@ -63,6 +68,26 @@ def test_an_outline_round_a_stronger_one_of_its_class_is_dropped():
     squares = [(0, 0, 40), (-5, -5, 60), (38, 0, 40), (10, 10, 10)]
     outlines = [Outline.of(np.add((x, y), [(0, 0), (n, 0), (n, n), (0, n)])) for x, y, n in squares]
     assert distinct(outlines, np.array([0, 0, 0, 1])) == [0, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("classes", "firm", "fidelity", "doubted"),
+    [(1, 1, 0.3, True), (2, 1, 0.3, False), (1, 0.1, 0.3, False), (1, 1, 0.7, False)],
+)
+def test_a_loose_match_to_a_firm_outline_is_doubted_where_it_can_have_no_rival(
+    classes, firm, fidelity, doubted
+):
+    project = Project()
+    for number in range(classes):
+        project.learn(*toy(number))
+    candidates = attend(Search.of(project.state, Retina(toy(0)[0]), SearchOptions()), silent)
+    best, _ = next(decide(project.state, candidates))
+    best.evidence[evidence.NAMES.index("firm")], best.evidence[evidence.NAMES.index("fidelity")] = (
+        firm,
+        fidelity,
+    )
+    terms = {term.name: term.contribution for term in next(decide(project.state, [best]))[1].terms}
+    assert (terms["unrivaled × one example"] < -2) == doubted
 
 
 def test_color_likeness_ignores_the_angle_and_not_the_hue():

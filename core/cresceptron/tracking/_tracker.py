@@ -13,6 +13,7 @@ from cresceptron._results.detection import Detection
 from cresceptron._results.options import REPORT_ABOVE, passes
 from cresceptron._support.arrays import Array, Image
 from cresceptron.geometry import box_iou, box_overlap
+from cresceptron.network.top import confidence
 from cresceptron.tracking import _matching
 from cresceptron.tracking._features import Frame
 from cresceptron.tracking._track import SURE, Track
@@ -43,6 +44,12 @@ _DRIFTING = 1.5
 
 _SKETCH, _SUDDEN = (64, 48), 30
 """Chosen: frames are compared at this size, and a pixel has changed if it moves by this many gray levels."""
+
+
+def _if_familiar(found: Detection) -> float:
+    """Its confidence without the doubt that it is a stranger. A track that it continues answers that."""
+    doubt = sum(term.contribution for term in found.decision.terms if term.name.startswith("unrivaled"))
+    return confidence(found.decision.drive - doubt) if doubt else found.confidence
 
 
 @dataclass(eq=False)
@@ -138,7 +145,7 @@ class Tracker[T]:
 
     def _search_in(self, held: _Held[T]) -> None:
         detections, news = self._search(held.key, held.frame.image), False
-        strong = [found for found in detections if passes(found.confidence, self.min_confidence)]
+        strong = [found for found in detections if passes(_if_familiar(found), self.min_confidence)]
         weak = [found for found in detections if found not in strong and found.confidence > WEAKEST]
         pairs = _matching.paired(self._tracks, strong, weak, held.seconds, self._crowded)
         for track in self._tracks.copy():
@@ -147,7 +154,8 @@ class Tracker[T]:
                 self._note(held, track)
             else:
                 self._renew(track, held, found)
-        for found in (found for found in strong if found not in pairs.values()):
+        starting = (found for found in strong if passes(found.confidence, self.min_confidence))
+        for found in (found for found in starting if found not in pairs.values()):
             self._start(held, found)
             news = True
         labels = [track.label for track in self._tracks if track.vouched == held.seconds and track.number]

@@ -19,7 +19,7 @@ from cresceptron.vision.rivalry import SAME_PLACE, Overlaps, overlaps
 NAMES = (
     *("lead over rivals", "shape lead", "best shape here", "within its class", "within another"),
     *("gap to the class's best", "gap to the photo's best", "company", "crowded", "odd silhouette"),
-    *("misshapen", "contested", "unproven", "one example", "outshone"),
+    *("misshapen", "contested", "unproven", "one example", "outshone", "unrivaled"),
 )
 
 KIN = 16
@@ -94,9 +94,11 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
     single = field.evidence[standing, _ALIKE] == MISSING
+    firm, fidelity = field.evidence[standing, _FIRM], field.evidence[standing, _FIDELITY]
+    unrivaled = np.interp(firm, (0.22, 0.35), (0, field.alone)) * np.interp(fidelity, (0.4, 0.55), (1, 0))
     gap, company = elsewhere[:, 1], elsewhere[:, 2]
     outshone = (gap != MISSING) * np.clip(-gap, 0, 3) * np.interp(company, (0, 0.8), (1, 0))
-    return np.column_stack([here, elsewhere, misshapen, *doubts, single, outshone]), rivals
+    return np.column_stack([here, elsewhere, misshapen, *doubts, single, outshone, unrivaled]), rivals
 
 
 def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
