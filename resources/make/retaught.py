@@ -52,12 +52,16 @@ def _fit_to_teach(truth: dict[str, Any]) -> dict[int, list[dict[str, Any]]]:
         {image["id"]: (image["width"], image["height"]) for image in truth["images"]},
         defaultdict(list),
     )
+    areas = defaultdict(list)
     for each in truth["annotations"]:
-        box, kin = each["bbox"], [a for a in truth["annotations"] if a["category_id"] == each["category_id"]]
+        areas[each["category_id"]].append(each["bbox"][2] * each["bbox"][3])
+    medians = {category: np.median(own) for category, own in areas.items()}
+    for each in truth["annotations"]:
+        box = each["bbox"]
         near = [
             a["bbox"] for a in truth["annotations"] if a["image_id"] == each["image_id"] and a is not each
         ]
-        area, usual = box[2] * box[3], np.median([a["bbox"][2] * a["bbox"][3] for a in kin])
+        area, usual = box[2] * box[3], medians[each["category_id"]]
         whole = min(*box[:2], *(sizes[each["image_id"]] - np.add(box[:2], box[2:]))) > 1
         if whole and area > 0.7 * usual and sum(box_overlap(box, other) for other in near) < 0.15 * area:
             fit[each["category_id"]].append(each)

@@ -75,7 +75,13 @@ CONTEXT = [
     *_shapes(0, "shape, shape lead, kin template, color, border, separation, cut off", "crowded", 12),
 ]
 
-MISSHAPEN = top.Curve("misshapen", 0, 1, (*np.linspace(0, -8, top.KNOTS).tolist(), 0))
+
+def _line(name: str, start: tuple[float, float], end: tuple[float, float], gate: str = "") -> top.Curve:
+    """A straight curve between two points, each a value and its height. Missing evidence adds nothing."""
+    return top.Curve(name, start[0], end[0], (*np.linspace(start[1], end[1], top.KNOTS).tolist(), 0), gate)
+
+
+MISSHAPEN = _line("misshapen", (0, 0), (1, -8))
 """Chosen, to outweigh all else.
 
 Fitted, it would make every crisp object suspect. The fit skips what it decides.
@@ -87,25 +93,25 @@ LONE = top.Curve("company", 0, 2, (-1.2, -0.7, 0, 0.4, 0.8, 1.1, 1.3, 1.4, 1.5, 
 The fit cannot learn it, since a suite's offset takes up what all of its finds share.
 """
 
-FRAGMENT = top.Curve("within another", 0.5, 1, (*np.linspace(0, -1.5, top.KNOTS).tolist(), 0), "inexact")
-DISCOLORED = top.Curve("color", 0, 0.8, (*np.linspace(-0.5, 0, top.KNOTS).tolist(), 0), "one example")
-UNSHADED = top.Curve("shading", 0.1, 0.55, (*np.linspace(-0.8, 0, top.KNOTS).tolist(), 0), "one example")
+FRAGMENT = _line("within another", (0.5, 0), (1, -1.5), "inexact")
+DISCOLORED = _line("color", (0, -0.5), (0.8, 0), "one example")
+UNSHADED = _line("shading", (0.1, -0.8), (0.55, 0), "one example")
 """Chosen, for the first node, since the suites have too few such cases to fit.
 
 A loose match within a stronger object is a part of it, as an L is of an E. And with one example,
 there is no sign that a class comes in other colors, or with other light and dark parts.
 """
 
-SINGLE = top.Curve("one example", 0, 1, (*np.linspace(0, -0.2, top.KNOTS).tolist(), 0))
+SINGLE = _line("one example", (0, 0), (1, -0.2))
 """Chosen, for the first node: with one example, strangers are the greater risk."""
 
-UNRIVALED = top.Curve("unrivaled", 0, 1, (*np.linspace(0, -2.2, top.KNOTS).tolist(), 0), "one example")
+UNRIVALED = _line("unrivaled", (0, 0), (1, -2.2), "one example")
 """Chosen, for the first node: where one face is all that is known, no rival shows up a stranger."""
 
 PIECE = FRAGMENT._replace(gate="one example")
 """Chosen, for the second node, which would also take a piece of an E for an L."""
 
-STRANGER = top.Curve("contested", 0, 1, (*np.linspace(0, -1.8, top.KNOTS).tolist(), 0), "one example")
+STRANGER = _line("contested", (0, 0), (1, -1.8), "one example")
 """Chosen, on top of the fitted curve: few suites hold strangers, and naming one is worse than a miss."""
 
 CHOSEN = dict(

@@ -154,10 +154,10 @@ class Tracker[T]:
                 self._note(held, track)
             else:
                 self._renew(track, held, found)
-        starting = (found for found in strong if passes(found.confidence, self.min_confidence))
-        for found in (found for found in starting if found not in pairs.values()):
-            self._start(held, found)
-            news = True
+        for found in strong:
+            if found not in pairs.values() and passes(found.confidence, self.min_confidence):
+                self._start(held, found)
+                news = True
         labels = [track.label for track in self._tracks if track.vouched == held.seconds and track.number]
         self._crowded |= {label for label in labels if labels.count(label) > 1}
         pending = any(

@@ -80,7 +80,7 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     here, rivals = _here(
         field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
     )
-    doubts = _doubts(field.evidence[standing], here)
+    *doubts, unrivaled = _doubts(field.evidence[standing], here, field.alone)
     if field.alone:
         here[:, :2] = MISSING
     elsewhere = _elsewhere(
@@ -94,23 +94,22 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     )
     misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
     single = field.evidence[standing, _ALIKE] == MISSING
-    firm, fidelity = field.evidence[standing, _FIRM], field.evidence[standing, _FIDELITY]
-    unrivaled = np.interp(firm, (0.22, 0.35), (0, field.alone)) * np.interp(fidelity, (0.4, 0.55), (1, 0))
     gap, company = elsewhere[:, 1], elsewhere[:, 2]
     outshone = (gap != MISSING) * np.clip(-gap, 0, 3) * np.interp(company, (0, 0.8), (1, 0))
     return np.column_stack([here, elsewhere, misshapen, *doubts, single, outshone, unrivaled]), rivals
 
 
-def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
-    """Two reasons, from 0 to 1, to take a match to a class of one example for a stranger.
+def _doubts(evidence: Array, here: Array, alone: bool) -> tuple[Array, Array, Array]:
+    """Three reasons, from 0 to 1, to take a match to a class of one example for a stranger.
 
     Another class matches the place strongly, and about as well; or the class is like a face, and
-    the match is loose.
+    the match is loose; or that is so in a project that is `alone`, with no class to be a rival.
     """
-    single, fidelity = evidence[:, _ALIKE] == MISSING, evidence[:, _FIDELITY]
+    single, firm, fidelity = evidence[:, _ALIKE] == MISSING, evidence[:, _FIRM], evidence[:, _FIDELITY]
     rival = np.interp(here[:, 2] - np.sinh(here[:, 1]) / 4, (1.3, 1.8), (0, 1))
     close = np.interp(here[:, 1], (0.4, 1.1), (1, 0)) * np.interp(fidelity, (0.55, 0.75), (1, 0))
-    return single * rival * close, single * evidence[:, _FIRM] * np.interp(fidelity, (0.35, 0.55), (1, 0))
+    unrivaled = np.interp(firm, (0.22, 0.35), (0, alone)) * np.interp(fidelity, (0.4, 0.55), (1, 0))
+    return single * rival * close, single * firm * np.interp(fidelity, (0.35, 0.55), (1, 0)), unrivaled
 
 
 @kernel

@@ -102,9 +102,11 @@ def unions_demoted(near: Overlaps, kinds: Array, drives: Array) -> Array:
         for first in halves:
             for second in halves:
                 a, b, shared = others[first], others[second], 0.0
+                if a >= b or shares[first, 1] + shares[second, 1] <= 0.7:
+                    continue
                 for pair in range(starts[a], starts[a + 1]):
                     shared = max(shares[pair, 1], shares[pair, 2]) if others[pair] == b else shared
-                if a < b and shared < 0.3 and shares[first, 1] + shares[second, 1] > 0.7:
+                if shared < 0.3:
                     demoted[n] = min(demoted[n], min(drives[a], drives[b]) - 0.01)
     return demoted
 
