@@ -10,7 +10,7 @@ from scipy.special import expit
 from cresceptron._support.arrays import Array
 from cresceptron.network.top import KNOTS, MISSING, Curve, Node, Plane
 
-RIDGE, BENDING = 2.4e-3, 4e-3
+RIDGE, BENDING = 4.5e-3, 7.5e-3
 """The cost of a curve's squared steps, and of their squared changes. Chosen on left-out suites."""
 
 SOFT = 0.6

@@ -30,7 +30,9 @@ def retaught(suite: Suite, number: int) -> Suite:
 
     def teach(project: Project) -> None:
         for each in lessons:
-            project.learn(suite.photos[files[each["image_id"]]](), _outline(each), names[each["category_id"]])
+            project.learn(
+                suite.photos[files[each["image_id"]]](), outline_of(each), names[each["category_id"]]
+            )
 
     objects = [each for each in truth["annotations"] if each["category_id"] in classes]
     used, shown = {each["image_id"] for each in lessons}, [each["image_id"] for each in objects]
@@ -68,7 +70,7 @@ def _fit_to_teach(truth: dict[str, Any]) -> dict[int, list[dict[str, Any]]]:
     return fit
 
 
-def _outline(annotation: dict[str, Any]) -> Outline:
+def outline_of(annotation: dict[str, Any]) -> Outline:
     x, y, across, down = annotation["bbox"]
     rings = annotation.get("segmentation") or [[x, y, x + across, y, x + across, y + down, x, y + down]]
     return Outline(tuple(np.reshape(ring, (-1, 2)).astype(float) for ring in rings))

@@ -105,8 +105,8 @@ there is no sign that a class comes in other colors, or with other light and dar
 SINGLE = _line("one example", (0, 0), (1, -0.2))
 """Chosen, for the first node: with one example, strangers are the greater risk."""
 
-UNRIVALED = _line("unrivaled", (0, 0), (1, -2.2), "one example")
-"""Chosen, for the first node: where one face is all that is known, no rival shows up a stranger."""
+UNRIVALED = _line("unrivaled", (0, 0), (1, -2.6), "one example")
+"""Chosen: where one face is all that is known, no rival shows up a stranger. About 1 in 20 still passes."""
 
 PIECE = FRAGMENT._replace(gate="one example")
 """Chosen, for the second node, which would also take a piece of an E for an L."""
@@ -119,12 +119,12 @@ CHOSEN = dict(
         NODES,
         [
             (MISSHAPEN, STRANGER, FRAGMENT, DISCOLORED, UNSHADED, SINGLE, UNRIVALED),
-            (MISSHAPEN, STRANGER, LONE, PIECE),
+            (MISSHAPEN, STRANGER, LONE, PIECE, UNRIVALED),
         ],
     )
 )
 
-GAINS = dict(zip(NODES, (0.55, 0.0)))
+GAINS = dict(zip(NODES, (0.55, 0.2)))
 """What each node gains in drive. Chosen: without it, both miss far more than they get wrong."""
 
 PATCHES = [
@@ -201,6 +201,7 @@ def _pooled(names: tuple[str, ...], rows: Iterable[tuple[Gathered, Array, Array,
     """From each photo's evidence, targets, and the chance that a row is kept. Easy rows are thinned out."""
     columns, numbers, random = [], {"": 0}, np.random.default_rng(0)
     for suite, known, targets, chances in rows:
+        chances = np.minimum(chances, 1)
         kept, kind = random.random(len(known)) < chances, suite.family in KINDS
         leanings = np.full((int(kept.sum()), 2), (not kind, kind))
         own = np.full(kept.sum(), numbers.setdefault(suite.offset, len(numbers)))
@@ -218,7 +219,7 @@ def calibrate(
         chances = np.where(
             targets > 0, 0.6, np.where(known[:, evidence.NAMES.index("shape")] > 1.2, 0.5, 0.15)
         )
-        return suite, known, targets, chances * np.clip(120 * suite.weight, 0.3, 1.5)
+        return suite, known, targets, chances * np.clip(240 * suite.weight, 0.6, 3)
 
     def in_context(suite: Gathered, photo: Photo) -> tuple[Gathered, Array, Array, Array]:
         rows, known, glances, _ = decision.standing(

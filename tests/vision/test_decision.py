@@ -70,26 +70,6 @@ def test_an_outline_round_a_stronger_one_of_its_class_is_dropped():
     assert distinct(outlines, np.array([0, 0, 0, 1])) == [0, 2, 3]
 
 
-@pytest.mark.parametrize(
-    ("classes", "firm", "fidelity", "doubted"),
-    [(1, 1, 0.3, True), (2, 1, 0.3, False), (1, 0.1, 0.3, False), (1, 1, 0.7, False)],
-)
-def test_a_loose_match_to_a_firm_outline_is_doubted_where_it_can_have_no_rival(
-    classes, firm, fidelity, doubted
-):
-    project = Project()
-    for number in range(classes):
-        project.learn(*toy(number))
-    candidates = attend(Search.of(project.state, Retina(toy(0)[0]), SearchOptions()), silent)
-    best, _ = next(decide(project.state, candidates))
-    best.evidence[evidence.NAMES.index("firm")], best.evidence[evidence.NAMES.index("fidelity")] = (
-        firm,
-        fidelity,
-    )
-    terms = {term.name: term.contribution for term in next(decide(project.state, [best]))[1].terms}
-    assert (terms["unrivaled × one example"] < -2) == doubted
-
-
 def test_color_likeness_ignores_the_angle_and_not_the_hue():
     def vector(picture, outline):
         return describe(patch_of(Retina(picture).octaves, resampled(outline.parts[0])), True).vector

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
+from queue import SimpleQueue
 from threading import Lock
 
 from threadpoolctl import ThreadpoolController
@@ -35,31 +37,34 @@ def in_parallel[Item, Result](
     this function.
     """
 
-    def run(number: int) -> list[Result]:
-        return [work(item) for item in items[number * chunk : (number + 1) * chunk]]
+    count = -(-len(items) // chunk)
+    untaken, finished = iter(range(count)), SimpleQueue[tuple[int, list[Result] | BaseException]]()
 
-    futures = {n: _pool(os.getpid()).submit(run, n) for n in range(-(-len(items) // chunk))}
-    untried = iter(range(len(futures)))
+    def run(number: int) -> None:
+        try:
+            finished.put((number, [work(item) for item in items[number * chunk : (number + 1) * chunk]]))
+        except BaseException as error:  # It waits for its turn, whichever thread has met it.
+            finished.put((number, error))
+
+    def assist() -> None:
+        for number in untaken:
+            run(number)
+
+    for _ in range(min(THREADS, count) - 1):
+        _pool(os.getpid()).submit(assist)
+    ready: dict[int, list[Result] | BaseException] = {}
     try:
-        for number in range(len(futures)):
+        for number in range(count):
             progress(number * chunk, len(items), doing)
-            while not futures[number].done() and (taken := next(untried, None)) is not None:
-                if taken in futures and futures[taken].cancel():
-                    futures[taken] = _run_here(partial(run, taken))
-            yield from futures.pop(number).result()
+            while number not in ready:
+                if finished.empty() and (taken := next(untaken, None)) is not None:
+                    run(taken)
+                ready.update([finished.get()])
+            if isinstance(outcome := ready.pop(number), BaseException):
+                raise outcome
+            yield from outcome
     finally:
-        for future in futures.values():
-            future.cancel()
-
-
-def _run_here[Result](work: Callable[[], Result]) -> Future[Result]:
-    """An error waits for its turn, as it would if another thread had met it."""
-    future = Future[Result]()
-    try:
-        future.set_result(work())
-    except Exception as error:
-        future.set_exception(error)
-    return future
+        deque(untaken, 0)
 
 
 def meanwhile[Result](work: Callable[[], Result]) -> Callable[[Progress, str], Result]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -52,6 +52,15 @@ RIVAL = 0.8
 
 LOOKS, CROWD = 3, 12
 """The most looks that one source spends on a class at one place, and the finds past which it spends fewer."""
+
+HOPELESS, THOROUGH = -2.5, 12
+"""After the second number of looks, one of less `shape` than the first is dropped, at half the cost."""
+
+WEAK, MANY = -1.0, 8
+"""None is dropped once a find has so little `shape`, or so many are plausible: cells and seeds are such.
+
+These four are chosen: hardly any find is lost by them.
+"""
 
 _BATCH = 6
 
@@ -105,6 +114,8 @@ class _Attention:
         self.drives: list[float] = []
         """Theirs, at a glance."""
         self._count = 0
+        self._hasty = search.state.settings.design.screened and not search.state.settings.design.pretrained
+        """Whether the network's response alone may rule a window out."""
         self._places, self._masks = np.zeros((64, 7)), np.zeros((64, SIDE, SIDE), bool)
         """For each plausible candidate: its frame, kind, drive, source and promise; and its mask."""
 
@@ -141,10 +152,13 @@ class _Attention:
             if not batch:
                 break
             self._progress(len(self.candidates), len(self.candidates) + round(patience), "Looking")
-            seen = list(in_parallel(self._examined, batch))
+            looked = list(in_parallel(self._examined, batch))
+            patience -= sum(1 if standing(e) == _NEW else 0.5 for e, c in zip(batch, looked) if c is None)
+            if not (seen := list(filter(None, looked))):
+                continue
             self.candidates += seen
             self.drives += (drives := glance(search.state, seen).tolist())
-            for each, candidate, drive in zip(batch, seen, drives):
+            for each, candidate, drive in zip(compress(batch, looked), seen, drives):
                 # A look can drift from a new place onto an object that is known.
                 if standing(each) != _NEW or standing(each, place_of(candidate.appearance.frame)) != _NEW:
                     patience -= 0.25 if drive > PLAUSIBLE else 0.5
@@ -155,9 +169,11 @@ class _Attention:
                 if drive > PLAUSIBLE:
                     self._add(candidate, kinds[each.exemplar], drive, source, each.promise)
 
-    def _examined(self, suggestion: Suggestion) -> Candidate:
+    def _examined(self, suggestion: Suggestion) -> Candidate | None:
         state, retina = self.search.state, self.search.retina
-        return examine(state, retina, settled_look(state, retina, *suggestion.aim()), suggestion.border)
+        seen = settled_look(state, retina, *suggestion.aim())
+        hasty = self._hasty and suggestion.border is None and len(self.candidates) >= THOROUGH
+        return None if hasty and seen.shape < HOPELESS else examine(state, retina, seen, suggestion.border)
 
     def _add(self, candidate: Candidate, *about: float) -> None:
         if self._count == len(self._places):
@@ -165,6 +181,7 @@ class _Attention:
         self._places[self._count] = *candidate.appearance.frame, *about
         self._masks[self._count] = candidate.appearance.mask
         self._count += 1
+        self._hasty &= candidate.look.shape > WEAK and self._count < MANY
 
 
 def _apart(waiting: Iterator[Suggestion], count: int) -> tuple[list[Suggestion], list[Suggestion]]:

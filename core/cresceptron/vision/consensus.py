@@ -10,7 +10,7 @@ import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array, Image
-from cresceptron._support.kernels import brief_kernel, float32
+from cresceptron._support.kernels import float32, kernel
 from cresceptron.geometry import scaling
 from cresceptron.network.natural import statistics
 from cresceptron.network.retina import Retina
@@ -27,7 +27,7 @@ def template_scores(state: State, index: int, retina: Retina, gaze: Affine) -> t
     return _scores(retina.view(gaze @ to_fovea, _WIDE, _WIDE), weights, offsets)
 
 
-@brief_kernel
+@kernel
 def _scores(picture: Image, weights: Array, offsets: Array) -> tuple[float, float]:
     seen, own, shared = cells(picture).reshape(-1), float32(0), float32(0)
     for k in range(len(seen)):

@@ -31,7 +31,7 @@ CHANCE, CHANCE_SHAPE = -6.0, 1.0
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
 )
-_ALIKE, _FIRM = map(evidence.NAMES.index, ("alike", "firm"))
+_ALIKE, _FIRM, _FACE = map(evidence.NAMES.index, ("alike", "firm", "face"))
 _SHAPE, _FIDELITY, _TURN, _MIRRORING = map(evidence.NAMES.index, ("shape", "fidelity", "turn", "mirroring"))
 
 
@@ -49,6 +49,8 @@ class Field(NamedTuple):
     near: Overlaps
     alone: bool
     """Whether the project has only one class, so that there can be no rival."""
+    faces: float
+    """How many of its classes are faces."""
 
     @classmethod
     def of(cls, candidates: Sequence[Candidate], kinds: Kinds) -> Field:
@@ -64,6 +66,7 @@ class Field(NamedTuple):
             frames,
             overlaps(frames, np.array([each.mask for each in seen])),
             not kinds.labels.any(),
+            float(kinds.faces[~kinds.counter].sum()),
         )
 
     @property
@@ -80,7 +83,7 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     here, rivals = _here(
         field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
     )
-    *doubts, unrivaled = _doubts(field.evidence[standing], here, field.alone)
+    *doubts, unrivaled = _doubts(field.evidence[standing], here, field.faces)
     if field.alone:
         here[:, :2] = MISSING
     elsewhere = _elsewhere(
@@ -99,16 +102,16 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     return np.column_stack([here, elsewhere, misshapen, *doubts, single, outshone, unrivaled]), rivals
 
 
-def _doubts(evidence: Array, here: Array, alone: bool) -> tuple[Array, Array, Array]:
+def _doubts(evidence: Array, here: Array, faces: float) -> tuple[Array, Array, Array]:
     """Three reasons, from 0 to 1, to take a match to a class of one example for a stranger.
 
-    Another class matches the place strongly, and about as well; or the class is like a face, and
-    the match is loose; or that is so in a project that is `alone`, with no class to be a rival.
+    Another class matches the place strongly, and about as well; or the outline is firm, and the
+    match is loose; or the class is a face, and the project knows too few `faces` for one to be a rival.
     """
     single, firm, fidelity = evidence[:, _ALIKE] == MISSING, evidence[:, _FIRM], evidence[:, _FIDELITY]
     rival = np.interp(here[:, 2] - np.sinh(here[:, 1]) / 4, (1.3, 1.8), (0, 1))
     close = np.interp(here[:, 1], (0.4, 1.1), (1, 0)) * np.interp(fidelity, (0.55, 0.75), (1, 0))
-    unrivaled = np.interp(firm, (0.22, 0.35), (0, alone)) * np.interp(fidelity, (0.4, 0.55), (1, 0))
+    unrivaled = evidence[:, _FACE] / max(faces, 1)
     return single * rival * close, single * firm * np.interp(fidelity, (0.35, 0.55), (1, 0)), unrivaled
 
 

@@ -105,7 +105,8 @@ def judge(
     """`matches` has the `Switches.match` of each candidate's class. `adapt` gives the done photos' terms."""
     rows, known, glances, rivals = standing(calibration.glance, field, matches)
     lenient = matches[rows] == "anything like it"
-    known[lenient, names_of(field).index("misshapen")] = 0
+    for doubt in "misshapen", "unrivaled":
+        known[lenient, names_of(field).index(doubt)] = 0
     drives, nodes = top.drive(calibration.verdict, names_of(field), known, matches[rows] == _STRICT)
     chosen = np.tile((top.MISSING, 0.0), (len(rows), len(CHOSEN), 1))
     chosen[lenient, 1] = 1, LENIENT

@@ -43,6 +43,7 @@ NAMES = (
     *("size change", "elongation change", "spread change", "roughness change"),
     *("fidelity", "alike", "gray", "firm", "inexact", "clean", "limbed", "at the edge"),
     "shape over kin",
+    "face",
     "detail",
 )
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
@@ -135,6 +136,7 @@ def examine(
         ramp(own.appearance.spread, 0.0, 0.3),
         ramp(measured[2], 0.0, 0.25),
         MISSING if alike == MISSING else shape - alike,
+        kinds.faces[kinds.of[look.exemplar]],
         MISSING,  # See `detail.look_closer`.
     ]
     if state.settings.design.pretrained:

@@ -1,5 +1,6 @@
 """The examples, measured just as candidates will be, so that the two can be compared."""
 
+from statistics import fmean
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -16,6 +17,7 @@ from cresceptron.vision._outlines.appearance import Appearance, describe, figure
 from cresceptron.vision._outlines.contour import resampled, snap, support
 from cresceptron.vision._outlines.likeness import aligned, colors_at, ellipse_of, wheel_of
 from cresceptron.vision._outlines.patch import patch_of
+from cresceptron.vision.faces import face_likeness
 from cresceptron.vision.fixation import fixate, look, settle
 from cresceptron.vision.search import oriented
 
@@ -94,6 +96,8 @@ class Kinds(NamedTuple):
     """(kinds,): booleans."""
     alike: Array
     """(kinds,): how well its examples match each other in `shape`, compressed; `MISSING` if it has one."""
+    faces: Array
+    """(kinds,): the mean `face_likeness` of its first examples."""
     vectors: Array
     """(exemplars, LENGTH): their appearances."""
     figures: Array
@@ -142,6 +146,7 @@ def kinds_of(state: State) -> Kinds:
         np.array([numbers[label] for label, _ in state.members]),
         np.array([counter for _, counter in state.members]),
         np.array([_alike(state, members) for members in state.members.values()]),
+        np.array([fmean(face_likeness(imprints[n]) for n in own[:FIRST]) for own in state.members.values()]),
         np.array([appearance.vector for appearance in seen]),
         np.array(list(map(figures_of, seen, pixels))),
     )

@@ -33,7 +33,7 @@ Chosen: refining gains little under the first. Over the second, it lets like obj
 COARSE = 0.2
 """SAM 2's mask is refined too if it is under this share of the photo across. Chosen: larger ones lose."""
 
-WORTH_REFINING = 0.05
+WORTH_REFINING = 0.2
 """A detection of less confidence is not refined. Chosen: few look at its outline."""
 
 _BORDER, _CLEAN, _LIMBED = map(NAMES.index, ("border", "clean", "limbed"))
