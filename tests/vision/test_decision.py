@@ -5,19 +5,14 @@ import cv2
 import numpy as np
 import pytest
 
-from cresceptron import PRESETS, CresceptronError, Project, Retina, SearchOptions
-from cresceptron._support.progress import silent
+from cresceptron import PRESETS, CresceptronError, Project, Retina
 from cresceptron.examples import Switches
 from cresceptron.geometry import Outline
 from cresceptron.network import top
-from cresceptron.vision import evidence
 from cresceptron.vision._outlines.appearance import ASPECTS, describe, likenesses
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import SIDE, patch_of
-from cresceptron.vision.attention import attend
-from cresceptron.vision.decision import decide
 from cresceptron.vision.rivalry import distinct, overlaps, unions_demoted, winners
-from cresceptron.vision.search import Search
 from scenes import clutter, paste, toy
 
 NAMES = "a", "b"

@@ -41,6 +41,9 @@ PLAUSIBLE, SURE = -1.6, -0.1
 Chosen: 17% and 48%.
 """
 
+FOUND = -1.0
+"""From this drive at a glance up, a photo is taken to hold something. Chosen: nearly all then get a result."""
+
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
 
@@ -129,7 +132,7 @@ class _Attention:
 
     def wants_smaller(self) -> bool:
         """Whether nothing was found, or something was that is about as small as the search went."""
-        found = self._places[: self._count][self._places[: self._count, 4] > 0]
+        found = self._places[: self._count][self._places[: self._count, 4] > FOUND]
         return not len(found) or bool(found[:, 2].min() * SIDE < 1.6 * self.search.smallest.min())
 
     def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:

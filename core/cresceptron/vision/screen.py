@@ -41,14 +41,15 @@ def suggestions(search: Search, progress: Progress) -> Iterator[Suggestion]:
     retina, bank = search.retina, bank_of(search.state, search.options.any_angle)
     smallest = np.array([min(search.smallest[lane]) for lane in bank.lanes])
     steps = range(_step(smallest.min()), _step(search.largest) + 1)
+    areas = {step: search.area(EXTENT * pixel_of(step)) for step in steps}
     blocks = {
         block
-        for step in steps
+        for step, area in areas.items()
         for near in (-1, 0, 1, COARSER)
-        for block in pyramid.blocks(retina, max(step + near, steps[0]), search.area(EXTENT * pixel_of(step)))
+        for block in pyramid.blocks(retina, max(step + near, steps[0]), area)
     }
     list(in_parallel(lambda block: pyramid.fill(retina, *block), sorted(blocks), progress, "Searching"))
-    sheets = [sheet for step in steps for sheet in _sheets(search, step)]
+    sheets = [sheet for step, area in areas.items() for sheet in _sheets(step, area)]
     work = partial(_screened, search, bank, np.array([_step(size) for size in smallest]))
     peaks = np.concatenate([np.zeros((0, 5)), *in_parallel(work, sheets, progress, "Searching")])
     return _as_suggestions(search, bank, _ranked(search, bank, peaks))
@@ -59,16 +60,15 @@ def _step(size: float) -> int:
     return round(math.log(EXTENT / size, SIZE_RATIO))
 
 
-def _sheets(search: Search, step: int) -> list[Sheet]:
-    """Cover the windows whose middles lie in the search's area."""
+def _sheets(step: int, area: Array) -> list[Sheet]:
+    """Cover the windows whose middles lie in an area."""
     cell = pixel_of(step + COARSER) * CELL
-    left, top, right, bottom = np.round(search.area(EXTENT * pixel_of(step)) / cell).astype(int).tolist()
+    left, top, right, bottom = map(round, (area / cell).tolist())
 
     def split(first: int, last: int) -> list[range]:
-        cuts = (
-            np.linspace(first, last + 1, max(last - first, 0) // _SHEET + 2).astype(int) + PAD - COARSE // 2
-        )
-        return [range(*pair) for pair in pairwise(cuts.tolist()) if first <= last]
+        count, start = max(last - first, 0) // _SHEET + 1, first + PAD - COARSE // 2
+        cuts = (start + n * (last + 1 - first) // count for n in range(count + 1))
+        return [range(*pair) for pair in pairwise(cuts) if first <= last]
 
     return [(step, columns, rows) for rows in split(top, bottom) for columns in split(left, right)]
 

@@ -68,12 +68,12 @@ def grid_of(retina: Retina, step: int) -> Grid:
 
 def blocks(retina: Retina, step: int, area: Array) -> list[tuple[int, int, int]]:
     """The step, left and top of each block that a window reaches from an area (left, top, right, bottom)."""
-    rows, columns = np.subtract(grid_of(retina, step).edges.shape[:2], 2 * PAD).tolist()
-    left, top, right, bottom = (area / (pixel_of(step) * CELL) + (-PAD, -PAD, PAD, PAD)).astype(int).tolist()
+    rows, columns = (side - 2 * PAD for side in grid_of(retina, step).edges.shape[:2])
+    left, top, right, bottom = (area / (pixel_of(step) * CELL)).tolist()
     return [
         (step, x, y)
-        for y in range(max(top, 0) // BLOCK * BLOCK, min(bottom, rows), BLOCK)
-        for x in range(max(left, 0) // BLOCK * BLOCK, min(right, columns), BLOCK)
+        for y in range(max(int(top - PAD), 0) // BLOCK * BLOCK, min(int(bottom + PAD), rows), BLOCK)
+        for x in range(max(int(left - PAD), 0) // BLOCK * BLOCK, min(int(right + PAD), columns), BLOCK)
     ]
 
 
