@@ -138,10 +138,15 @@ PATCHES = [
     # Where DINOv2 cannot tell two classes apart, these take back what its likeness gives.
     *_shapes(-1, "patch likeness, patch vote, patches recalled, whole likeness", "look-alike", 20),
     *_shapes(-1, "patch gap, patch contrast, vote contrast", "look-alike", 20),
+    # Nor can it tell faces apart, also where there is no rival to show that.
+    *_shapes(1, "shape, fidelity, kin template", "face", 40),
+    *_shapes(-1, "patch likeness, patch vote, patches recalled, whole likeness", "face", 20),
+    *_shapes(-1, "patch gap, patch contrast, vote contrast", "face", 20),
 ]
 MASKS = [
     *_shapes(1, "mask agreement, best mask here", trust=3),
     *_shapes(1, "shape lead, lead over rivals", "look-alike", 120),
+    *_shapes(1, "detail, shape lead, lead over rivals", "face", 120),
 ]
 """These two are added for the preset `pretrained`.
 

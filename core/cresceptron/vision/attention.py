@@ -42,7 +42,7 @@ Chosen: 17% and 48%.
 """
 
 FOUND = -1.0
-"""From this drive at a glance up, a photo is taken to hold something. Chosen: nearly all then get a result."""
+"""A photo holds something if a drive at a glance is over this. Chosen: nearly all such get a result."""
 
 CORRECTED = 2
 """A project that has learned from done photos has this many times the patience.
