@@ -132,7 +132,7 @@ def test_an_object_that_hovers_round_the_threshold_gets_one_track():
 
 
 def test_a_find_that_may_be_a_stranger_takes_up_a_track_but_starts_none():
-    doubted = Mock(drive=-1.0, terms=[Term("unrivaled × one example", 1, -2.2)])
+    doubted = Mock(drive=-1.0, terms=[Term("unrivaled", 1, -2.2)])
     film = Film([[(FOX, 80, 60)]] * 5 + [[]] * 30 + [[(FOX, 80, 60), (OWL, 300, 120)]] * 10)
     search, film.search = (
         film.search,

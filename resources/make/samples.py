@@ -105,7 +105,7 @@ there is no sign that a class comes in other colors, or with other light and dar
 SINGLE = _line("one example", (0, 0), (1, -0.2))
 """Chosen, for the first node: with one example, strangers are the greater risk."""
 
-UNRIVALED = _line("unrivaled", (0, 0), (1, -2.6), "one example")
+UNRIVALED = _line("unrivaled", (0, 0), (1, -2.6))
 """Chosen: where one face is all that is known, no rival shows up a stranger. About 1 in 20 still passes."""
 
 PIECE = FRAGMENT._replace(gate="one example")

@@ -26,7 +26,7 @@ def likenesses(project):
 
 def doubt(project):
     (found,) = (each for each in project.recognize(PHOTO) if each.label == "face")
-    return sum(term.contribution for term in found.decision.terms if term.name.startswith("unrivaled"))
+    return sum(term.contribution for term in found.decision.terms if term.name == "unrivaled")
 
 
 @pytest.mark.parametrize("outline", [FACE, [(150, 20), (300, 20), (300, 190), (150, 190)]])
@@ -46,6 +46,12 @@ def test_only_another_face_eases_the_doubt_of_a_stranger():
     assert doubt(project) == alone < -2
     project.learn(255 - (255 - PHOTO[..., ::-1]) // 2, FACE, "a pale blue face")
     assert doubt(project) == pytest.approx(alone / 2)
+
+
+def test_a_second_example_of_the_same_person_keeps_the_doubt():
+    alone = doubt(project := taught())
+    project.learn(255 - (255 - PHOTO) // 2, FACE, "face")
+    assert doubt(project) == alone
 
 
 def test_a_class_of_any_face_has_no_such_doubt():

@@ -2,10 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
-from cresceptron import Outline, Project, Window
+from cresceptron import Outline, Project, Retina, SearchOptions, Window
+from cresceptron._support.progress import silent
 from cresceptron.examples import Switches
 from cresceptron.geometry import scaling
-from cresceptron.vision import scan
+from cresceptron.vision import attention, scan
+from cresceptron.vision.search import Search
 from scenes import clutter, paste, toy
 
 
@@ -253,3 +255,17 @@ def test_other_things_on_the_same_plain_backdrop_are_hardly_ever_named():
         }
     assert min(named.pop((seed, seed)) for seed in range(4)) > 0.95
     assert len(named) <= 1 and max(named.values(), default=0) < 0.6
+
+
+def test_hopeless_looks_are_dropped_and_the_same_is_found(toys, monkeypatch):
+    photo = pair()[0]
+
+    def outcome():
+        candidates = attention.attend(Search.of(toys.state, Retina(photo), SearchOptions()), silent)
+        return len(candidates), labels(toys.recognize(photo))
+
+    hasty = outcome()
+    monkeypatch.setattr(attention, "HOPELESS", -np.inf)
+    thorough = outcome()
+    assert hasty[0] < thorough[0]
+    assert hasty[1] == thorough[1] == ["bee", "cat"]

@@ -48,7 +48,7 @@ _SKETCH, _SUDDEN = (64, 48), 30
 
 def _if_familiar(found: Detection) -> float:
     """Its confidence without the doubt that it is a stranger. A track that it continues answers that."""
-    doubt = sum(term.contribution for term in found.decision.terms if term.name.startswith("unrivaled"))
+    doubt = sum(term.contribution for term in found.decision.terms if term.name == "unrivaled")
     return confidence(found.decision.drive - doubt) if doubt else found.confidence
 
 

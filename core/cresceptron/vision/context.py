@@ -28,6 +28,9 @@ KIN = 16
 CHANCE, CHANCE_SHAPE = -6.0, 1.0
 """The drive and the shape of the least rival for any place. Chosen: those of a look at clutter."""
 
+ONE_PERSON = 2.05, 2.4
+"""How `alike` a class's faces are. Chosen: different people's seldom pass it, and one person's mostly do."""
+
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
 )
@@ -83,7 +86,8 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
     here, rivals = _here(
         field.evidence, field.strain, field.labels, field.counter, drives, standing, *field.near
     )
-    *doubts, unrivaled = _doubts(field.evidence[standing], here, field.faces)
+    own = field.evidence[standing]
+    doubts, unrivaled = _doubts(own, here), _unrivaled(own, field.faces)
     if field.alone:
         here[:, :2] = MISSING
     elsewhere = _elsewhere(
@@ -95,24 +99,29 @@ def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]
         standing,
         *field.near,
     )
-    misshapen = _misshapen(field.evidence[standing], field.frames[standing], drives[standing])
-    single = field.evidence[standing, _ALIKE] == MISSING
+    misshapen = _misshapen(own, field.frames[standing], drives[standing])
+    single = own[:, _ALIKE] == MISSING
     gap, company = elsewhere[:, 1], elsewhere[:, 2]
     outshone = (gap != MISSING) * np.clip(-gap, 0, 3) * np.interp(company, (0, 0.8), (1, 0))
     return np.column_stack([here, elsewhere, misshapen, *doubts, single, outshone, unrivaled]), rivals
 
 
-def _doubts(evidence: Array, here: Array, faces: float) -> tuple[Array, Array, Array]:
-    """Three reasons, from 0 to 1, to take a match to a class of one example for a stranger.
+def _doubts(evidence: Array, here: Array) -> tuple[Array, Array]:
+    """Two reasons, from 0 to 1, to take a match to a class of one example for a stranger.
 
-    Another class matches the place strongly, and about as well; or the outline is firm, and the
-    match is loose; or the class is a face, and the project knows too few `faces` for one to be a rival.
+    Another class matches the place strongly, and about as well; or the outline is firm, and the match loose.
     """
     single, firm, fidelity = evidence[:, _ALIKE] == MISSING, evidence[:, _FIRM], evidence[:, _FIDELITY]
     rival = np.interp(here[:, 2] - np.sinh(here[:, 1]) / 4, (1.3, 1.8), (0, 1))
     close = np.interp(here[:, 1], (0.4, 1.1), (1, 0)) * np.interp(fidelity, (0.55, 0.75), (1, 0))
-    unrivaled = evidence[:, _FACE] / max(faces, 1)
-    return single * rival * close, single * firm * np.interp(fidelity, (0.35, 0.55), (1, 0)), unrivaled
+    return single * rival * close, single * firm * np.interp(fidelity, (0.35, 0.55), (1, 0))
+
+
+def _unrivaled(evidence: Array, faces: float) -> Array:
+    """From 0 to 1: the class is one person's face, and too few `faces` are known to show up a stranger."""
+    alike = evidence[:, _ALIKE]
+    one_person = np.where(alike == MISSING, 1, np.interp(alike, ONE_PERSON, (0, 1)))
+    return np.asarray(one_person * evidence[:, _FACE] / max(faces, 1))
 
 
 @kernel
