@@ -36,7 +36,6 @@ def in_parallel[Item, Result](
     A thread takes `chunk` items at a time. The caller is one of the threads, so the work may itself call
     this function.
     """
-
     count = -(-len(items) // chunk)
     untaken, finished = iter(range(count)), SimpleQueue[tuple[int, list[Result] | BaseException]]()
 
@@ -64,7 +63,7 @@ def in_parallel[Item, Result](
                 raise outcome
             yield from outcome
     finally:
-        deque(untaken, 0)
+        deque(untaken, 0)  # With these used up, the other threads stop.
 
 
 def meanwhile[Result](work: Callable[[], Result]) -> Callable[[Progress, str], Result]:

@@ -24,6 +24,7 @@ from cresceptron.vision.consensus import templates_for
 from cresceptron.vision.decision import decide
 from cresceptron.vision.detail import markings_of
 from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.faces import face_likeness
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.rivalry import distinct
 from cresceptron.vision.search import Search
@@ -88,7 +89,7 @@ def prepare(state: State, index: int) -> None:
     """Work out, and remember, what every search will need of one example."""
     exemplar = state.network.exemplars[index]
     circuit_of(state.network, exemplar)
-    for measure in reference_of, templates_of, palette_of:
+    for measure in reference_of, templates_of, palette_of, face_likeness:
         measure(exemplar.imprint)
     templates_for(state, index)
     if state.settings.design.screened:
