@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
-from suites import Suite, of_photos
+from suites import Suite, corners, of_photos
 
 from cresceptron import Project
 from cresceptron.geometry import Outline, box_overlap
@@ -71,6 +71,5 @@ def _fit_to_teach(truth: dict[str, Any]) -> dict[int, list[dict[str, Any]]]:
 
 
 def outline_of(annotation: dict[str, Any]) -> Outline:
-    x, y, across, down = annotation["bbox"]
-    rings = annotation.get("segmentation") or [[x, y, x + across, y, x + across, y + down, x, y + down]]
+    rings = annotation.get("segmentation") or [corners(annotation["bbox"])]
     return Outline(tuple(np.reshape(ring, (-1, 2)).astype(float) for ring in rings))

@@ -175,13 +175,12 @@ def from_own_photos(suite: Suite, most: int) -> list[Suite]:
         ]
         if len(whole) > 1:
             whole.sort(key=lambda each: each["bbox"][2] * each["bbox"][3])
-            x, y, across, down = whole[len(whole) // 4 + 5 * number % (len(whole) - len(whole) // 4)]["bbox"]
+            box = whole[len(whole) // 4 + 5 * number % (len(whole) - len(whole) // 4)]["bbox"]
             label, name = (
                 next(c["name"] for c in suite.truth["categories"] if c["id"] == crowd[0]["category_id"]),
                 image["file_name"],
             )
-            box = [(x, y), (x + across, y), (x + across, y + down), (x, y + down)]
-            teach = partial(Project.learn, photo=suite.photos[name](), outline=box, label=label)
+            teach = partial(Project.learn, photo=suite.photos[name](), outline=corners(box), label=label)
             truth = suite.truth | {"images": [image], "annotations": crowd}
             made.append(
                 Suite(f"{suite.name} own {number}", "own photo", teach, {name: suite.photos[name]}, truth)
@@ -219,6 +218,11 @@ def _teach(examples: Sequence[Example], change: Callable[[Image], Image], projec
         size = np.round(np.multiply(example.image.shape[1::-1], example.scale)).astype(int).tolist()
         outline = example.outline.transformed(scaling(example.scale))
         project.learn(cv2.resize(change(example.image), size), outline, example.label)
+
+
+def corners(box: Sequence[float]) -> list[tuple[float, float]]:
+    x, y, across, down = box
+    return [(x, y), (x + across, y), (x + across, y + down), (x, y + down)]
 
 
 def polygons(outline: Outline) -> list[list[float]]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "resources/make"))
 
-from suites import shared_suites
+from suites import corners, shared_suites
 
 from cresceptron import Project
 
@@ -36,8 +36,7 @@ def named(suite, example, outline, preset):
 
 
 def boxed(example):
-    x, y, across, down = example.outline.box
-    return [(x, y), (x + across, y), (x + across, y + down), (x, y + down)]
+    return corners(example.outline.box)
 
 
 def main():
