@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import softmax
 
 from cresceptron._support.arrays import Array, Points
 from cresceptron._support.memo import remembered
 from cresceptron._support.progress import Progress, silent
-from cresceptron.geometry import Box, Outline, ring_area
+from cresceptron.geometry import Box, Outline, ring_area, scaling
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained._store import runtime
 
@@ -24,6 +25,9 @@ A view is stretched to a square, as in the model's training. It pads any side th
 
 FEWEST = 24
 """An object with fewer of a view's pixels across it gets a closer view. Its mask is 4 times coarser."""
+
+CHOOSY = 25
+"""The log of a mask's weight grows by this times its IoU with what was expected. Chosen: ties are blended."""
 
 _BATCH = 8
 _encoding = Lock()
@@ -89,13 +93,25 @@ def prepare(retina: Retina) -> None:
     _embedded(retina, _whole(retina))
 
 
-def _decoded(retina: Retina, view: _View, points: Array, roles: Array, several: bool) -> list[list[Mask]]:
+def _decoded(
+    retina: Retina, view: _View, points: Array, roles: Array, several: bool
+) -> list[tuple[Array, Array]]:
+    """For each prompt, the logits of its masks and their qualities."""
     places = (points - view[:2]) / view[2:4]
-    logits, qualities = runtime().masks(_embedded(retina, view), places, roles, several)
-    return [
-        [Mask(_traced(each, view), quality) for each, quality in zip(*choices)]
-        for choices in zip(logits, qualities.tolist())
-    ]
+    return list(zip(*runtime().masks(_embedded(retina, view), places, roles, several)))
+
+
+def _masks(view: _View, logits: Array, qualities: Array) -> list[Mask]:
+    return [Mask(_traced(each, view), quality) for each, quality in zip(logits, qualities.tolist())]
+
+
+def _most_like(expected: Outline, view: _View, logits: Array, qualities: Array) -> Mask:
+    """The masks' mean, in which those that are most like an outline outweigh the others."""
+    to_logits = np.diag([logits.shape[2] / view.width, logits.shape[1] / view.height, 1])
+    known = expected.transformed(to_logits @ scaling(1, -view.left, -view.top)).mask(*logits.shape[1:])
+    ious = ((logits > 0) & known).sum((1, 2)) / (((logits > 0) | known).sum((1, 2)) + 1)
+    weights = softmax(CHOOSY * ious).astype(np.float32)
+    return Mask(_traced(np.tensordot(weights, logits, 1), view), float(weights @ qualities))
 
 
 def _traced(logits: Array, view: _View) -> Outline:
@@ -137,32 +153,36 @@ def _views(retina: Retina, boxes: Sequence[Box]) -> dict[_View, list[int]]:
 
 def _batched(
     retina: Retina, boxes: Sequence[Box], points: Array, roles: tuple[int, ...], progress: Progress
-) -> list[list[Mask]]:
-    found: dict[int, list[Mask]] = {}
+) -> list[tuple[_View, Array, Array]]:
+    """For each prompt, its view, and the logits and qualities of three masks."""
+    found: dict[int, tuple[_View, Array, Array]] = {}
     for view, numbers in _views(retina, boxes).items():
         for start in range(0, len(numbers), _BATCH):
             progress(len(found), len(boxes), "Outlining")
             batch = numbers[start : start + _BATCH]
-            masks = _decoded(retina, view, points[batch], np.tile(roles, (len(batch), 1)), len(roles) == 1)
-            found |= zip(batch, masks)
+            decoded = _decoded(retina, view, points[batch], np.tile(roles, (len(batch), 1)), True)
+            found |= {number: (view, *each) for number, each in zip(batch, decoded)}
     return [found[number] for number in range(len(boxes))]
 
 
-def in_boxes(retina: Retina, boxes: Sequence[Box], progress: Progress = silent) -> list[Mask]:
-    """The object in each box."""
-    corners = np.array(list(map(_corners, boxes)))
-    return [mask for (mask,) in _batched(retina, boxes, corners, (2, 3), progress)]
+def in_boxes(
+    retina: Retina, boxes: Sequence[Box], expected: Sequence[Outline], progress: Progress = silent
+) -> list[Mask]:
+    """The object in each box. The `expected` outline settles whether that is a part, a whole or a group."""
+    decoded = _batched(retina, boxes, np.array(list(map(_corners, boxes))), (2, 3), progress)
+    return [_most_like(outline, *each) for outline, each in zip(expected, decoded)]
 
 
 def alone_in(retina: Retina, box: Box) -> Mask:
     """The object in one box, from a close view of it alone."""
-    return _decoded(retina, _close(retina, box), _corners(box)[None], np.array([(2, 3)]), False)[0][0]
+    view = _close(retina, box)
+    return _masks(view, *_decoded(retina, view, _corners(box)[None], np.array([(2, 3)]), False)[0])[0]
 
 
 def at_points(retina: Retina, points: Points, size: float, progress: Progress = silent) -> list[list[Mask]]:
     """For each point, three things of about this size or more that it may lie on."""
     boxes = [(x - size / 2, y - size / 2, size, size) for x, y in points.tolist()]
-    return _batched(retina, boxes, points[:, None], (1,), progress)
+    return [_masks(*each) for each in _batched(retina, boxes, points[:, None], (1,), progress)]
 
 
 def prompted(retina: Retina, box: Box | None, clicks: Sequence[Click]) -> list[Mask]:
@@ -171,7 +191,7 @@ def prompted(retina: Retina, box: Box | None, clicks: Sequence[Click]) -> list[M
     roles = np.array([*((2, 3) if box else ()), *(int(click[2]) for click in clicks)])
 
     def seen_in(view: _View) -> list[Mask]:
-        (masks,) = _decoded(retina, view, points[None], roles[None], len(points) == 1)
+        masks = _masks(view, *_decoded(retina, view, points[None], roles[None], len(points) == 1)[0])
         # The backdrop is an easy mask, and never what is meant.
         most = 0.9 * view.width * view.height if len(points) == 1 else math.inf
         return sorted((m for m in masks if 0 < m.outline.area < most), key=lambda mask: -mask.quality)

@@ -25,10 +25,11 @@ from cresceptron.vision.decision import decide
 from cresceptron.vision.detail import markings_of
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.faces import face_likeness
+from cresceptron.vision.finishing import finished
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.rivalry import distinct
 from cresceptron.vision.search import Search
-from cresceptron.vision.segmentation import pose_of, segment
+from cresceptron.vision.segmentation import pose_of
 
 Outliner = Callable[[State, Retina, Candidate, float], Outline]
 """Draws a candidate of some confidence on the photo."""
@@ -46,7 +47,7 @@ def recognize(
     retina: Retina,
     options: SearchOptions,
     progress: Progress = silent,
-    outliner: Outliner = segment,
+    outliner: Outliner = finished,
 ) -> list[Detection]:
     """The objects in a photo, in a `window` of it, or at a `point` of it, the most confident first."""
     if not state.examples:

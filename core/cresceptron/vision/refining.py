@@ -43,25 +43,27 @@ def with_ballots(candidates: Sequence[Candidate], drives: Sequence[float]) -> li
 def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline) -> Outline:
     """The `traced` outline, moved to where figure gives way to ground."""
     look, imprint = candidate.look, state.network.exemplars[candidate.look.exemplar].imprint
-    frame, shape = _view(retina, np.concatenate(traced.parts))
+    frame, shape = view_of(retina, np.concatenate(traced.parts))
     voters, shares, neighbors = _around(candidate)
-    if candidate.outline:  # SAM 2's is better than any of the others.
-        voters, shares = candidate.outline.parts, None
-    votes = _covered(frame, shape, voters, traced.holes, shares)
-    taught = candidate.outline or imprint.outline.transformed(look.fitted)
-    expected = _covered(frame, shape, taught.parts, taught.holes) > 0
+    votes = covered(frame, shape, voters, traced.holes, shares)
+    taught = imprint.outline.transformed(look.fitted)
+    expected = covered(frame, shape, taught.parts, taught.holes) > 0
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)
     if neighbors:
-        prior -= 2 * VOTES * (1 - votes) * _covered(frame, shape, neighbors)
+        prior -= 2 * VOTES * (1 - votes) * covered(frame, shape, neighbors)
     to_photo, colors = scaling(frame[2], *frame[:2]), colors_of(state, look.exemplar, retina.gray)[0]
     odds = cv2.GaussianBlur(figure(retina.view(to_photo, *shape[::-1]), prior, colors), (3, 3), 0)
     count, pieces = cv2.connectedComponents((odds > 0).view(np.uint8))
     for piece in np.flatnonzero(np.bincount(pieces[votes > 0.5].astype(int), minlength=count)[1:] == 0) + 1:
         odds[pieces == piece] = -1  # What the votes do not reach belongs to a neighbor.
+    return outlined(odds, frame, traced, float(votes.sum()) * frame[2] ** 2)
+
+
+def outlined(odds: Array, frame: Array, traced: Outline, area: float) -> Outline:
+    """The border of the positive odds, or the `traced` outline if they leave little of the expected `area`."""
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
-    found = Outline.from_mask(smooth, tolerance=0.9).transformed(to_photo @ scaling(1 / 2))
-    area = float(votes.sum()) * frame[2] ** 2
+    found = Outline.from_mask(smooth, tolerance=0.9).transformed(scaling(frame[2] / 2, *frame[:2]))
 
     def telling(rings: tuple[Points, ...], known: tuple[Points, ...]) -> tuple[Points, ...]:
         """Specks and pinholes are noise, unless the taught outline has some as small."""
@@ -72,7 +74,7 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     return kept if kept.area > area / 3 else traced
 
 
-def _view(retina: Retina, points: Points) -> tuple[Array, tuple[int, int]]:
+def view_of(retina: Retina, points: Points) -> tuple[Array, tuple[int, int]]:
     """The frame, as an `Appearance` has it, and the rows and columns of a picture round some points."""
     whole = retina.width, retina.height
     low, high = np.clip([points.min(0), points.max(0)], 0, whole)
@@ -99,7 +101,7 @@ def _around(candidate: Candidate) -> tuple[Sequence[Points], list[float] | None,
     return list(rings[near]), (weights / weights.sum()).tolist(), list(beside)
 
 
-def _covered(
+def covered(
     frame: Array,
     shape: tuple[int, int],
     rings: Sequence[Points],

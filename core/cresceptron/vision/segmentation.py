@@ -31,7 +31,7 @@ Chosen: refining gains little under the first. Over the second, it lets like obj
 """
 
 COARSE = 0.2
-"""SAM 2's mask is refined too if it is under this share of the photo across. Chosen: larger ones lose."""
+"""Under this share of the photo across, SAM 2's mask of a blob is no better than its own border. Chosen."""
 
 WORTH_REFINING = 0.2
 """A detection of less confidence is not refined. Chosen: few look at its outline."""
@@ -54,9 +54,7 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     if not state.settings.design.screened:  # The paper traces no border: the outline only follows the parts.
         outline = taught.transformed(look.fitted)
     elif candidate.outline:
-        coarse = candidate.outline.size < COARSE * max(retina.width, retina.height)
-        wanted = coarse and confidence > WORTH_REFINING
-        outline = refined(state, retina, candidate, candidate.outline) if wanted else candidate.outline
+        outline = candidate.outline
     elif look.fidelity > EXACT and (candidate.misfit < 2 * SNUG or border < 0.7):
         outline = taught.transformed(pose_of(candidate))
     elif confidence > WORTH_REFINING and (len(taught.parts) > 1 or _is_rough(candidate)):
@@ -74,8 +72,11 @@ def is_small_blob(retina: Retina, candidate: Candidate) -> bool:
     return small and candidate.evidence[_LIMBED] < 0.4
 
 
+def is_crowded(candidate: Candidate) -> bool:
+    return candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
+
+
 def _is_rough(candidate: Candidate) -> bool:
     evidence, size = candidate.evidence, place_of(candidate.appearance.frame)[2]
-    crowded = candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
-    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or crowded) and evidence[_LIMBED] < 0.4)
+    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or is_crowded(candidate)) and evidence[_LIMBED] < 0.4)
     return not (simple and evidence[_BORDER] > CRISP)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Points
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area, transform
@@ -61,7 +62,7 @@ def with_masks(
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
-    masks = _sam.in_boxes(retina, boxes, progress)
+    masks = _sam.in_boxes(retina, boxes, [expected_of(search.state, each.look) for each in inexact], progress)
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
         traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
@@ -69,12 +70,16 @@ def with_masks(
     return _compared(search, candidates, traced)
 
 
+def expected_of(state: State, look: Look) -> Outline:
+    """The taught outline, as a look lays it on the photo."""
+    return state.network.exemplars[look.exemplar].imprint.outline.transformed(look.fitted)
+
+
 def _overruled(search: Search, traced: Candidate) -> bool:
     """Whether a close match puts the object elsewhere. The model may take a face for the whole bust."""
     if traced.look.fidelity <= CLOSE:
         return False
-    taught = search.state.network.exemplars[traced.look.exemplar].imprint.outline
-    expected = taught.transformed(traced.look.fitted).clipped(search.retina.width, search.retina.height)
+    expected = expected_of(search.state, traced.look).clipped(search.retina.width, search.retina.height)
     return bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
 
 
@@ -86,7 +91,8 @@ def _settled(
         return traced
     strayed = box_ious(list(map(_box, traced)), asked).max(1, initial=0) < SETTLED
     again = np.flatnonzero(strayed & (glance(search.state, traced) > SURE)).tolist()
-    masks = _sam.in_boxes(search.retina, [_box(traced[n]) for n in again], progress)
+    expected = [expected_of(search.state, traced[n].look) for n in again]
+    masks = _sam.in_boxes(search.retina, [_box(traced[n]) for n in again], expected, progress)
     better = {n: _traced(search, m, traced[n].look) for n, m in zip(again, masks) if m.outline.parts}
     return [better.get(n, each) for n, each in enumerate(traced)]
 

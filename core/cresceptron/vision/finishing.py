@@ -1,0 +1,34 @@
+"""The outline that is reported. In the preset `pretrained`, SAM 2 and a matte improve the network's own."""
+
+from cresceptron._knowledge.state import State
+from cresceptron.geometry import Outline, box_iou
+from cresceptron.network.retina import Retina
+from cresceptron.pretrained import _sam
+from cresceptron.vision._patches.lesson import patches_of
+from cresceptron.vision._patches.masks import AGREES, expected_of
+from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.matting import matted
+from cresceptron.vision.segmentation import EXACT, WORTH_REFINING, is_crowded, is_small_blob, segment
+
+SMALL = 0.25
+"""Under this share of the photo across, SAM 2's mask is coarser than the photo. Chosen: larger ones lose."""
+
+SAME_PICTURE = 0.85
+"""From this fidelity up, even a large object keeps its taught outline. Chosen: only a copy reaches it."""
+
+WHOLE = 0.6
+"""An example that is less `traceable` is a part of something, of which the model would give the whole."""
+
+
+def finished(state: State, retina: Retina, candidate: Candidate, confidence: float) -> Outline:
+    outline, look = segment(state, retina, candidate, confidence), candidate.look
+    if not (state.settings.design.pretrained and outline.parts and confidence > WORTH_REFINING):
+        return outline
+    small = outline.size < SMALL * max(retina.width, retina.height)
+    if look.fidelity > (EXACT if small else SAME_PICTURE):
+        return outline
+    one_of_many = is_crowded(candidate) and is_small_blob(retina, candidate)
+    if not (candidate.outline or one_of_many) and patches_of(state, look.exemplar).traceable > WHOLE:
+        traced = _sam.in_boxes(retina, [outline.box], [expected_of(state, look)])[0].outline
+        outline = traced if traced.parts and box_iou(traced.box, outline.box) > AGREES else outline
+    return matted(retina, outline) if small else outline
