@@ -159,7 +159,7 @@ def coco_writer(path: Path, labels: Iterable[str], overwrite: bool) -> Iterator[
                     "image_id": len(images),
                     "category_id": categories.setdefault(finding.label, len(categories) + 1),
                     "score": rounded(finding.confidence, 6),
-                    "bbox": [rounded(value) for value in finding.outline.box],
+                    "bbox": [rounded(value) for value in finding.box],
                     "iscrowd": 0,
                     **measures(finding),
                     "segmentation": [

@@ -20,7 +20,7 @@ def mot_writer(path: Path, overwrite: bool) -> Iterator[Callable[[int, Sequence[
 
         def add(frame: int, findings: Sequence[Finding]) -> None:
             for found in sorted((found for found in findings if found.track), key=lambda f: f.track or 0):
-                left, top, width, height = found.outline.box
+                left, top, width, height = found.box
                 box = map(rounded, (left + 1, top + 1, width, height))
                 cells = frame + 1, found.track, *box, rounded(found.confidence, 4), -1, -1, -1
                 with writing(path):

@@ -11,6 +11,7 @@ from cresceptron._codecs.masks import encoded
 from cresceptron._codecs.polygons import as_polygon
 from cresceptron._codecs.yolo import read_classes
 from cresceptron._files.reading import is_file, read_bytes
+from cresceptron._results.margins import box_of
 from cresceptron._results.reviews import Finding
 from cresceptron._support.arrays import Image
 from cresceptron._support.labels import normalize_label
@@ -51,7 +52,8 @@ class YoloFolder:
         outline = finding.outline.clipped(width, height)
         if not outline.parts:
             return ""
-        points = np.array([outline.center, outline.box[2:]]) if self._boxes else as_polygon(outline)
+        corner, sides = np.reshape(box_of(outline, finding.margin), (2, 2))
+        points = np.array([corner + sides / 2, sides]) if self._boxes else as_polygon(outline)
         shares = (points / (width, height)).clip(0, 1).ravel()
         return f"{self._numbers[finding.label]} {' '.join(f'{share:.6f}' for share in shares)}\n"
 

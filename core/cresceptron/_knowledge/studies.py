@@ -64,6 +64,11 @@ class Samples(NamedTuple):
     """These three are as a `Field` has them, but the evidence includes the context."""
     right: Array
     """Booleans: whether each is one of the photo's objects."""
+    slack: Array
+    """How far its object's box lies outside its outline, as a share of the photo's longer side.
+
+    It is 0 if the object was outlined, and NaN if there is none.
+    """
 
     def take(self, rows: Array) -> Samples:
         return Samples(*(column[rows] for column in self))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from cresceptron._results.margins import Margin, box_of
 from cresceptron._support.arrays import Affine, Array
 from cresceptron.geometry import Box, Outline
 from cresceptron.network import top
@@ -84,6 +85,8 @@ class Detection:
     tilt: float | None = None
     track: int | None = None
     """In a video, the number that the object keeps from frame to frame. They count from 1."""
+    margin: Margin | None = None
+    """What `box` leaves round the outline, if the done photos were boxed loosely."""
 
     def __post_init__(self) -> None:
         _BY_GAZE[id(self.gaze)] = self
@@ -95,7 +98,7 @@ class Detection:
 
     @property
     def box(self) -> Box:
-        return self.outline.box
+        return box_of(self.outline, self.margin)
 
     def mask(self, height: int, width: int) -> Array:
         """The filled mask, as booleans, on a photo of that size."""

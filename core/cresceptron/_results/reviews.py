@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from cresceptron._results.detection import Detection
+from cresceptron._results.margins import Margin, box_of
 from cresceptron.geometry import Box, Outline, box_iou, box_ious
 
 Verdict = Literal["accepted", "rejected", "corrected"]
@@ -35,10 +36,6 @@ class Sighting:
     example: str
     track: int | None = None
 
-    @property
-    def box(self) -> Box:
-        return self.outline.box
-
 
 @dataclass(frozen=True, eq=False)
 class Finding:
@@ -51,6 +48,12 @@ class Finding:
     review: Review | None = None
     track: int | None = None
     """In a video, the number that the object keeps from frame to frame."""
+    margin: Margin | None = None
+    """An export gives it one, as a `Detection` has."""
+
+    @property
+    def box(self) -> Box:
+        return box_of(self.outline, self.margin)
 
     @property
     def verdict(self) -> Verdict | None:
@@ -88,7 +91,7 @@ def _pair(
     detections: Sequence[Detection | Sighting], reviews: Sequence[Review]
 ) -> dict[Detection | Sighting, Review]:
     """One to one, the closest first. Rejecting an object as one class leaves it free to be another."""
-    overlaps = box_ious([review.outline.box for review in reviews], [found.box for found in detections])
+    overlaps = box_ious([each.outline.box for each in reviews], [each.outline.box for each in detections])
     candidates = [
         (overlaps[row, column], detections[column], reviews[row])
         for row, column in np.argwhere(overlaps >= SAME_OBJECT).tolist()

@@ -113,7 +113,8 @@ def _fits(sheet: Sheet, photo: Identity, detections: Sequence[Detection | Sighti
     """Cameras reuse names, so the reviewed objects must be found again. In the same place, fewer will do."""
 
     def found(reviews: Sequence[Review]) -> int:
-        return sum(any(box_iou(r.outline.box, d.box) >= SAME_OBJECT for d in detections) for r in reviews)
+        boxes = [each.outline.box for each in detections]
+        return sum(any(box_iou(r.outline.box, box) >= SAME_OBJECT for box in boxes) for r in reviews)
 
     if realpath(sheet.photo.path) == realpath(photo.path):
         accepted = [review for review in sheet.reviews if review.verdict == "accepted"]

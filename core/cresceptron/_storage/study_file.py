@@ -68,6 +68,6 @@ def with_samples(state: State, arrays: Mapping[str, Array]) -> State:
 
 
 def _engine(state: State) -> str:
-    names = evidence.NAMES, patches.NAMES, context.NAMES, LENGTH
+    names = evidence.NAMES, patches.NAMES, context.NAMES, LENGTH, Samples._fields
     numbers = repr((cache.fingerprint(state.settings), names, state.settings.calibration))
     return hashlib.sha256(numbers.encode()).hexdigest()[:16]

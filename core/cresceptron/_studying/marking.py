@@ -1,11 +1,14 @@
 """A search of a done photo, marked against the objects that are known to be in it."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from pathlib import PureWindowsPath
 
 import numpy as np
 
 from cresceptron._knowledge import teaching
+from cresceptron._knowledge.boxing import Boxing, boxing_of
+from cresceptron._knowledge.proposal import is_rectangle
 from cresceptron._knowledge.state import State
 from cresceptron._knowledge.studies import Accuracy, Samples, Study
 from cresceptron._results.options import AUTOMATIC, passes
@@ -23,6 +26,9 @@ from cresceptron.vision.segmentation import segment
 
 HOPELESS = -5.0
 """A wrong candidate with less drive than this is no sample. Chosen: it would pull with under 1%."""
+
+LOOSELY = 0.3
+"""With this IoU, a find shows how loosely its object was boxed. Chosen: small ones often miss a half."""
 
 
 class Marking:
@@ -51,7 +57,7 @@ class Marking:
             for candidate, decision in decide(self.state, self.candidates)
             if passes(decision.confidence)
         ]
-        shown = [found for found, fair in zip(shown, self._fair(shown)) if fair]
+        shown = self._boxed(list(compress(shown, self._fair(shown))), boxing_of(self.state.studies))
         claims, accuracy = _claims(shown, self.objects), {}
         for label in self.study.accuracy:
             own = claims[[found.label == label for found in shown]]
@@ -68,9 +74,22 @@ class Marking:
         order = np.argsort(-samples.drives, kind="stable")
         found = [self._finding(self.candidates[rows[n]], top.confidence(samples.drives[n])) for n in order]
         fair = self._fair(found)
-        right = _claims([each for each, kept in zip(found, fair) if kept], self.objects) >= 0
-        samples = samples.take(order[fair])._replace(right=right)
-        return samples.take(right | (samples.drives > HOPELESS))
+        found = list(compress(found, fair))
+        samples = samples.take(order[fair])._replace(slack=self._slack(found))
+        right = _claims(self._boxed(found, Boxing.of([samples])), self.objects) >= 0
+        return samples._replace(right=right).take(right | (samples.drives > HOPELESS))
+
+    def _slack(self, found: list[Finding]) -> Array:
+        slack, side = np.full(len(found), np.nan), max(self.retina.width, self.retina.height)
+        for row, claim in enumerate(_claims(found, self.objects, LOOSELY).tolist()):
+            if claim >= 0:
+                drawn = self.objects[claim].outline
+                wider = np.subtract(drawn.box[2:], found[row].outline.box[2:]).mean()
+                slack[row] = wider / 2 / side if is_rectangle(drawn) else 0
+        return slack
+
+    def _boxed(self, found: list[Finding], boxing: Boxing) -> list[Finding]:
+        return boxing.boxed(found, self.retina.width, self.retina.height)
 
     def _finding(self, candidate: Candidate, confidence: float) -> Finding:
         label = self.state.examples[candidate.look.exemplar].label
@@ -93,12 +112,12 @@ def _among(found: Sequence[Finding], outlines: Sequence[Outline]) -> Array:
     return np.asarray((overlaps >= SAME_OBJECT).any(1))
 
 
-def _claims(found: Sequence[Finding], objects: Sequence[Finding]) -> Array:
+def _claims(found: Sequence[Finding], objects: Sequence[Finding], least: float = SAME_OBJECT) -> Array:
     """For each find, taken in order, the number of the object that it is the first to claim, or -1."""
-    overlaps = box_ious([each.outline.box for each in found], [each.outline.box for each in objects])
+    overlaps = box_ious([each.box for each in found], [each.box for each in objects])
     labels, claims = np.array([each.label for each in objects], str), np.full(len(found), -1)
-    for row in np.flatnonzero((overlaps >= SAME_OBJECT).any(1)).tolist():
-        if (own := overlaps[row] * (labels == found[row].label)).max() >= SAME_OBJECT:
+    for row in np.flatnonzero((overlaps >= least).any(1)).tolist():
+        if (own := overlaps[row] * (labels == found[row].label)).max() >= least:
             claims[row] = own.argmax()
             overlaps[:, claims[row]] = 0
     return claims

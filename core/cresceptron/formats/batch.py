@@ -7,6 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple, Unpack
 
+from cresceptron._knowledge.boxing import boxing_of
 from cresceptron._results.detection import Detection
 from cresceptron._results.options import AUTOMATIC, SearchKeywords, SearchOptions
 from cresceptron._results.reviews import Finding
@@ -108,6 +109,7 @@ def export_all(
             photo, image, identity = read
             sheet = state.sheets.claimed(identity, detections).of(identity)
             findings = state.counting.counted(sheet.findings(detections), sheet)
+            findings = boxing_of(state.studies).boxed(findings, image.shape[1], image.shape[0])
             errors = exporter.add(photo, image, findings)
             problems, kept = list(map(str, errors)), sum(isinstance(error, FileKept) for error in errors)
             yield Outcome(photo, image.shape[:2], detections, findings, problems, identity, kept)

@@ -217,7 +217,7 @@ def _row(
         "confidence": rounded(finding.confidence, 4),
         "number": number,
         "seconds": seconds and rounded(seconds, 4),
-        **dict(zip(("left", "top", "width", "height"), map(rounded, finding.outline.box))),
+        **dict(zip(("left", "top", "width", "height"), map(rounded, finding.box))),
         **measures(finding),
         **dict(zip(_MEASURED, map(_cell, measured))),
     }

@@ -34,8 +34,9 @@ def paired(
     pairs: dict[Track, Detection] = {}
 
     def overlap(track: Track, found: Detection) -> float:
-        own, iou = boxes[track], box_iou(boxes[track], found.box)
-        inside = box_overlap(own, found.box) / max(min(own[2] * own[3], found.box[2] * found.box[3]), 1e-9)
+        own, seen = boxes[track], found.outline.box
+        iou = box_iou(own, seen)
+        inside = box_overlap(own, seen) / max(min(own[2] * own[3], seen[2] * seen[3]), 1e-9)
         if found.label == track.label:
             return iou + 0.1 if iou > _NEAR or inside > _INSIDE else 0
         return iou if iou > 2 * _NEAR or (inside > _INSIDE and track.is_at_edge(seconds)) else 0

@@ -53,7 +53,7 @@ class Track:
         self.examples: dict[str, str] = {}
         """The last example that matched, for each label."""
         self._frame: Box = (0, 0, frame.image.shape[1], len(frame.image))
-        self._follower = Follower(frame, found.box)
+        self._follower = Follower(frame, found.outline.box)
         self._found, self._to_grid = found, np.linalg.inv(self._follower.place)
         self.vote(found)
 
@@ -118,27 +118,32 @@ class Track:
         self.visible = self._trusted = False
 
     def is_at_edge(self, seconds: float) -> bool:
-        return self._is_cut(self._found.box) or self._is_cut(self.box(seconds))
+        return self._is_cut(self._found.outline.box) or self._is_cut(self.box(seconds))
 
     def vote(self, found: Detection) -> None:
         """An object that the frame's edge cuts is easily taken for another."""
         self.examples[found.label] = found.example
-        self.votes[found.label] += found.confidence * (0.1 if self._is_cut(found.box) else 1)
+        self.votes[found.label] += found.confidence * (0.1 if self._is_cut(found.outline.box) else 1)
 
     def adopt(self, frame: Frame, seconds: float, found: Detection) -> None:
         """Take the network's outline, unless the follower's is the better one."""
         own = self.box(seconds)
-        agreed = self.visible and box_iou(own, found.box) >= _AGREED
-        entering, touching = self._is_cut(self._found.box), box_overlap(own, found.box) > 0
+        agreed = self.visible and box_iou(own, found.outline.box) >= _AGREED
+        entering, touching = self._is_cut(self._found.outline.box), box_overlap(own, found.outline.box) > 0
         better = found.confidence >= min(SURE, self._found.confidence) - _AGING * (seconds - self._adopted)
         if self.visible and touching and not (better or entering):
             return
-        if self._is_cut(found.box) and not entering and touching and self.share_in_view(seconds) < 0.9:
+        if (
+            self._is_cut(found.outline.box)
+            and not entering
+            and touching
+            and self.share_in_view(seconds) < 0.9
+        ):
             return  # It is leaving, and its whole outline is known.
         if not self.visible and not self.steps:
             self._measure(np.subtract(found.outline.center, self._found.outline.center), seconds - self.seen)
         if not agreed or entering:
-            self._follower = Follower(frame, found.box)
+            self._follower = Follower(frame, found.outline.box)
         self._found, self._to_grid = found, np.linalg.inv(self._follower.place)
         self._follower.vouch()
         self._adopted = self._clear = seconds

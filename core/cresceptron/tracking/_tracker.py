@@ -184,7 +184,7 @@ class Tracker[T]:
 
     def _renew(self, track: Track, held: _Held[T], found: Detection) -> None:
         """For a track that a search has found."""
-        if track.visible and not box_overlap(track.box(held.seconds), found.box):
+        if track.visible and not box_overlap(track.box(held.seconds), found.outline.box):
             self._retract(track)
         was_hidden, track.vouched, track.missed = not track.visible, held.seconds, False
         track.vote(found)
@@ -222,7 +222,8 @@ class Tracker[T]:
             scout.follow(held.frame, held.seconds)
             there = scout.detection() if scout.visible else None
             if not there or any(
-                box_iou(there.box, other.box) > _matching.SAME for other in held.objects.values()
+                box_iou(there.outline.box, other.outline.box) > _matching.SAME
+                for other in held.objects.values()
             ):
                 break
             held.objects[track] = there

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, compress
+from statistics import fmean
 
 import numpy as np
 
+from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array
 from cresceptron._support.kernels import brief_kernel
 from cresceptron._support.progress import Progress, silent
@@ -44,10 +46,11 @@ Chosen: 17% and 48%.
 FOUND = -1.0
 """A photo holds something if a drive at a glance is over this. Chosen: nearly all such get a result."""
 
-CORRECTED = 2
-"""A project that has learned from done photos has this many times the patience.
+FULL, PATIENT = (2, 3), (1, 2)
+"""The mean number of objects in a project's done photos, and how many times the patience that earns.
 
-Chosen: on the jobs it gains about as much as the new exemplars do. The preset `pretrained` would lose by it.
+Chosen: in full photos more looks gain as much as the new exemplars do, and in sparse ones they find clutter.
+The preset `pretrained` would lose by them.
 """
 
 RIVAL = 0.8
@@ -108,6 +111,12 @@ def _verified(search: Search, candidates: list[Candidate], progress: Progress, r
     return candidates
 
 
+def _persistence(state: State) -> float:
+    if not state.studies or state.settings.design.pretrained:
+        return 1
+    return float(np.interp(fmean(len(study.sheet.reviews) for study in state.studies), FULL, PATIENT))
+
+
 class _Attention:
     """There is no cap on looks: each new object buys more, so a full tray is counted to the end."""
 
@@ -138,8 +147,7 @@ class _Attention:
     def _follow(self, suggestions: Iterator[Suggestion], source: int, most: float) -> None:
         """Look through the windows in order, until many have shown nothing new."""
         search, kinds = self.search, kinds_of(self.search.state).of
-        corrected = search.state.studies and not search.state.settings.design.pretrained
-        patience = most = most * (CORRECTED if corrected else 1)
+        patience = most = most * _persistence(search.state)
 
         def standing(each: Suggestion, place: tuple[float, float, float] | None = None) -> int:
             x, y, size = place or (*each.center, each.size)

@@ -129,7 +129,8 @@ def _samples(state: State, field: Field, rows: Array, known: Array, drives: Arra
     """The drives are taken at the preset's own vigilance, or the done photos would undo the user's."""
     settings, labels = state.settings, np.array(list(state.classes))[field.labels[rows]]
     drives = drives + top.VIGILANCE_WEIGHT * (settings.vigilance - settings.design.vigilance)
-    return Samples(labels, drives, known, field.vectors[rows], field.sizes[rows], np.zeros(len(rows), bool))
+    unmarked = np.zeros(len(rows), bool), np.full(len(rows), np.nan)
+    return Samples(labels, drives, known, field.vectors[rows], field.sizes[rows], *unmarked)
 
 
 def samples_of(state: State, candidates: Sequence[Candidate]) -> tuple[Array, Samples]:

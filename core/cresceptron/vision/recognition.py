@@ -6,6 +6,7 @@ from itertools import islice, takewhile, tee
 
 import numpy as np
 
+from cresceptron._knowledge.boxing import boxing_of
 from cresceptron._knowledge.state import State
 from cresceptron._results.detection import Decision, Detection
 from cresceptron._results.options import SearchOptions, passes
@@ -58,7 +59,7 @@ def recognize(
         candidate, decision = decided
         outline = outliner(state, retina, candidate, decision.confidence)
         wanted = outline.parts and (options.point is None or outline.contains(*options.point))
-        return _detection(state, candidate, decision, outline) if wanted else None
+        return _detection(state, retina, candidate, decision, outline) if wanted else None
 
     def reported(candidates: Sequence[Candidate], nearest_miss: bool) -> list[Detection]:
         ahead, every = tee(each for each in decide(state, candidates) if _is_wanted(each[0], options))
@@ -107,7 +108,9 @@ def _is_wanted(candidate: Candidate, options: SearchOptions) -> bool:
     return options.window is not None or (high - low).max() > SIZE_RATIO * (options.min_size or 0)
 
 
-def _detection(state: State, candidate: Candidate, decision: Decision, outline: Outline) -> Detection:
+def _detection(
+    state: State, retina: Retina, candidate: Candidate, decision: Decision, outline: Outline
+) -> Detection:
     look, pose = candidate.look, pose_of(candidate)
     example, taught = state.examples[look.exemplar], state.network.exemplars[look.exemplar].imprint.outline
     x, y = transform(pose, np.array(taught.center)).tolist()
@@ -123,4 +126,5 @@ def _detection(state: State, candidate: Candidate, decision: Decision, outline: 
         gaze=look.gaze,
         trace=Trace(state.network, look.exemplar, look.gaze, look.response),
         decision=decision,
+        margin=boxing_of(state.studies).margin(example.label, retina.width, retina.height),
     )

@@ -61,7 +61,7 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
 
 
 def outlined(odds: Array, frame: Array, traced: Outline, area: float) -> Outline:
-    """The border of the positive odds, or the `traced` outline if they leave little of the expected `area`."""
+    """The border of the positive odds, or the `traced` outline if they leave little of the `area` due."""
     smooth = cv2.resize(odds, None, fx=2, fy=2) > 0  # The pixels' steps would lengthen its perimeter.
     found = Outline.from_mask(smooth, tolerance=0.9).transformed(scaling(frame[2] / 2, *frame[:2]))
 

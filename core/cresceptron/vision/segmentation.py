@@ -4,7 +4,6 @@ An exact match keeps the taught outline. A crisp border is taken as it was trace
 part, or has no limbs and is small or one of a crowd. Any other is refined.
 """
 
-import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine
@@ -73,7 +72,7 @@ def is_small_blob(retina: Retina, candidate: Candidate) -> bool:
 
 
 def is_crowded(candidate: Candidate) -> bool:
-    return candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
+    return candidate.ballots is not None and int((candidate.ballots[0].drives > 0).sum()) > CROWD
 
 
 def _is_rough(candidate: Candidate) -> bool:

@@ -232,7 +232,10 @@ def _joined(old: Sequence[Found], new: Sequence[Found]) -> tuple[Found, ...]:
     """The new detections, and the old ones of other objects. Of two of one object, the surer stands."""
 
     def replaces(found: Found, other: Found) -> bool:
-        return found.confidence >= other.confidence and box_iou(other.box, found.box) >= SAME_OBJECT
+        return (
+            found.confidence >= other.confidence
+            and box_iou(other.outline.box, found.outline.box) >= SAME_OBJECT
+        )
 
     kept = [other for other in old if not any(replaces(found, other) for found in new)]
     added = [found for found in new if not any(replaces(other, found) for other in kept)]

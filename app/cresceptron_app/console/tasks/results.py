@@ -74,7 +74,7 @@ def _with_tracks(new: Result, old: Result) -> Result:
         return new
     detections = list(new.detections)
     for known in (known for known in old.detections if known.track):
-        overlaps = [box_iou(known.box, found.box) for found in detections]
+        overlaps = [box_iou(known.outline.box, found.outline.box) for found in detections]
         if max(overlaps, default=0) >= SAME_OBJECT:
             best = overlaps.index(max(overlaps))
             detections[best] = replace(detections[best], track=known.track)

@@ -104,7 +104,9 @@ class Teaching(QObject):
             known = copy.copy(project)
             known.state = project.ready_state or without_untaught(project.state)
             seen = known.recognize(photo.retina, window=window, progress=progress)
-            return next((found for found in seen if box_iou(found.box, outline.box) >= SAME_OBJECT), None)
+            return next(
+                (each for each in seen if box_iou(each.outline.box, outline.box) >= SAME_OBJECT), None
+            )
 
         def edit(project: Project, progress: Progress) -> Lesson | Detection:
             if check and (found := recognized(project, progress)):

@@ -15,7 +15,7 @@ from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._patches.lesson import TRUSTED, patches_of
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
-from cresceptron.vision.decision import glance, likely
+from cresceptron.vision.decision import likely
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import Look, settled_look
 from cresceptron.vision.reference import kinds_of
@@ -35,8 +35,8 @@ CROWD = 12
 POINTS, STRONG = 8, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
 
-SURE, SETTLED = -1.0, 0.88
-"""Over this drive a candidate claims its peaks, and over this IoU a mask's box is its prompt. Chosen."""
+SURE = -1.0
+"""Over this drive a candidate claims its peaks. Chosen."""
 
 CLOSE = 0.4
 """From this fidelity up, a look knows the object's extent. Chosen: other views and kin stay under it."""
@@ -66,7 +66,7 @@ def with_masks(
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
         traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
-    traced = [each for each in _settled(search, traced, boxes, progress) if not _overruled(search, each)]
+    traced = [each for each in traced if not _overruled(search, each)]
     return _compared(search, candidates, traced)
 
 
@@ -81,20 +81,6 @@ def _overruled(search: Search, traced: Candidate) -> bool:
         return False
     expected = expected_of(search.state, traced.look).clipped(search.retina.width, search.retina.height)
     return bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
-
-
-def _settled(
-    search: Search, traced: list[Candidate], asked: list[Box], progress: Progress
-) -> list[Candidate]:
-    """The model partly follows a poor prompt, so a good mask that strayed is prompted by its own box."""
-    if not traced:
-        return traced
-    strayed = box_ious(list(map(_box, traced)), asked).max(1, initial=0) < SETTLED
-    again = np.flatnonzero(strayed & (glance(search.state, traced) > SURE)).tolist()
-    expected = [expected_of(search.state, traced[n].look) for n in again]
-    masks = _sam.in_boxes(search.retina, [_box(traced[n]) for n in again], expected, progress)
-    better = {n: _traced(search, m, traced[n].look) for n, m in zip(again, masks) if m.outline.parts}
-    return [better.get(n, each) for n, each in enumerate(traced)]
 
 
 def _ring(mask: Mask) -> Points:

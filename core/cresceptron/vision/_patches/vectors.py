@@ -25,6 +25,7 @@ SPAN = 3
 Chosen: fewer blur.
 """
 
+LARGE=1000
 FINEST = 7
 """The fewest of the photo's pixels across a patch.
 
@@ -80,6 +81,7 @@ def grids_of(state: State, retina: Retina, progress: Progress = silent) -> list[
     """
     side = max(retina.width, retina.height)
     fine = min((USUAL, *FINER), key=lambda across: abs(across - SPAN * side / _smallest(state)))
+    if LARGE*side/_smallest(state) < 24: fine=24
     fine = min(fine, max(side // (8 * FINEST) * 8, USUAL // 2))
     with _reading:
         return [
