@@ -89,6 +89,8 @@ class Candidate(NamedTuple):
     """SAM 2's, where that is better than the network's own."""
     ballots: tuple[Ballots, int] | None = None
     """Once attention is done, the photo's, and this one's number among them."""
+    in_crowd: bool = False
+    """Whether SAM 2 was spared the photo, for being full of small objects."""
 
 
 def examine(

@@ -4,11 +4,10 @@ from cresceptron._knowledge.state import State
 from cresceptron.geometry import Outline, box_iou
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
-from cresceptron.vision._patches.lesson import patches_of
-from cresceptron.vision._patches.masks import AGREES, expected_of
+from cresceptron.vision._patches.masks import AGREES, expected_of, is_traceable
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.matting import matted
-from cresceptron.vision.segmentation import EXACT, WORTH_REFINING, is_crowded, is_small_blob, segment
+from cresceptron.vision.segmentation import EXACT, WORTH_REFINING, segment
 
 SMALL = 0.25
 """Under this share of the photo across, SAM 2's mask is coarser than the photo. Chosen: larger ones lose."""
@@ -27,8 +26,7 @@ def finished(state: State, retina: Retina, candidate: Candidate, confidence: flo
     small = outline.size < SMALL * max(retina.width, retina.height)
     if look.fidelity > (EXACT if small else SAME_PICTURE):
         return outline
-    one_of_many = is_crowded(candidate) and is_small_blob(retina, candidate)
-    if not (candidate.outline or one_of_many) and patches_of(state, look.exemplar).traceable > WHOLE:
+    if not (candidate.outline or candidate.in_crowd) and is_traceable(state, look, WHOLE):
         traced = _sam.in_boxes(retina, [outline.box], [expected_of(state, look)])[0].outline
         outline = traced if traced.parts and box_iou(traced.box, outline.box) > AGREES else outline
     return matted(retina, outline) if small else outline

@@ -4,6 +4,7 @@ An exact match keeps the taught outline. A crisp border is taken as it was trace
 part, or has no limbs and is small or one of a crowd. Any other is refined.
 """
 
+import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine
@@ -28,9 +29,6 @@ SMALL, CROWD = 80, 8
 
 Chosen: refining gains little under the first. Over the second, it lets like objects run into each other.
 """
-
-COARSE = 0.2
-"""Under this share of the photo across, SAM 2's mask of a blob is no better than its own border. Chosen."""
 
 WORTH_REFINING = 0.2
 """A detection of less confidence is not refined. Chosen: few look at its outline."""
@@ -65,17 +63,13 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     return outline.clipped(retina.width, retina.height)
 
 
-def is_small_blob(retina: Retina, candidate: Candidate) -> bool:
-    """Whether it has no limbs, and is so small that SAM 2's mask of it would be coarse."""
-    small = place_of(candidate.appearance.frame)[2] < COARSE * max(retina.width, retina.height)
-    return small and candidate.evidence[_LIMBED] < 0.4
-
-
-def is_crowded(candidate: Candidate) -> bool:
-    return candidate.ballots is not None and int((candidate.ballots[0].drives > 0).sum()) > CROWD
+def is_compact(candidate: Candidate) -> bool:
+    """Whether its example has no limbs."""
+    return candidate.evidence[_LIMBED] < 0.4
 
 
 def _is_rough(candidate: Candidate) -> bool:
     evidence, size = candidate.evidence, place_of(candidate.appearance.frame)[2]
-    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or is_crowded(candidate)) and evidence[_LIMBED] < 0.4)
+    crowded = candidate.ballots is not None and np.count_nonzero(candidate.ballots[0].drives > 0) > CROWD
+    simple = evidence[_CLEAN] > 0.5 or ((size < SMALL or crowded) and is_compact(candidate))
     return not (simple and evidence[_BORDER] > CRISP)

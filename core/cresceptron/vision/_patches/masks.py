@@ -9,9 +9,11 @@ from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Points
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area, transform
+from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
+from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision._patches.lesson import TRUSTED, patches_of
 from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
@@ -21,7 +23,7 @@ from cresceptron.vision.fixation import Look, settled_look
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.regions import suggested
 from cresceptron.vision.search import Search
-from cresceptron.vision.segmentation import EXACT, is_small_blob, segment
+from cresceptron.vision.segmentation import EXACT, is_compact, segment
 
 LIKELY = -2.5
 """The drive at a glance that earns a candidate a prompt.
@@ -29,10 +31,13 @@ LIKELY = -2.5
 Chosen: 8%, so a photo of nothing seldom needs the model.
 """
 
-CROWD = 12
-"""A photo with more small, compact finds than this needs no model. Chosen: their own borders are as good."""
+CROWD, SMALL = 12, 0.3
+"""A photo needs no model if it has more compact finds than the first, each under this share of it across.
 
-POINTS, STRONG = 8, 0.5
+Chosen: their own borders are as good.
+"""
+
+POINTS, STRONG = 5, 0.5
 """The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
 
 SURE = -1.0
@@ -41,6 +46,7 @@ SURE = -1.0
 CLOSE = 0.4
 """From this fidelity up, a look knows the object's extent. Chosen: other views and kin stay under it."""
 
+FACE = 0.5
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
 
@@ -57,8 +63,8 @@ def with_masks(
     """
     state, retina = search.state, search.retina
     best, drives = likely(state, candidates, LIKELY, True)
-    if sum(drives[n] > 0 and is_small_blob(retina, candidates[n]) for n in best) > CROWD:
-        return candidates
+    if sum(drives[n] > SURE and _is_small_blob(retina, candidates[n]) for n in best) > CROWD:
+        return [each._replace(in_crowd=True) for each in candidates]
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
@@ -70,9 +76,22 @@ def with_masks(
     return _compared(search, candidates, traced)
 
 
+def _is_small_blob(retina: Retina, candidate: Candidate) -> bool:
+    small = place_of(candidate.appearance.frame)[2] < SMALL * max(retina.width, retina.height)
+    return small and is_compact(candidate)
+
+
 def expected_of(state: State, look: Look) -> Outline:
     """The taught outline, as a look lays it on the photo."""
     return state.network.exemplars[look.exemplar].imprint.outline.transformed(look.fitted)
+
+
+def is_traceable(state: State, look: Look, least: float) -> bool:
+    """Whether the model sees the example as its teacher did. It finds no border between a face and a head."""
+    kinds = kinds_of(state)
+    return bool(
+        patches_of(state, look.exemplar).traceable > least and kinds.faces[kinds.of[look.exemplar]] < FACE
+    )
 
 
 def _overruled(search: Search, traced: Candidate) -> bool:
@@ -133,8 +152,6 @@ def _compared(search: Search, candidates: list[Candidate], traced: list[Candidat
         mask = traced[overlaps.argmax()]
         if overlaps.max() > 0.2:
             each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
-        trusted = (
-            patches_of(search.state, each.look.exemplar).traceable > TRUSTED and each.look.fidelity <= EXACT
-        )
+        trusted = is_traceable(search.state, each.look, TRUSTED) and each.look.fidelity <= EXACT
         told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
     return told

@@ -19,13 +19,15 @@ FILE = files(__package__) / "natural.npz"
 USUAL, FINER = 32, (48, 64, 96, 128, 160)
 """Patches along a photo's longer side. Chosen: the last takes seconds, and 30 MB."""
 
+SQUARE = 28
+"""In place of the usual number, for a square photo. It then has as many patches as one of 4 by 3."""
+
 SPAN = 3
 """The patches across the smallest class's examples that a finer grid is chosen to give.
 
 Chosen: fewer blur.
 """
 
-LARGE=1000
 FINEST = 7
 """The fewest of the photo's pixels across a patch.
 
@@ -81,7 +83,8 @@ def grids_of(state: State, retina: Retina, progress: Progress = silent) -> list[
     """
     side = max(retina.width, retina.height)
     fine = min((USUAL, *FINER), key=lambda across: abs(across - SPAN * side / _smallest(state)))
-    if LARGE*side/_smallest(state) < 24: fine=24
+    if fine == USUAL and min(retina.width, retina.height) > 0.9 * side:
+        fine = SQUARE
     fine = min(fine, max(side // (8 * FINEST) * 8, USUAL // 2))
     with _reading:
         return [
