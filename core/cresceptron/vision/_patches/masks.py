@@ -46,7 +46,6 @@ SURE = -1.0
 CLOSE = 0.4
 """From this fidelity up, a look knows the object's extent. Chosen: other views and kin stay under it."""
 
-FACE = 0.5
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
 
@@ -87,11 +86,10 @@ def expected_of(state: State, look: Look) -> Outline:
 
 
 def is_traceable(state: State, look: Look, least: float) -> bool:
-    """Whether the model sees the example as its teacher did. It finds no border between a face and a head."""
+    """Whether the model sees the example as its teacher did. It finds no border between face and head."""
     kinds = kinds_of(state)
-    return bool(
-        patches_of(state, look.exemplar).traceable > least and kinds.faces[kinds.of[look.exemplar]] < FACE
-    )
+    is_face = kinds.faces[kinds.of[look.exemplar]] > 0.5
+    return bool(patches_of(state, look.exemplar).traceable > least and not is_face)
 
 
 def _overruled(search: Search, traced: Candidate) -> bool:
