@@ -52,8 +52,9 @@ def as_json(calibration: top.Calibration) -> str:
 
 
 def all_suites(shared: Path, few: bool = False) -> list[Suite]:
-    """With `few`, the variants are fewer and smaller. That is for a preset whose searches take long."""
+    """With `few`, about half of the photos. That is for a preset whose searches take long."""
     real, drawn, made = shared_suites(shared), drawn_suites(), []
+    real = [thinned(suite, 30) if few and suite.group == "suites" else suite for suite in real]
     natural = [partial(read_image, path) for path in sorted((shared / "design/natural").glob("*.jpg"))]
     crowds = [suite for suite in real if len(suite.truth["annotations"]) > 5 * len(suite.photos)]
     for suite in real:
@@ -61,7 +62,7 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
         others = [read for other in crowds if other is not suite for read in list(other.photos.values())[:4]]
         made += variants(suite, [*natural[:20], *others, *4 * list(demo_coins().photos.values())])
     made += [own for suite in real for own in from_own_photos(suite, 10 if suite.group == "jobs" else 0)]
-    made += [retaught(suite, n) for suite in real for n in range(2 if few else 6)]
+    made += [retaught(suite, n) for suite in shared_suites(shared) for n in range(1 if few else 6)]
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
     made += [*on_one_backdrop(shared, 14), *on_shelves(shared, natural, 16)]
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]

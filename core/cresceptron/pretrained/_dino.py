@@ -14,7 +14,7 @@ from cresceptron.pretrained._store import runtime
 PATCH, LENGTH = 14, 384
 """The pixels across one of the model's patches, and the numbers in its vector."""
 
-TILE, RIM = 34, 1
+TILE, RIM = 34, 2
 """The most patches across one pass, and those beyond it that it also sees. Its cost is quadratic."""
 
 

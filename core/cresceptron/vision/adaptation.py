@@ -34,7 +34,7 @@ Chosen: F1 is best where a find has about 30%, and softer drives keep near misse
 """
 
 FEW = 20
-"""With this many objects and false alarms the variances are halved. Chosen: one odd object moves little."""
+"""With this many objects and false alarms the variances are halved. Chosen: a handful move little."""
 
 AGAIN = 10.0, 0.03
 """The variance and the reach for what looks just like a sample.
@@ -91,7 +91,8 @@ def _trusts(samples: Samples) -> tuple[float, Array]:
     telling = samples.right | (samples.drives > 0)
     labels = np.unique(samples.labels, return_inverse=True)[1]
     own = np.bincount(labels, telling)[labels]
-    return float(telling.sum() / (telling.sum() + FEW)), own / (own + FEW)
+    total = float(telling.sum())
+    return total**2 / (total**2 + FEW**2), own**2 / (own**2 + FEW**2)
 
 
 def _distances(rows: Array, columns: Array) -> Array:
