@@ -20,7 +20,7 @@ class Boxing(NamedTuple):
     labels: frozenset[str] = frozenset()
     """The classes of which most objects were boxed, and not outlined."""
     slack: float = 0.0
-    """The median of their `Samples.slack`. It is one person's habit, so the classes share it."""
+    """The usual one of their `Samples.slack`. It is one person's habit, so the classes share it."""
 
     @classmethod
     def of(cls, samples: Iterable[Samples]) -> Boxing:
@@ -29,7 +29,10 @@ class Boxing(NamedTuple):
         classes = {label: [slack != 0 for own, slack in found if own == label] for label in dict(found)}
         boxed = frozenset(label for label, are in classes.items() if np.mean(are) > 0.5)
         slacks = [slack for label, slack in found if slack and label in boxed]
-        return cls(boxed, float(np.median(slacks))) if len(slacks) >= FEWEST else cls()
+        if len(slacks) < FEWEST:
+            return cls()
+        # A habit shows in nearly every box. Hidden objects give wide margins too, but only now and then.
+        return cls(boxed, float(min(np.median(slacks), 2 * np.quantile(slacks, 0.25, method="lower"))))
 
     def margin(self, label: str, width: int, height: int) -> Margin | None:
         loose = label in self.labels and self.slack > 0

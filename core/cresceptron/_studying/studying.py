@@ -35,8 +35,8 @@ PER_PHOTO, PER_CLASS = 2, 8
 BARELY, PLENTY = 0.9, 4
 """An object that is found with less confidence than the first counts as missed.
 
-Chosen: edges need each new view. DINOv2 seldom does, so the preset `pretrained` waits until the done photos
-hold the second number of a class's objects, which can then show whether an exemplar helps.
+Chosen: edges need each new view. It waits until the done photos hold the second number of a class's objects,
+which can then show whether an exemplar helps.
 """
 
 HIDDEN, MANY = 0.08, 4
@@ -60,8 +60,7 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
     study = Study(uuid.uuid4().hex, sheet, counting, accuracy, reduced(retina.image, sheet))
     marking = Marking(search_state(state, progress), study, retina, progress)
     known = Counter(review.label for each in (*state.studies, study) for review in each.sheet.reviews)
-    plenty = PLENTY if state.settings.design.pretrained else 0
-    accuracy, missed = marking.outcome(lambda label: BARELY if known[label] >= plenty else 0)
+    accuracy, missed = marking.outcome(lambda label: BARELY if known[label] >= PLENTY else 0)
     study = replace(study, accuracy=accuracy, samples=marking.samples())
     plain = grown = replace(state, studies=Studies.of([*state.studies, study]))
     for label in state.labels:

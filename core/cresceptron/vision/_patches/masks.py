@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Points
+from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area, transform
 from cresceptron.network.retina import Retina
@@ -61,6 +61,8 @@ def with_masks(
     With `roam`, masks are also made where the patch planes respond and no candidate is likely.
     """
     state, retina = search.state, search.retina
+    if not _outlinable(state).any():
+        return candidates
     best, drives = likely(state, candidates, LIKELY, True)
     if sum(drives[n] > SURE and _is_small_blob(retina, candidates[n]) for n in best) > CROWD:
         return [each._replace(in_crowd=True) for each in candidates]
@@ -86,10 +88,14 @@ def expected_of(state: State, look: Look) -> Outline:
 
 
 def is_traceable(state: State, look: Look, least: float) -> bool:
-    """Whether the model sees the example as its teacher did. It finds no border between face and head."""
+    """Whether the model sees the example as its teacher did."""
+    return bool(patches_of(state, look.exemplar).traceable > least and _outlinable(state)[look.exemplar])
+
+
+def _outlinable(state: State) -> Array:
+    """(exemplars,): all but faces, since the model finds no border between a face and the head."""
     kinds = kinds_of(state)
-    is_face = kinds.faces[kinds.of[look.exemplar]] > 0.5
-    return bool(patches_of(state, look.exemplar).traceable > least and not is_face)
+    return np.asarray(kinds.faces[kinds.of] <= 0.5)
 
 
 def _overruled(search: Search, traced: Candidate) -> bool:
