@@ -127,23 +127,18 @@ class Track:
 
     def adopt(self, frame: Frame, seconds: float, found: Detection) -> None:
         """Take the network's outline, unless the follower's is the better one."""
-        own = self.box(seconds)
-        agreed = self.visible and box_iou(own, found.outline.box) >= _AGREED
-        entering, touching = self._is_cut(self._found.outline.box), box_overlap(own, found.outline.box) > 0
+        own, seen = self.box(seconds), found.outline.box
+        agreed = self.visible and box_iou(own, seen) >= _AGREED
+        entering, touching = self._is_cut(self._found.outline.box), box_overlap(own, seen) > 0
         better = found.confidence >= min(SURE, self._found.confidence) - _AGING * (seconds - self._adopted)
         if self.visible and touching and not (better or entering):
             return
-        if (
-            self._is_cut(found.outline.box)
-            and not entering
-            and touching
-            and self.share_in_view(seconds) < 0.9
-        ):
+        if self._is_cut(seen) and not entering and touching and self.share_in_view(seconds) < 0.9:
             return  # It is leaving, and its whole outline is known.
         if not self.visible and not self.steps:
             self._measure(np.subtract(found.outline.center, self._found.outline.center), seconds - self.seen)
         if not agreed or entering:
-            self._follower = Follower(frame, found.outline.box)
+            self._follower = Follower(frame, seen)
         self._found, self._to_grid = found, np.linalg.inv(self._follower.place)
         self._follower.vouch()
         self._adopted = self._clear = seconds

@@ -4,8 +4,9 @@ from cresceptron._knowledge.state import State
 from cresceptron.geometry import Outline, box_iou
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
-from cresceptron.vision._patches.masks import AGREES, expected_of, is_traceable
+from cresceptron.vision._patches.masks import AGREES, is_traceable
 from cresceptron.vision.evidence import Candidate
+from cresceptron.vision.fixation import expected_of
 from cresceptron.vision.matting import matted
 from cresceptron.vision.segmentation import EXACT, WORTH_REFINING, segment
 

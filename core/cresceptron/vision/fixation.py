@@ -8,6 +8,7 @@ import numpy as np
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array
 from cresceptron._support.kernels import brief_kernel
+from cresceptron.geometry import Outline
 from cresceptron.network.backtracking import CENTERS
 from cresceptron.network.circuit import ENTRIES, Response, circuit_of
 from cresceptron.network.layers import NODE
@@ -55,6 +56,11 @@ def look(state: State, index: int, gaze: Affine, inputs: Array) -> Look:
     z = float(response.values[0])
     shape = (z - imprint.chance) * trust
     return Look(index, gaze, response, z / exemplar.own, exemplar.fidelity(z), shape, gaze @ fit, straying)
+
+
+def expected_of(state: State, seen: Look) -> Outline:
+    """The taught outline, as a look lays it on the photo."""
+    return state.network.exemplars[seen.exemplar].imprint.outline.transformed(seen.fitted)
 
 
 def settle(state: State, retina: Retina, best: Look) -> Look:

@@ -16,6 +16,7 @@ from cresceptron.vision._outlines.figure import figure
 from cresceptron.vision._outlines.palette import colors_of
 from cresceptron.vision._outlines.patch import fill
 from cresceptron.vision.evidence import Ballots, Candidate
+from cresceptron.vision.fixation import expected_of
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.rivalry import LIKELY
 
@@ -46,7 +47,7 @@ def refined(state: State, retina: Retina, candidate: Candidate, traced: Outline)
     frame, shape = view_of(retina, np.concatenate(traced.parts))
     voters, shares, neighbors = _around(candidate)
     votes = covered(frame, shape, voters, traced.holes, shares)
-    taught = imprint.outline.transformed(look.fitted)
+    taught = expected_of(state, look)
     expected = covered(frame, shape, taught.parts, taught.holes) > 0
     stiffness = TAUGHT[0] + TAUGHT[1] * reference_of(imprint).firmness
     prior = VOTES * (2 * votes - 1) + BIAS + stiffness * depth_in(expected).clip(-60, 60)

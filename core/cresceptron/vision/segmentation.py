@@ -12,6 +12,7 @@ from cresceptron.geometry import Outline, transform
 from cresceptron.network.retina import Retina
 from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision.evidence import NAMES, Candidate
+from cresceptron.vision.fixation import expected_of
 from cresceptron.vision.reference import reference_of
 from cresceptron.vision.refining import refined
 
@@ -49,7 +50,7 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     taught = imprint.outline
     traced = Outline((candidate.ring,), tuple(transform(candidate.pose, hole) for hole in taught.holes))
     if not state.settings.design.screened:  # The paper traces no border: the outline only follows the parts.
-        outline = taught.transformed(look.fitted)
+        outline = expected_of(state, look)
     elif candidate.outline:
         outline = candidate.outline
     elif look.fidelity > EXACT and (candidate.misfit < 2 * SNUG or border < 0.7):
@@ -57,7 +58,7 @@ def segment(state: State, retina: Retina, candidate: Candidate, confidence: floa
     elif confidence > WORTH_REFINING and (len(taught.parts) > 1 or _is_rough(candidate)):
         outline = refined(state, retina, candidate, traced)
     elif reference_of(imprint).firmness > FIRM and border < CRISP + 0.1:
-        outline = taught.transformed(look.fitted)
+        outline = expected_of(state, look)
     else:
         outline = traced
     return outline.clipped(retina.width, retina.height)

@@ -19,7 +19,7 @@ from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision._patches.vectors import SPAN
 from cresceptron.vision.decision import likely
 from cresceptron.vision.evidence import Candidate, examine
-from cresceptron.vision.fixation import Look, settled_look
+from cresceptron.vision.fixation import Look, expected_of, settled_look
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.regions import suggested
 from cresceptron.vision.search import Search
@@ -69,7 +69,7 @@ def with_masks(
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
-    masks = _sam.in_boxes(retina, boxes, [expected_of(search.state, each.look) for each in inexact], progress)
+    masks = _sam.in_boxes(retina, boxes, [expected_of(state, each.look) for each in inexact], progress)
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
         traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
@@ -80,11 +80,6 @@ def with_masks(
 def _is_small_blob(retina: Retina, candidate: Candidate) -> bool:
     small = place_of(candidate.appearance.frame)[2] < SMALL * max(retina.width, retina.height)
     return small and is_compact(candidate)
-
-
-def expected_of(state: State, look: Look) -> Outline:
-    """The taught outline, as a look lays it on the photo."""
-    return state.network.exemplars[look.exemplar].imprint.outline.transformed(look.fitted)
 
 
 def is_traceable(state: State, look: Look, least: float) -> bool:
