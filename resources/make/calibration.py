@@ -52,9 +52,9 @@ def as_json(calibration: top.Calibration) -> str:
 
 
 def all_suites(shared: Path, few: bool = False) -> list[Suite]:
-    """With `few`, about half of the photos. That is for a preset whose searches take long."""
+    """With `few`, the made suites have about half of the photos. That is for slow searches."""
     real, drawn, made = shared_suites(shared), drawn_suites(), []
-    real = [thinned(suite, 30) if few and suite.group == "suites" else suite for suite in real]
+    whole, real = real, [thinned(suite, 30) if few and suite.group == "suites" else suite for suite in real]
     natural = [partial(read_image, path) for path in sorted((shared / "design/natural").glob("*.jpg"))]
     crowds = [suite for suite in real if len(suite.truth["annotations"]) > 5 * len(suite.photos)]
     for suite in real:
@@ -66,7 +66,7 @@ def all_suites(shared: Path, few: bool = False) -> list[Suite]:
     made += [own for suite in drawn for own in from_own_photos(suite, 1)]
     made += [*on_one_backdrop(shared, 14), *on_shelves(shared, natural, 16)]
     rest = [thinned(suite, 13) if few else suite for suite in (*drawn, *made)]
-    return [*real, *rest, *from_own_photos(demo_coins(), 18)]
+    return [*whole, *rest, *from_own_photos(demo_coins(), 18)]
 
 
 def retaught_figures(shared: Path, suite: Suite, preset: str) -> dict[str, float]:

@@ -147,10 +147,14 @@ MASKS = [
     *_shapes(1, "mask agreement, best mask here", trust=3),
     *_shapes(1, "shape lead, lead over rivals", "look-alike", 120),
     *_shapes(1, "detail, shape lead, lead over rivals", "face", 120),
+    *_shapes(1, "close-up", trust=30),
+    *_shapes(1, "close-up, close-up lead", "face", 100),
+    # Several examples make a class of things that differ, and its nearest one may then be another class's.
+    *_shapes(1, "close-up, close-up lead", "one example", 200),
 ]
 """These two are added for the preset `pretrained`.
 
-A glance comes before the masks, so it cannot use the second.
+A glance comes before the masks and the close-ups, so it cannot use the second.
 """
 
 

@@ -11,6 +11,8 @@ from cresceptron._support.arrays import Array
 from cresceptron.network import cache
 from cresceptron.network.planes import Imprint
 from cresceptron.pretrained import MODELS
+from cresceptron.pretrained._dino import MIDDLE
+from cresceptron.vision._patches.closeup import AREA, HAIR
 from cresceptron.vision._patches.lesson import VIEWS, Patches
 from cresceptron.vision._patches.vectors import FILE
 
@@ -19,9 +21,8 @@ def _imprints(state: State) -> list[tuple[str, Imprint]]:
     """Each example's and turntable view's, under a name that changes with what the models would see."""
     if not state.settings.design.pretrained:
         return []
-    engine = hashlib.sha256(
-        repr((cache.fingerprint(state.settings), MODELS, VIEWS)).encode() + FILE.read_bytes()
-    )
+    design = cache.fingerprint(state.settings), MODELS, VIEWS, MIDDLE, AREA, HAIR
+    engine = hashlib.sha256(repr(design).encode() + FILE.read_bytes())
     return [
         (hashlib.sha256(engine.digest() + b"".join(example.content)).hexdigest()[:24], exemplar.imprint)
         for each in (reusable(state), state)

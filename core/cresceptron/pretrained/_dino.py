@@ -3,11 +3,12 @@
 import math
 from itertools import pairwise, product
 
+import cv2
 import numpy as np
 
 from cresceptron._support.arrays import Affine, Array
 from cresceptron._support.progress import Progress, silent
-from cresceptron.geometry import scaling
+from cresceptron.geometry import Outline, scaling
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained._store import runtime
 
@@ -16,6 +17,9 @@ PATCH, LENGTH = 14, 384
 
 TILE, RIM = 34, 2
 """The most patches across one pass, and those beyond it that it also sees. Its cost is quadratic."""
+
+MIDDLE = 5, 8
+"""Of the twelve layers, those that best tell look-alikes apart. Chosen: the first adds color and grain."""
 
 
 def patch_vectors(
@@ -33,6 +37,19 @@ def patch_vectors(
         seen = runtime().patch_vectors(picture[None])[0]
         vectors[top:bottom, left:right] = seen[top - y : bottom - y, left - x : right - x]
     return vectors
+
+
+def middle_vectors(retina: Retina, to_photo: Affine, shown: Array) -> Array:
+    """(n, LENGTH), for the n squares of such a grid that are `shown`. The model sees no others."""
+    rows, columns = shown.shape
+    picture = retina.view(to_photo @ scaling(1 / PATCH), PATCH * columns, PATCH * rows)
+    return np.asarray(runtime().middle_vectors(picture, shown, MIDDLE))
+
+
+def cover_of(outline: Outline, to_photo: Affine, side: int) -> Array:
+    """(side, side): how much of each square of such a grid an outline holds."""
+    mask = outline.transformed(scaling(8) @ np.linalg.inv(to_photo)).mask(8 * side, 8 * side)
+    return cv2.resize(mask.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)
 
 
 def grid_over(retina: Retina, across: int) -> tuple[Affine, int, int]:

@@ -85,6 +85,18 @@ def patch_vectors(pictures: Image) -> Array:
         return _array(vectors).reshape(len(pictures), rows, columns, -1)
 
 
+def middle_vectors(picture: Image, shown: Array, layers: tuple[int, ...]) -> Array:
+    """(n, 384): the sum of some layers' vectors, when the model sees only the n patches that are `shown`."""
+    with _running():
+        extra, total = 1 + dino().config.num_register_tokens, 0
+        tokens = dino().embeddings(_pixels(picture[None]))[:, [True] * extra + shown.ravel().tolist()]
+        for number, layer in enumerate(dino().encoder.layer[: max(layers)], 1):
+            tokens = layer(tokens)
+            if number in layers:
+                total += dino().layernorm(tokens[0, extra:])
+        return _array(total)
+
+
 def embedding(picture: Image) -> list[Any]:
     """All that `masks` needs of a picture whose sides are multiples of 32."""
     with _running():

@@ -17,6 +17,7 @@ from cresceptron.geometry import Window
 from cresceptron.vision import regions, scan, screen
 from cresceptron.vision._outlines.patch import MARGIN, SIDE, place_of
 from cresceptron.vision._patches import source as patches
+from cresceptron.vision._patches.inspection import with_close_ups
 from cresceptron.vision._patches.masks import with_masks
 from cresceptron.vision._patches.planes import grow_patch_planes
 from cresceptron.vision._patches.responses import maps_of
@@ -105,7 +106,7 @@ def attend_window(search: Search, window: Window, progress: Progress) -> list[Ca
 def _verified(search: Search, candidates: list[Candidate], progress: Progress, roam: bool) -> list[Candidate]:
     """With the evidence that is too costly to have for every candidate."""
     if candidates and search.state.settings.design.pretrained:
-        candidates = with_masks(search, candidates, progress, roam)
+        candidates = with_close_ups(search, with_masks(search, candidates, progress, roam), progress)
     if candidates:
         look_closer(search, candidates, progress)
     return candidates

@@ -86,11 +86,15 @@ class Candidate(NamedTuple):
     appearance: Appearance
     evidence: list[float]
     outline: Outline | None = None
-    """SAM 2's, where that is better than the network's own."""
+    """SAM 2's or a close-up's, where that is better than the network's own."""
     ballots: tuple[Ballots, int] | None = None
     """Once attention is done, the photo's, and this one's number among them."""
     in_crowd: bool = False
     """Whether SAM 2 was spared the photo, for being full of small objects."""
+
+    def may_hold(self, point: tuple[float, float]) -> bool:
+        low, high = self.ring.min(0), self.ring.max(0)
+        return bool((np.abs(point - (low + high) / 2) < 0.7 * (high - low).max()).all())
 
 
 def examine(

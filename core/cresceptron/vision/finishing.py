@@ -4,7 +4,7 @@ from cresceptron._knowledge.state import State
 from cresceptron.geometry import Outline, box_iou
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
-from cresceptron.vision._patches.masks import AGREES, is_traceable
+from cresceptron.vision._patches.masks import AGREES, WHOLE, is_traceable
 from cresceptron.vision.evidence import Candidate
 from cresceptron.vision.fixation import expected_of
 from cresceptron.vision.matting import matted
@@ -15,9 +15,6 @@ SMALL = 0.25
 
 SAME_PICTURE = 0.85
 """From this fidelity up, even a large object keeps its taught outline. Chosen: only a copy reaches it."""
-
-WHOLE = 0.6
-"""An example that is less `traceable` is a part of something, of which the model would give the whole."""
 
 
 def finished(state: State, retina: Retina, candidate: Candidate, confidence: float) -> Outline:

@@ -80,7 +80,8 @@ def recognize(
         and state.settings.design.screened
         and search.side <= QUICK * search.smallest.min()
     ):
-        candidates = attend(Search.of(state, retina, replace(options, point=None)), progress)
+        whole = Search.of(state, retina, replace(options, point=None))
+        candidates = attend(replace(whole, focus=options.point), progress)
         if found := reported(candidates, False):
             return found
     return reported(candidates + attend(search, progress), options.nearest_miss)
@@ -102,10 +103,10 @@ def prepare(state: State, index: int) -> None:
 
 def _is_wanted(candidate: Candidate, options: SearchOptions) -> bool:
     """Whether it may hold the point or, in an automatic search, has not shrunk under the least size."""
-    low, high = candidate.ring.min(0), candidate.ring.max(0)
     if options.point is not None:
-        return bool((np.abs(options.point - (low + high) / 2) < 0.7 * (high - low).max()).all())
-    return options.window is not None or (high - low).max() > SIZE_RATIO * (options.min_size or 0)
+        return candidate.may_hold(options.point)
+    size = np.ptp(candidate.ring, axis=0).max()
+    return options.window is not None or size > SIZE_RATIO * (options.min_size or 0)
 
 
 def _detection(

@@ -39,6 +39,8 @@ class Search:
     largest: float
     reach: float = 0.0
     """With a point, how many pixels round it are searched, beyond the windows that hold it."""
+    focus: tuple[float, float] | None = None
+    """A click for which the whole photo is searched. Only what may hold it gets a close-up."""
 
     @classmethod
     def of(cls, state: State, retina: Retina, options: SearchOptions) -> Search:

@@ -30,9 +30,10 @@ NAMES = (
     *("patch vote", "vote lead", "vote contrast", "vote gap", "vote outside", "stray patches"),
     *("patches recalled", "patch layout", "whole likeness", "whole lead", "whole against kin"),
     *("like its surroundings", "patch span", "traceable", "look-alike"),
+    *("close-up", "close-up lead"),
     *("mask quality", "mask agreement", "best mask here"),
 )
-"""`docs/pretrained.md` says what each measures. `masks.py` fills in the last three."""
+"""`docs/pretrained.md` says what each measures. `inspection.py` and `masks.py` fill in the last five."""
 
 MOST_PATCHES = 12
 """A candidate that is wider than this, in a fine grid's patches, is read from the usual grid."""
@@ -41,6 +42,10 @@ HIGHEST = (0.8,), (1.0,)
 """Peaks of likeness and vote count up to these, or an example's own photo would make its kin look poor."""
 
 _SPANS = np.log([span for span, _, turn in VIEWS if not turn])
+
+
+def lead(value: float, others: Array) -> float:
+    return math.asinh(10 * (value - others.max())) if len(others) else MISSING
 
 
 def patch_evidence(
@@ -59,9 +64,6 @@ def patch_evidence(
     wholes = (planes.wholes @ whole).max(1)
     nearest = int(np.where(kinds.of == kind, wholes, -2).argmax())
     view = int(np.abs(_SPANS - span).argmin())
-
-    def lead(value: float, others: Array) -> float:
-        return math.asinh(10 * (value - others.max())) if len(others) else MISSING
 
     def recalled() -> float:
         used = growth_of(state, nearest).used[patches_of(state, nearest).views == view]
@@ -91,7 +93,7 @@ def patch_evidence(
         MISSING if np.isnan(planes.kinship[kind]) else wholes[nearest] - planes.kinship[kind],
         float(whole @ unit(vectors[outside].sum(0))) if ringed else MISSING,
         *(span, float(patches_of(state, exemplar).traceable), ramp(abs(whole_lead), 1.5, 0.5)),
-        *(MISSING, MISSING, MISSING),
+        *[MISSING] * 5,
     ]
 
 

@@ -46,6 +46,9 @@ SURE = -1.0
 CLOSE = 0.4
 """From this fidelity up, a look knows the object's extent. Chosen: other views and kin stay under it."""
 
+WHOLE = 0.6
+"""An example that is less `traceable` is a part of something, of which the model would give the whole."""
+
 AGREES = 0.7
 """A mask whose box has this IoU with a candidate's is that candidate's outline.
 
