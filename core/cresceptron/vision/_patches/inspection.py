@@ -30,7 +30,10 @@ None does if more than that are over the third: the rest could not be ranked wit
 """
 
 DOUBTFUL = -2.2, 2.0
-"""A class of several examples gains less, unless it is a face. It gets close-ups only between these drives."""
+"""A class of several examples gains less, so it gets close-ups only between these drives. Chosen for time.
+
+That does not hold for faces, nor once there are done photos, which show that accuracy is worth the wait.
+"""
 
 CONTENDERS, NEAR = 2, 0.05
 """So many kinds get a new look at a place, if their likeness is this near to the best. Chosen."""
@@ -89,7 +92,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
 def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
     kinds, point = kinds_of(search.state), search.focus or search.options.point
     kind = kinds.of[candidate.look.exemplar]
-    needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5
+    needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.state.studies
     return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and (not point or candidate.may_hold(point))
 
 
