@@ -6,7 +6,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Affine, Array
 from cresceptron._support.progress import Progress
-from cresceptron.geometry import Outline, box_iou, box_ious
+from cresceptron.geometry import Box, Outline, box_iou, box_ious, box_overlap
 from cresceptron.network.top import MISSING
 from cresceptron.vision import evidence
 from cresceptron.vision._patches.closeup import close_up, frame_of, with_hair
@@ -19,7 +19,7 @@ from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.faces import face_likeness
 from cresceptron.vision.fixation import settled_look
 from cresceptron.vision.reference import kinds_of
-from cresceptron.vision.rivalry import SAME_PLACE
+from cresceptron.vision.rivalry import SAME_OBJECT, SAME_PLACE
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import EXACT, segment
 
@@ -27,6 +27,7 @@ MOST, LIKELY, CROWD = 8, -3.5, -1.0
 """So many places get a close-up, if their drive at a glance is over the second. Chosen for a search's time.
 
 None does if more than that are over the third: the rest could not be ranked with them.
+Nor does one under the third that lies within a stronger place.
 """
 
 DOUBTFUL = -2.2, 2.0
@@ -58,7 +59,13 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
     if np.count_nonzero(drives[best] > CROWD) > MOST:
         return candidates
     places, inspections, added = [], [], []
-    wanted = [candidates[n] for n in best[:MOST].tolist() if _is_worth(search, candidates[n], drives[n])]
+    boxes = [Outline((candidates[n].ring,)).box for n in best[:MOST].tolist()]
+    wanted = [
+        candidates[n]
+        for rank, n in enumerate(best[:MOST].tolist())
+        if _is_worth(search, candidates[n], drives[n])
+        and (drives[n] > CROWD or not _is_piece(boxes[rank], boxes[:rank]))
+    ]
     for done, place in enumerate(wanted):
         progress(done, len(wanted), "Looking")
         outline = segment(state, retina, place, 0)
@@ -94,6 +101,10 @@ def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
     kind = kinds.of[candidate.look.exemplar]
     needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.state.studies
     return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and (not point or candidate.may_hold(point))
+
+
+def _is_piece(box: Box, stronger: list[Box]) -> bool:
+    return any(box_overlap(box, other) > SAME_OBJECT * box[2] * box[3] for other in stronger)
 
 
 def _is_part(search: Search, candidate: Candidate) -> bool:
