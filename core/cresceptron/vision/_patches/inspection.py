@@ -59,7 +59,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
     if np.count_nonzero(drives[best] > CROWD) > MOST:
         return candidates
     places, inspections, added = [], [], []
-    boxes = [Outline((candidates[n].ring,)).box for n in best[:MOST].tolist()]
+    boxes = _boxes([candidates[n] for n in best[:MOST].tolist()])
     wanted = [
         candidates[n]
         for rank, n in enumerate(best[:MOST].tolist())
@@ -72,7 +72,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
         if not (seen := _inspected(search, outline, place.look.exemplar, place.look.fitted)):
             continue
         part = None
-        if _is_part(search, place) and seen.poses:
+        if _is_part(search, place):
             part = _laid(search, *seen.poses[0])
             if part.parts and box_iou(part.box, outline.box) < SETTLED:
                 seen = _inspected(search, part, *seen.poses[0]) or seen
@@ -84,8 +84,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
             rival.evidence[-3:] = place.evidence[-3:]
             added.append(rival._replace(outline=place.outline, in_crowd=place.in_crowd))
     told = candidates + added
-    rings = [[Outline((each.ring,)).box for each in some] for some in (told, places)]
-    for number, overlaps in enumerate(box_ious(*rings)):
+    for number, overlaps in enumerate(box_ious(_boxes(told), _boxes(places))):
         if overlaps.max(initial=0) > SAME_PLACE:
             each, (seen, part) = told[number], inspections[overlaps.argmax()]
             likes, kind = seen.likenesses, kinds.of[each.look.exemplar]
@@ -94,6 +93,10 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
             if part and part.parts and _is_part(search, each):
                 told[number] = each._replace(outline=part)
     return told
+
+
+def _boxes(candidates: list[Candidate]) -> list[Box]:
+    return [Outline((each.ring,)).box for each in candidates]
 
 
 def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
