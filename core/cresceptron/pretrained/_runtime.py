@@ -1,4 +1,4 @@
-"""The models, run on numpy arrays. This is the only module that imports PyTorch, which takes seconds."""
+"""The models, run on numpy arrays. It imports PyTorch, which takes seconds, so it is loaded late."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +12,18 @@ import transformers
 
 from cresceptron._support.arrays import Array, Image
 from cresceptron._support.errors import CresceptronError
+from cresceptron.pretrained._int8 import quantize
 from cresceptron.pretrained._store import DINO, SAM, Model, first_line
 
 DEVICE = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
-_NATIVE = DEVICE.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+_PROCESSOR = torch.cpu.get_capabilities() if DEVICE.type == "cpu" else {}
+_NATIVE = _PROCESSOR.get("avx512_bf16")
 PRECISION = torch.bfloat16 if _NATIVE else torch.float32
 """Half precision is over twice as fast where the processor has it, and far slower where it is emulated."""
+
+INTEGERS = bool(_PROCESSOR.get("avx2") and not _NATIVE)
+"""Whether DINOv2 multiplies in 8 bits instead. SAM 2 never does: its borders would move."""
 
 _MEAN, _DEVIATION = np.array([(0.485, 0.456, 0.406), (0.229, 0.224, 0.225)], np.float32) * 255
 
@@ -56,7 +61,10 @@ def _read(model: Model, kind: Any, attention: str = "sdpa") -> Any:
 @cache
 def dino() -> Any:
     # In half precision on a CPU, plain matrix products take a third less time than the fused attention.
-    return _read(DINO, transformers.Dinov2WithRegistersModel, "eager" if _NATIVE else "sdpa").to(PRECISION)
+    network = _read(DINO, transformers.Dinov2WithRegistersModel, "eager" if _NATIVE else "sdpa")
+    if INTEGERS:
+        quantize(network)
+    return network.to(PRECISION)
 
 
 @cache

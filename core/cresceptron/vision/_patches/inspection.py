@@ -27,7 +27,7 @@ MOST, LIKELY, CROWD = 8, -3.5, -1.0
 """So many places get a close-up, if their drive at a glance is over the second. Chosen for a search's time.
 
 None does if more than that are over the third: the rest could not be ranked with them.
-Nor does one under the third that lies within a stronger place.
+Nor does one under the third that lies within a stronger place, until there are done photos.
 """
 
 DOUBTFUL = -2.2, 2.0
@@ -64,7 +64,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
         candidates[n]
         for rank, n in enumerate(best[:MOST].tolist())
         if _is_worth(search, candidates[n], drives[n])
-        and (drives[n] > CROWD or not _is_piece(boxes[rank], boxes[:rank]))
+        and (drives[n] > CROWD or state.studies or not _is_piece(boxes[rank], boxes[:rank]))
     ]
     for done, place in enumerate(wanted):
         progress(done, len(wanted), "Looking")
