@@ -21,6 +21,8 @@ from cresceptron.vision._outlines.contour import POINTS
 from cresceptron.vision._outlines.likeness import aligned, ellipse_of, wheel_of
 from cresceptron.vision._outlines.palette import binned, odds_of, palettes, softened
 from cresceptron.vision._outlines.patch import patch_of, place_of
+from cresceptron.vision.evidence import Candidate, examine
+from cresceptron.vision.fixation import settled_look
 from cresceptron.vision.reference import kinds_of, reference_of
 from cresceptron.vision.search import Search, Suggestion
 
@@ -71,6 +73,12 @@ def suggested(search: Search, members: Array, rings: Array) -> list[Suggestion]:
         Suggestion(best[0], (x, y), size, promise, partial(_aimed, search, best, ring), ring)
         for ring, best, promise, (x, y, size) in zip(rings, bests, promises, places.tolist())
     ]
+
+
+def examined(search: Search, members: Array, ring: Points) -> Candidate:
+    """The claim of one of a kind's `members` to a region whose border is known."""
+    look = settled_look(search.state, search.retina, *suggested(search, members, ring[None])[0].aim())
+    return examine(search.state, search.retina, look, ring, exact=True)
 
 
 @kernel

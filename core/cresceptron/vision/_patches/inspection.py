@@ -27,13 +27,13 @@ MOST, LIKELY, CROWD = 8, -3.5, -1.0
 """So many places get a close-up, if their drive at a glance is over the second. Chosen for a search's time.
 
 None does if more than that are over the third: the rest could not be ranked with them.
-Nor does one under the third that lies within a stronger place, until there are done photos.
+Nor does one under the third that lies within a stronger place, unless the search is thorough.
 """
 
 DOUBTFUL = -2.2, 2.0
 """A class of several examples gains less, so it gets close-ups only between these drives. Chosen for time.
 
-That does not hold for faces, nor once there are done photos, which show that accuracy is worth the wait.
+That does not hold for faces, nor in a thorough search.
 """
 
 CONTENDERS, NEAR = 2, 0.05
@@ -64,7 +64,7 @@ def with_close_ups(search: Search, candidates: list[Candidate], progress: Progre
         candidates[n]
         for rank, n in enumerate(best[:MOST].tolist())
         if _is_worth(search, candidates[n], drives[n])
-        and (drives[n] > CROWD or state.studies or not _is_piece(boxes[rank], boxes[:rank]))
+        and (drives[n] > CROWD or search.thorough or not _is_piece(boxes[rank], boxes[:rank]))
     ]
     for done, place in enumerate(wanted):
         progress(done, len(wanted), "Looking")
@@ -102,7 +102,7 @@ def _boxes(candidates: list[Candidate]) -> list[Box]:
 def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
     kinds, point = kinds_of(search.state), search.focus or search.options.point
     kind = kinds.of[candidate.look.exemplar]
-    needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.state.studies
+    needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.thorough
     return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and (not point or candidate.may_hold(point))
 
 

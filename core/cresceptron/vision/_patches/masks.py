@@ -1,27 +1,23 @@
 """SAM 2's part in a search: it traces the likely candidates, and what else the patch planes point at."""
 
-from collections.abc import Sequence
-
-import cv2
 import numpy as np
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress
-from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area, transform
+from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area
 from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import place_of
+from cresceptron.vision._patches import probes
 from cresceptron.vision._patches.lesson import TRUSTED, patches_of
-from cresceptron.vision._patches.responses import maps_of
-from cresceptron.vision._patches.vectors import SPAN
 from cresceptron.vision.decision import likely
 from cresceptron.vision.evidence import Candidate, examine
-from cresceptron.vision.fixation import Look, expected_of, settled_look
+from cresceptron.vision.fixation import Look, expected_of
 from cresceptron.vision.reference import kinds_of
-from cresceptron.vision.regions import suggested
+from cresceptron.vision.regions import examined
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import EXACT, is_compact, segment
 
@@ -36,9 +32,6 @@ CROWD, SMALL = 12, 0.3
 
 Chosen: their own borders are as good.
 """
-
-POINTS, STRONG = 5, 0.5
-"""The most peaks of the votes that are prompted, beyond one for each find, and the least vote. Chosen."""
 
 SURE = -1.0
 """Over this drive a candidate claims its peaks. Chosen."""
@@ -75,7 +68,11 @@ def with_masks(
     masks = _sam.in_boxes(retina, boxes, [expected_of(state, each.look) for each in inexact], progress)
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
-        traced += _at_peaks(search, [candidates[n] for n in best if drives[n] > SURE] + traced, progress)
+        known = [candidates[n] for n in best if drives[n] > SURE] + traced
+        traced += _probed(search, probes.at_peaks(search, known, progress), known)
+    if roam and search.thorough:
+        traced += _probed(search, probes.all_over(search, progress), traced)
+        traced += _probed(search, probes.in_regions(search, list(map(_box, traced)), progress), traced)
     traced = [each for each in traced if not _overruled(search, each)]
     return _compared(search, candidates, traced)
 
@@ -109,34 +106,23 @@ def _ring(mask: Mask) -> Points:
 
 
 def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
-    candidate = examine(search.state, search.retina, seen, _ring(mask), exact=True)
+    return _with_mask(examine(search.state, search.retina, seen, _ring(mask), exact=True), mask)
+
+
+def _with_mask(candidate: Candidate, mask: Mask) -> Candidate:
     candidate.evidence[-3] = mask.quality
     return candidate._replace(outline=mask.outline)
 
 
-def _at_peaks(search: Search, known: Sequence[Candidate], progress: Progress) -> list[Candidate]:
-    """Candidates for the strongest peaks of the votes that lie in no known one."""
-    state, retina, kinds = search.state, search.retina, kinds_of(search.state)
-    maps, area = maps_of(state, retina)[0], search.area(0)
-    votes, claimed = maps.votes.max(2), np.zeros(maps.votes.shape[:2], np.uint8)
-    for each in known:
-        ring = transform(np.linalg.inv(maps.grid.to_photo), each.ring)
-        cv2.fillPoly(claimed, [np.round(8 * (ring - 0.5)).astype(np.int32)], (1,), shift=3)
-    y, x = np.nonzero((votes >= cv2.dilate(votes, np.ones((3, 3)))) & (votes > STRONG) & (claimed == 0))
-    points = transform(maps.grid.to_photo, np.column_stack([x, y]) + 0.5)
-    order = np.argsort(-votes[y, x], kind="stable")
-    order = order[((points[order] > area[:2]) & (points[order] < area[2:])).all(1)][
-        : POINTS + len(known) // 2
-    ]
-    found, seen = [], [_box(each) for each in known]
-    for peak, masks in zip(order, _sam.at_points(retina, points[order], SPAN * maps.grid.pixel, progress)):
-        members = np.flatnonzero(kinds.of == maps.votes[y[peak], x[peak]].argmax())
-        least = 0.7 * search.floor[members].min()
-        for mask in (m for m in masks if m.quality > 0.5 and m.outline.parts and m.outline.size > least):
-            if box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
-                seen.append(mask.outline.box)
-                aimed = settled_look(state, retina, *suggested(search, members, _ring(mask)[None])[0].aim())
-                found.append(_traced(search, mask, aimed))
+def _probed(search: Search, asked: list[probes.Probe], known: list[Candidate]) -> list[Candidate]:
+    """A candidate for each mask that is large enough, and that is not there already."""
+    found, seen = [], list(map(_box, known))
+    for mask, kind in asked:
+        members = np.flatnonzero(kinds_of(search.state).of == kind)
+        large = mask.outline.parts and mask.outline.size > 0.7 * search.floor[members].min()
+        if large and box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
+            seen.append(mask.outline.box)
+            found.append(_with_mask(examined(search, members, _ring(mask)), mask))
     return found
 
 

@@ -1,0 +1,74 @@
+"""In a crowd, what has its objects' colors and lies in none of them: a speck, or a sliver at the edge.
+
+Such things are too small or too thin for any source of windows.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from cresceptron._support.arrays import Array, Points
+from cresceptron.geometry import Outline, ring_area, scaling
+from cresceptron.vision._outlines.contour import resampled
+from cresceptron.vision._outlines.palette import BINS, binned
+from cresceptron.vision._patches import evidence as patches
+from cresceptron.vision.decision import likely
+from cresceptron.vision.evidence import NAMES, Candidate
+from cresceptron.vision.reference import kinds_of
+from cresceptron.vision.refining import covered
+from cresceptron.vision.regions import examined
+from cresceptron.vision.rivalry import LIKELY
+from cresceptron.vision.search import Search
+
+FEWEST, MOST = 5, 12
+"""A kind with the first number of finds shows its colors in this photo. The second is of leftovers."""
+
+ACROSS, LEAST = 48, 0.1
+"""The map's pixels across a usual find, and a leftover's least length as a share of one. Chosen."""
+
+RARE = 0.002
+"""A color is no ground if it has less than this share of it. Chosen: a speck is paler than its kin."""
+
+_LEFTOVER = len(NAMES) + patches.NAMES.index("leftover")
+
+
+def leftovers(search: Search, candidates: Sequence[Candidate]) -> list[Candidate]:
+    best = likely(search.state, candidates, LIKELY, True)[0].tolist()
+    rings, of = np.array([candidates[n].ring for n in best]), kinds_of(search.state).of
+    kinds = of[[candidates[n].look.exemplar for n in best]]
+    found = [
+        examined(search, np.flatnonzero(of == kind), ring)._replace(in_crowd=True)
+        for kind in np.flatnonzero(np.bincount(kinds) >= FEWEST)
+        for ring in _unclaimed(search, rings[kinds == kind], rings)
+    ]
+    for each in found:
+        each.evidence[_LEFTOVER] = 1
+    return found
+
+
+def _unclaimed(search: Search, own: Array, every: Array) -> Iterator[Points]:
+    """Rings round the largest patches that have the colors within `own`, and lie outside of `every`."""
+    size, (left, top, right, bottom) = np.median(np.ptp(own, axis=1).max(1)), search.area(search.reach)
+    pixel = max(size / ACROSS, (right - left) / 2000, (bottom - top) / 2000, 1)
+    shape = max(round((bottom - top) / pixel), 1), max(round((right - left) / pixel), 1)
+    frame, to_photo = np.array([left, top, pixel]), scaling(pixel, left, top)
+    bins = binned(search.retina.view(to_photo, *shape[::-1]))[0]
+    free = (
+        cv2.dilate(covered(frame, shape, list(every)), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
+        == 0
+    )
+    figure, ground = (
+        np.bincount(bins[where], minlength=BINS) / max(where.sum(), 1)
+        for where in (covered(frame, shape, list(own)) > 0, free)
+    )
+    odds = cv2.GaussianBlur(((figure + RARE) / (figure + RARE + ground)).astype(np.float32)[bins], (0, 0), 1)
+    mask = cv2.morphologyEx(((odds > 0.5) & free).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
+    rings = [r for r in Outline.from_mask(mask).transformed(to_photo).parts if _is_lump(r, LEAST * size)]
+    return map(resampled, sorted(rings, key=ring_area, reverse=True)[:MOST])
+
+
+def _is_lump(ring: Points, least: float) -> bool:
+    """Whether it is no crumb, and no rim round an object whose outline is tight."""
+    hull = cv2.contourArea(cv2.convexHull(ring.astype(np.float32)))
+    return bool(np.ptp(ring, axis=0).max() > least and ring_area(ring) > hull / 2)
