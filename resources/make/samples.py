@@ -184,9 +184,8 @@ def gather(suite: Suite, preset: str, thorough: bool = False) -> Gathered:
         truth[names[each["image_id"]]].append((labels[each["category_id"]], each["bbox"]))
     for name, read in suite.photos.items():
         retina = Retina(read())
-        if candidates := attend(
-            replace(Search.of(state, retina, SearchOptions()), thorough=thorough), silent
-        ):
+        search = replace(Search.of(state, retina, SearchOptions()), thorough=thorough)
+        if candidates := attend(search, silent):
             overlaps = np.zeros((len(candidates), len(truth[name])))
             for row, candidate, drive in zip(overlaps, candidates, decision.glance(state, candidates)):
                 own = state.examples[candidate.look.exemplar].label

@@ -54,10 +54,8 @@ def _unclaimed(search: Search, own: Array, every: Array) -> Iterator[Points]:
     shape = max(round((bottom - top) / pixel), 1), max(round((right - left) / pixel), 1)
     frame, to_photo = np.array([left, top, pixel]), scaling(pixel, left, top)
     bins = binned(search.retina.view(to_photo, *shape[::-1]))[0]
-    free = (
-        cv2.dilate(covered(frame, shape, list(every)), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
-        == 0
-    )
+    rim = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+    free = cv2.dilate(covered(frame, shape, list(every)), rim) == 0
     figure, ground = (
         np.bincount(bins[where], minlength=BINS) / max(where.sum(), 1)
         for where in (covered(frame, shape, list(own)) > 0, free)

@@ -1,5 +1,6 @@
 """The likeliest places in a photo get a close-up. It says which class each is most like, and in what pose."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -50,49 +51,65 @@ class _Inspection(NamedTuple):
     """(kinds,): that of each one's nearest example."""
     poses: list[tuple[int, Affine]]
     """The exemplar and the gaze of each contender, the best first."""
+    part: Outline | None = None
+    """The taught outline in the best pose, if nothing else can say how far the object reaches."""
 
 
 def with_close_ups(search: Search, candidates: list[Candidate], progress: Progress) -> list[Candidate]:
     """The candidates and one more for each contender, all with what the close-ups say of them."""
-    state, retina, kinds = search.state, search.retina, kinds_of(search.state)
-    best, drives = likely(state, candidates, LIKELY, True)
+    wanted, inspections = _places(search, candidates), []
+    for done, place in enumerate(wanted):
+        progress(done, len(wanted), "Looking")
+        if seen := _inspected_place(search, place):
+            inspections.append((place, seen))
+    told = candidates + [each for place, seen in inspections for each in _contenders(search, place, seen)]
+    for number, overlaps in enumerate(box_ious(_boxes(told), _boxes([place for place, _ in inspections]))):
+        if overlaps.max(initial=0) > SAME_PLACE:
+            told[number] = _told(search, told[number], inspections[overlaps.argmax()][1])
+    return told
+
+
+def _places(search: Search, candidates: list[Candidate]) -> list[Candidate]:
+    """Those that get a close-up."""
+    best, drives = likely(search.state, candidates, LIKELY, True)
     if np.count_nonzero(drives[best] > CROWD) > MOST:
-        return candidates
-    places, inspections, added = [], [], []
+        return []
     boxes = _boxes([candidates[n] for n in best[:MOST].tolist()])
-    wanted = [
+    return [
         candidates[n]
         for rank, n in enumerate(best[:MOST].tolist())
         if _is_worth(search, candidates[n], drives[n])
         and (drives[n] > CROWD or search.thorough or not _is_piece(boxes[rank], boxes[:rank]))
     ]
-    for done, place in enumerate(wanted):
-        progress(done, len(wanted), "Looking")
-        outline = segment(state, retina, place, 0)
-        if not (seen := _inspected(search, outline, place.look.exemplar, place.look.fitted)):
-            continue
-        part = None
-        if _is_part(search, place):
-            part = _laid(search, *seen.poses[0])
-            if part.parts and box_iou(part.box, outline.box) < SETTLED:
-                seen = _inspected(search, part, *seen.poses[0]) or seen
-        places.append(place)
-        inspections.append((seen, part))
-        for index, gaze in seen.poses:
-            look = settled_look(state, retina, index, gaze)
-            rival = examine(state, retina, look, None if part else place.ring, bool(place.outline))
-            rival.evidence[-3:] = place.evidence[-3:]
-            added.append(rival._replace(outline=place.outline, in_crowd=place.in_crowd))
-    told = candidates + added
-    for number, overlaps in enumerate(box_ious(_boxes(told), _boxes(places))):
-        if overlaps.max(initial=0) > SAME_PLACE:
-            each, (seen, part) = told[number], inspections[overlaps.argmax()]
-            likes, kind = seen.likenesses, kinds.of[each.look.exemplar]
-            rivals = likes[kinds.labels != kinds.labels[kind]]
-            each.evidence[_FIRST : _FIRST + 2] = likes[kind], lead(3 * likes[kind], 3 * rivals)
-            if part and part.parts and _is_part(search, each):
-                told[number] = each._replace(outline=part)
-    return told
+
+
+def _inspected_place(search: Search, place: Candidate) -> _Inspection | None:
+    outline = segment(search.state, search.retina, place, 0)
+    seen = _inspected(search, outline, place.look.exemplar, place.look.fitted)
+    if not (seen and _is_part(search, place)):
+        return seen
+    part = _laid(search, *seen.poses[0])
+    if part.parts and box_iou(part.box, outline.box) < SETTLED:
+        seen = _inspected(search, part, *seen.poses[0]) or seen
+    return seen._replace(part=part)
+
+
+def _contenders(search: Search, place: Candidate, seen: _Inspection) -> Iterator[Candidate]:
+    for index, gaze in seen.poses:
+        look = settled_look(search.state, search.retina, index, gaze)
+        ring = None if seen.part else place.ring
+        rival = examine(search.state, search.retina, look, ring, bool(place.outline))
+        rival.evidence[-3:] = place.evidence[-3:]
+        yield rival._replace(outline=place.outline, in_crowd=place.in_crowd)
+
+
+def _told(search: Search, candidate: Candidate, seen: _Inspection) -> Candidate:
+    kinds = kinds_of(search.state)
+    kind = kinds.of[candidate.look.exemplar]
+    own, rivals = seen.likenesses[kind], seen.likenesses[kinds.labels != kinds.labels[kind]]
+    candidate.evidence[_FIRST : _FIRST + 2] = own, lead(3 * own, 3 * rivals)
+    laid = seen.part and seen.part.parts and _is_part(search, candidate)
+    return candidate._replace(outline=seen.part) if laid else candidate
 
 
 def _boxes(candidates: list[Candidate]) -> list[Box]:
