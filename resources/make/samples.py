@@ -152,6 +152,9 @@ MASKS = [
     *_shapes(1, "close-up, close-up lead", "face", 100),
     # Several examples make a class of things that differ, and its nearest one may then be another class's.
     *_shapes(1, "close-up, close-up lead", "one example", 200),
+    *_shapes(0, "leftover", trust=30),
+    *_shapes(0, "cut off, patch vote, prominence", "leftover", 30),
+    *_shapes(1, "border, separation, color", "leftover", 30),
 ]
 """These two are added for the preset `pretrained`.
 

@@ -48,6 +48,9 @@ AGREES = 0.7
 Chosen: with less, it is a part.
 """
 
+SINGLE = 0.7
+"""A probe's mask is a group if its largest piece, by which it would be judged, is less of it. Chosen."""
+
 
 def with_masks(
     search: Search, candidates: list[Candidate], progress: Progress, roam: bool = True
@@ -71,7 +74,8 @@ def with_masks(
         known = [candidates[n] for n in best if drives[n] > SURE] + traced
         traced += _probed(search, probes.at_peaks(search, known, progress), known)
     if roam and search.thorough:
-        traced += _probed(search, probes.all_over(search, progress), traced)
+        # Of an animal, most points give a part, and two of those would pass for two animals.
+        traced += filter(is_compact, _probed(search, probes.all_over(search, progress), traced))
         traced += _probed(search, probes.in_regions(search, list(map(_box, traced)), progress), traced)
     traced = [each for each in traced if not _overruled(search, each)]
     return _compared(search, candidates, traced)
@@ -115,12 +119,13 @@ def _with_mask(candidate: Candidate, mask: Mask) -> Candidate:
 
 
 def _probed(search: Search, asked: list[probes.Probe], known: list[Candidate]) -> list[Candidate]:
-    """A candidate for each mask that is large enough, and that is not there already."""
+    """A candidate for each mask that is large enough, is one thing, and is not there already."""
     found, seen = [], list(map(_box, known))
     for mask, kind in asked:
         members = np.flatnonzero(kinds_of(search.state).of == kind)
         large = mask.outline.parts and mask.outline.size > 0.7 * search.floor[members].min()
-        if large and box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
+        single = large and ring_area(_ring(mask)) > SINGLE * mask.outline.area
+        if single and box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
             seen.append(mask.outline.box)
             found.append(_with_mask(examined(search, members, _ring(mask)), mask))
     return found
