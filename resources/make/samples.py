@@ -135,6 +135,7 @@ PATCHES = [
     *_shapes(1, "whole likeness, whole lead, whole against kin, mask quality", trust=3),
     *_shapes(-1, "stray patches, like its surroundings", trust=3),
     *_shapes(0, "patch span, traceable"),
+    *_shapes(0, "leftover", trust=100),
     *_shapes(1, "shape, fidelity, kin template, shading, color lead, hue layout", "look-alike", 20),
     # Where DINOv2 cannot tell two classes apart, these take back what its likeness gives.
     *_shapes(-1, "patch likeness, patch vote, patches recalled, whole likeness", "look-alike", 20),
@@ -152,7 +153,6 @@ MASKS = [
     *_shapes(1, "close-up, close-up lead", "face", 100),
     # Several examples make a class of things that differ, and its nearest one may then be another class's.
     *_shapes(1, "close-up, close-up lead", "one example", 200),
-    *_shapes(0, "leftover", trust=30),
     *_shapes(0, "cut off, patch vote, prominence", "leftover", 30),
     *_shapes(1, "border, separation, color", "leftover", 30),
 ]

@@ -86,11 +86,11 @@ class Candidate(NamedTuple):
     appearance: Appearance
     evidence: list[float]
     outline: Outline | None = None
-    """SAM 2's or a close-up's, where that is better than the network's own."""
+    """SAM 2's, a close-up's or a leftover's, where that is better than the network's own."""
     ballots: tuple[Ballots, int] | None = None
     """Once attention is done, the photo's, and this one's number among them."""
     in_crowd: bool = False
-    """Whether SAM 2 was spared the photo, for being full of small objects."""
+    """Whether it is one of many small objects, whose own borders are as good as SAM 2's."""
 
     def may_hold(self, point: tuple[float, float]) -> bool:
         low, high = self.ring.min(0), self.ring.max(0)

@@ -19,12 +19,13 @@ SAME_PICTURE = 0.85
 
 def finished(state: State, retina: Retina, candidate: Candidate, confidence: float) -> Outline:
     outline, look = segment(state, retina, candidate, confidence), candidate.look
-    if not (state.settings.design.pretrained and outline.parts and confidence > WORTH_REFINING):
+    enough = candidate.in_crowd or confidence <= WORTH_REFINING
+    if enough or not (state.settings.design.pretrained and outline.parts):
         return outline
     small = outline.size < SMALL * max(retina.width, retina.height)
     if look.fidelity > (EXACT if small else SAME_PICTURE):
         return outline
-    if not (candidate.outline or candidate.in_crowd) and is_traceable(state, look, WHOLE):
+    if not candidate.outline and is_traceable(state, look, WHOLE):
         traced = _sam.in_boxes(retina, [outline.box], [expected_of(state, look)])[0].outline
         outline = traced if traced.parts and box_iou(traced.box, outline.box) > AGREES else outline
     return matted(retina, outline) if small else outline

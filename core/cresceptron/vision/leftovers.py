@@ -38,7 +38,7 @@ def leftovers(search: Search, candidates: Sequence[Candidate]) -> list[Candidate
     rings, of = np.array([candidates[n].ring for n in best]), kinds_of(search.state).of
     kinds = of[[candidates[n].look.exemplar for n in best]]
     found = [
-        examined(search, np.flatnonzero(of == kind), ring)._replace(in_crowd=True)
+        examined(search, np.flatnonzero(of == kind), ring)._replace(outline=Outline((ring,)), in_crowd=True)
         for kind in np.flatnonzero(np.bincount(kinds) >= FEWEST)
         for ring in _unclaimed(search, rings[kinds == kind], rings)
     ]

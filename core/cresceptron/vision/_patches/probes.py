@@ -29,8 +29,8 @@ the second where the votes are wide. Chosen: they take a quarter of a search's t
 REGIONS, NEW = 6, 0.75
 """It also prompts the boxes of so many regions, if no mask's box has this IoU with them. Chosen."""
 
-QUALITY = 0.5, 0.7
-"""The least quality of a mask, and of one from those many points, of which most give parts. Chosen."""
+QUALITY = 0.5, 0.8
+"""The least quality of a mask, and of one from those further prompts. Chosen: poorer ones are ragged."""
 
 
 class Probe(NamedTuple):
@@ -75,7 +75,7 @@ def in_regions(search: Search, traced: Sequence[Box], progress: Progress) -> lis
             regions.append(region)
             kinds.append(int(kinds_of(search.state).of[each.exemplar]))
     masks = _sam.in_boxes(search.retina, asked[len(traced) :], regions, progress)
-    return [Probe(mask, kind) for mask, kind in zip(masks, kinds) if mask.quality > QUALITY[0]]
+    return [Probe(mask, kind) for mask, kind in zip(masks, kinds) if mask.quality > QUALITY[1]]
 
 
 def _votes(search: Search, maps: Maps) -> Array:
