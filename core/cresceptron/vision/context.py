@@ -31,6 +31,9 @@ CHANCE, CHANCE_SHAPE = -6.0, 1.0
 ONE_PERSON = 2.05, 2.4
 """How `alike` a class's faces are. Chosen: different people's seldom pass it, and one person's mostly do."""
 
+CONFIRMING = 5, 2
+"""The drive for all of a mask's quality, and of its agreement. Chosen: a glance comes too early to fit it."""
+
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
 )
@@ -76,6 +79,16 @@ class Field(NamedTuple):
     def strain(self) -> Array:
         """What each loses in a close contest for being turned or mirrored, so that upright wins a tie."""
         return np.asarray(0.5 * (self.evidence[:, _TURN] > 30) + 0.5 * self.evidence[:, _MIRRORING])
+
+    @property
+    def unconfirmed(self) -> Array:
+        """What a loose match loses to others of its class at its place, if no good mask agrees with it."""
+        own = dict(zip(evidence.names_of(self.evidence), self.evidence.T))
+        if "mask agreement" not in own:
+            return np.zeros(len(self.kinds))
+        quality, agreement = (own[name].clip(0.5, 1) for name in ("best mask here", "mask agreement"))
+        loss = CONFIRMING[0] * (0.9 - quality) + CONFIRMING[1] * (1 - agreement)
+        return np.asarray(loss * own["inexact"] * (own["mask agreement"] > 0).any())
 
 
 def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:
