@@ -84,10 +84,6 @@ def main() -> None:
     options = parser.parse_args()
     suites = all_suites(options.shared, PRESETS[options.preset].pretrained)
     gathered = [gather(suite, options.preset) for suite in suites]
-    if PRESETS[options.preset].pretrained:
-        # The same top planes judge the thorough searches, which follow done photos.
-        thorough = (gather(suite, options.preset, True) for suite in shared_suites(options.shared))
-        gathered += [each._replace(weight=each.weight / 2) for each in thorough]
     if not options.no_write:
         file = Path(top.__file__).with_name(f"{options.preset}.json")
         file.write_text(as_json(calibrate(gathered)), encoding="utf-8")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -179,7 +178,7 @@ class Gathered(NamedTuple):
 
 
 @single_threaded_blas()
-def gather(suite: Suite, preset: str, thorough: bool = False) -> Gathered:
+def gather(suite: Suite, preset: str) -> Gathered:
     state, truth, photos = suite.taught(preset).state, defaultdict(list), []
     names = {image["id"]: image["file_name"] for image in suite.truth["images"]}
     labels = {category["id"]: category["name"] for category in suite.truth["categories"]}
@@ -187,8 +186,7 @@ def gather(suite: Suite, preset: str, thorough: bool = False) -> Gathered:
         truth[names[each["image_id"]]].append((labels[each["category_id"]], each["bbox"]))
     for name, read in suite.photos.items():
         retina = Retina(read())
-        search = replace(Search.of(state, retina, SearchOptions()), thorough=thorough)
-        if candidates := attend(search, silent):
+        if candidates := attend(Search.of(state, retina, SearchOptions()), silent):
             overlaps = np.zeros((len(candidates), len(truth[name])))
             for row, candidate, drive in zip(overlaps, candidates, decision.glance(state, candidates)):
                 own = state.examples[candidate.look.exemplar].label
