@@ -23,7 +23,7 @@ PEAKS, STRONG = 5, 0.5
 
 POINTS, APART = 20, (2.5, 6.0)
 """A thorough search prompts so many more points. They are the first number of patches apart at least, and
-the second where the votes are wide. Chosen: they take a quarter of a search's time.
+the second where the votes are wide. Chosen for a search's time.
 """
 
 REGIONS, NEW = 6, 0.75
