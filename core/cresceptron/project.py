@@ -31,6 +31,7 @@ from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
+from cresceptron._support.threads import single_threaded_blas
 from cresceptron.activity import Activity
 from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
@@ -45,9 +46,9 @@ from cresceptron.network.planes import Network
 from cresceptron.network.retina import Retina
 from cresceptron.network.settings import Settings
 from cresceptron.vision._patches.planes import grow_patch_planes
-from cresceptron.vision._patches.vectors import grids_of
 from cresceptron.vision.recognition import prepare, recognize
 from cresceptron.vision.search import size_range
+from cresceptron.vision.survey import survey
 
 PhotoLike = str | PathLike[str] | Image | Retina
 """A picture file, (rows, columns, 3) RGB bytes, or either made ready for many looks."""
@@ -335,9 +336,10 @@ class Project:
             prepare(state, index)
 
     def prepare_photo(self, photo: Retina, progress: Progress = silent) -> None:
-        """Read a photo's patches now, if the preset has them, so that its first search is quick."""
+        """In the preset `pretrained`, do most of a photo's search now, so that clicks on it are quick."""
         if (state := self.ready_state) and state.examples and state.settings.design.pretrained:
-            grids_of(state, photo, progress)
+            with single_threaded_blas():
+                survey(state, photo, AUTOMATIC, progress)
 
     def build(
         self,

@@ -1,7 +1,6 @@
 """Recognition: attention suggests windows, the network looks through them, and the top planes decide."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import islice, takewhile, tee
 
 import numpy as np
@@ -31,14 +30,16 @@ from cresceptron.vision.reference import reference_of
 from cresceptron.vision.rivalry import distinct
 from cresceptron.vision.search import Search
 from cresceptron.vision.segmentation import pose_of
+from cresceptron.vision.survey import survey
 
 Outliner = Callable[[State, Retina, Candidate, float], Outline]
 """Draws a candidate of some confidence on the photo."""
 
-QUICK = 24
+QUICK = 24, 64
 """A click searches the whole photo first if that is at most this many of the least objects across.
 
 It then gives just what an automatic search does. Chosen: such a search takes about a tenth of a second.
+The second is for the preset `pretrained`, whose open photo has been searched already.
 """
 
 
@@ -74,14 +75,12 @@ def recognize(
 
     if options.window is not None:
         return reported(attend_window(search, options.window, progress), options.nearest_miss)
+    if options.point is None:
+        return reported(survey(state, retina, options, progress), options.nearest_miss)
     candidates: list[Candidate] = []
-    if (
-        options.point is not None
-        and state.settings.design.screened
-        and search.side <= QUICK * search.smallest.min()
-    ):
-        whole = Search.of(state, retina, replace(options, point=None))
-        candidates = attend(replace(whole, focus=options.point), progress)
+    design = state.settings.design
+    if design.screened and search.side <= QUICK[design.pretrained] * search.smallest.min():
+        candidates = survey(state, retina, options, progress)
         if found := reported(candidates, False):
             return found
     return reported(candidates + attend(search, progress), options.nearest_miss)

@@ -39,17 +39,18 @@ class Search:
     largest: float
     reach: float = 0.0
     """With a point, how many pixels round it are searched, beyond the windows that hold it."""
-    focus: tuple[float, float] | None = None
-    """A click for which the whole photo is searched. Only what may hold it gets a close-up."""
-    thorough: bool = False
-    """Whether the pretrained models are asked more. Done photos show that accuracy is worth the wait."""
 
     @classmethod
     def of(cls, state: State, retina: Retina, options: SearchOptions) -> Search:
         side = max(retina.height, retina.width)
         smallest, floor = _least_sizes(state, side, options)
         reach = 4 * float(smallest.min())
-        return cls(state, retina, options, smallest, floor, LARGEST * side, reach, None, bool(state.studies))
+        return cls(state, retina, options, smallest, floor, LARGEST * side, reach)
+
+    @property
+    def thorough(self) -> bool:
+        """Whether the pretrained models are asked more. Done photos show that accuracy is worth the wait."""
+        return bool(self.state.studies)
 
     @property
     def side(self) -> int:

@@ -117,7 +117,7 @@ def _boxes(candidates: list[Candidate]) -> list[Box]:
 
 
 def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
-    kinds, point = kinds_of(search.state), search.focus or search.options.point
+    kinds, point = kinds_of(search.state), search.options.point
     kind = kinds.of[candidate.look.exemplar]
     needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.thorough
     return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and (not point or candidate.may_hold(point))
