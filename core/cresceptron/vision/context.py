@@ -34,6 +34,8 @@ ONE_PERSON = 2.05, 2.4
 CONFIRMING = 5, 2
 """The drive for all of a mask's quality, and of its agreement. Chosen: a glance comes too early to fit it."""
 
+MISFIT, LEFTOVER = 0.5, 1.4
+
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
 )
@@ -88,7 +90,8 @@ class Field(NamedTuple):
             return np.zeros(len(self.kinds))
         quality, agreement = (own[name].clip(0.5, 1) for name in ("best mask here", "mask agreement"))
         loss = CONFIRMING[0] * (0.9 - quality) + CONFIRMING[1] * (1 - agreement)
-        return np.asarray(loss * own["inexact"] * (own["mask agreement"] > 0).any())
+        loss *= own["inexact"] * (own["mask agreement"] > 0).any()
+        return np.asarray(loss + MISFIT * own["silhouette"] - LEFTOVER * own["leftover"])
 
 
 def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:
