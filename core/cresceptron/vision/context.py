@@ -35,6 +35,10 @@ CONFIRMING = 5, 2
 """The drive for all of a mask's quality, and of its agreement. Chosen: a glance comes too early to fit it."""
 
 MISFIT, LEFTOVER = 0.5, 1.4
+"""The drive for an e-fold of misfit to the example's silhouette, and for being a leftover.
+
+Chosen: a mask may be a part or a group, and a weak window round a leftover is wider than it.
+"""
 
 _CLEAN, _SILHOUETTE, _WORST, _GAPS = map(
     evidence.NAMES.index, ("clean", "silhouette", "worst misfit", "gaps")
@@ -83,8 +87,11 @@ class Field(NamedTuple):
         return np.asarray(0.5 * (self.evidence[:, _TURN] > 30) + 0.5 * self.evidence[:, _MIRRORING])
 
     @property
-    def unconfirmed(self) -> Array:
-        """What a loose match loses to others of its class at its place, if no good mask agrees with it."""
+    def handicap(self) -> Array:
+        """In the preset `pretrained`, what each loses to the others of its class at its place.
+
+        That is for a doubtful outline: no good mask agrees with it, or it is not shaped like the example.
+        """
         own = dict(zip(evidence.names_of(self.evidence), self.evidence.T))
         if "mask agreement" not in own:
             return np.zeros(len(self.kinds))

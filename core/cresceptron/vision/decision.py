@@ -93,7 +93,7 @@ def standing(glance: top.Plane, field: Field, matches: Array) -> tuple[Array, Ar
     Then every candidate's drive at a glance, and the rivals of those rows.
     """
     glances = top.drive(glance, evidence.names_of(field.evidence), field.evidence, matches == _STRICT)[0]
-    claims = unions_demoted(field.near, field.kinds, glances - field.strain - field.unconfirmed)
+    claims = unions_demoted(field.near, field.kinds, glances - field.strain - field.handicap)
     rows = winners(field.near, field.kinds, claims, np.flatnonzero(~field.counter), False)
     around, rivals = context.context(field, glances, rows)
     return rows, np.hstack([field.evidence[rows], around]), glances, rivals

@@ -50,7 +50,7 @@ def leftovers(search: Search, candidates: Sequence[Candidate]) -> list[Candidate
 
 
 def _unclaimed(search: Search, label: str, own: Array, every: Array) -> Iterator[Points]:
-    """Rings round the largest patches that have the colors within `own`, and lie outside of `every`."""
+    """Rings round the largest patches outside of `every` that have the colors within `own`; then specks."""
     size, (left, top, right, bottom) = np.median(np.ptp(own, axis=1).max(1)), search.area(search.reach)
     pixel = max(size / ACROSS, (right - left) / 2000, (bottom - top) / 2000, 1)
     shape = max(round((bottom - top) / pixel), 1), max(round((right - left) / pixel), 1)
@@ -60,8 +60,7 @@ def _unclaimed(search: Search, label: str, own: Array, every: Array) -> Iterator
     rim = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
     free = cv2.dilate(taken, rim) == 0
     figure, ground = (
-        np.bincount(bins[where], minlength=BINS) / max(where.sum(), 1)
-        for where in (within, free)
+        np.bincount(bins[where], minlength=BINS) / max(where.sum(), 1) for where in (within, free)
     )
     odds = cv2.GaussianBlur(((figure + RARE) / (figure + RARE + ground)).astype(np.float32)[bins], (0, 0), 1)
     mask = cv2.morphologyEx(((odds > 0.5) & free).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))

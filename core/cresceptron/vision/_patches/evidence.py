@@ -35,6 +35,9 @@ NAMES = (
 )
 """`docs/pretrained.md` says what each measures. `inspection.py` and `masks.py` fill in the last five."""
 
+MASK = NAMES.index("mask quality") - len(NAMES)
+"""Where what SAM 2 says starts, counted from the end of a candidate's evidence."""
+
 MOST_PATCHES = 12
 """A candidate that is wider than this, in a fine grid's patches, is read from the usual grid."""
 

@@ -11,7 +11,7 @@ from cresceptron.geometry import Box, Outline, box_iou, box_ious, box_overlap
 from cresceptron.network.top import MISSING
 from cresceptron.vision import evidence
 from cresceptron.vision._patches.closeup import close_up, frame_of, with_hair
-from cresceptron.vision._patches.evidence import NAMES, lead
+from cresceptron.vision._patches.evidence import MASK, NAMES, lead
 from cresceptron.vision._patches.gallery import gallery_of, handicaps_of
 from cresceptron.vision._patches.lesson import WAYS
 from cresceptron.vision._patches.masks import WHOLE, is_traceable
@@ -99,7 +99,7 @@ def _contenders(search: Search, place: Candidate, seen: _Inspection) -> Iterator
         look = settled_look(search.state, search.retina, index, gaze)
         ring = None if seen.part else place.ring
         rival = examine(search.state, search.retina, look, ring, bool(place.outline))
-        rival.evidence[-3:] = place.evidence[-3:]
+        rival.evidence[MASK:] = place.evidence[MASK:]
         yield rival._replace(outline=place.outline, in_crowd=place.in_crowd)
 
 

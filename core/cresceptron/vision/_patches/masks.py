@@ -6,13 +6,15 @@ from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area
-from cresceptron.network.retina import Retina
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
+from cresceptron.vision import segmentation
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision._patches import probes
+from cresceptron.vision._patches.evidence import MASK
 from cresceptron.vision._patches.lesson import TRUSTED, patches_of
+from cresceptron.vision._patches.responses import maps_of
 from cresceptron.vision.decision import likely
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import Look, expected_of
@@ -33,6 +35,9 @@ CROWD, SMALL = 12, 0.3
 Chosen: their own borders are as good.
 """
 
+THRONG = 18
+"""A thorough search outlines up to so many all the same, unless they have few pixels. Chosen for its time."""
+
 SURE = -1.0
 """Over this drive a candidate claims its peaks. Chosen."""
 
@@ -47,6 +52,9 @@ AGREES = 0.7
 
 Chosen: with less, it is a part.
 """
+
+KIN = 0.75
+"""A further piece of a mask is the object's if it has this share of the largest one's vote. Chosen."""
 
 SINGLE = 0.7
 """A probe's mask is a group if its largest piece, by which it would be judged, is less of it. Chosen."""
@@ -63,7 +71,7 @@ def with_masks(
     if not _outlinable(state).any():
         return candidates
     best, drives = likely(state, candidates, LIKELY, True)
-    if sum(drives[n] > SURE and _is_small_blob(retina, candidates[n]) for n in best) > CROWD:
+    if _is_crowd(search, [candidates[n] for n in best if drives[n] > SURE]):
         return [each._replace(in_crowd=True) for each in candidates]
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
     outlines = [segment(state, retina, each, 1) for each in inexact]
@@ -81,9 +89,11 @@ def with_masks(
     return _compared(search, candidates, traced)
 
 
-def _is_small_blob(retina: Retina, candidate: Candidate) -> bool:
-    small = place_of(candidate.appearance.frame)[2] < SMALL * max(retina.width, retina.height)
-    return small and is_compact(candidate)
+def _is_crowd(search: Search, finds: list[Candidate]) -> bool:
+    sizes = np.array([place_of(each.appearance.frame)[2] for each in finds if is_compact(each)])
+    if len(sizes := sizes[sizes < SMALL * search.side]) <= CROWD:
+        return False
+    return bool(not search.thorough or len(sizes) > THRONG or np.median(sizes) < segmentation.SMALL)
 
 
 def is_traceable(state: State, look: Look, least: float) -> bool:
@@ -110,11 +120,21 @@ def _ring(mask: Mask) -> Points:
 
 
 def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
+    mask = mask._replace(outline=_own_pieces(search, mask.outline, seen))
     return _with_mask(examine(search.state, search.retina, seen, _ring(mask), exact=True), mask)
 
 
+def _own_pieces(search: Search, outline: Outline, seen: Look) -> Outline:
+    """Without those that are other objects in the box. What hides an object may cut it into several too."""
+    maps, kind = maps_of(search.state, search.retina)[0], kinds_of(search.state).of[seen.exemplar]
+    pieces = sorted(outline.parts, key=ring_area, reverse=True)
+    votes = [maps.votes_at(0.6 * ring + 0.4 * ring.mean(0))[:, kind].mean() for ring in pieces]
+    kept = Outline((pieces[0], *(ring for ring, vote in zip(pieces[1:], votes[1:]) if vote > KIN * votes[0])))
+    return Outline(kept.parts, tuple(hole for hole in outline.holes if kept.contains(*hole[0])))
+
+
 def _with_mask(candidate: Candidate, mask: Mask) -> Candidate:
-    candidate.evidence[-3] = mask.quality
+    candidate.evidence[MASK] = mask.quality
     return candidate._replace(outline=mask.outline)
 
 
@@ -144,7 +164,7 @@ def _compared(search: Search, candidates: list[Candidate], traced: list[Candidat
         overlaps = box_ious([_box(each)], masks)[0]
         mask = traced[overlaps.argmax()]
         if overlaps.max() > 0.2:
-            each.evidence[-2:] = overlaps.max(), mask.evidence[-3]
+            each.evidence[MASK + 1 :] = overlaps.max(), mask.evidence[MASK]
         trusted = is_traceable(search.state, each.look, TRUSTED) and each.look.fidelity <= EXACT
         told.append(each._replace(outline=mask.outline) if trusted and overlaps.max() > AGREES else each)
     return told

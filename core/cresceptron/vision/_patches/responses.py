@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Array
+from cresceptron._support.arrays import Array, Points
 from cresceptron._support.progress import Progress, silent
+from cresceptron.geometry import transform
 from cresceptron.network.retina import Retina
 from cresceptron.vision._patches.planes import PatchPlanes, planes_of
 from cresceptron.vision._patches.vectors import Grid, grids_of
@@ -25,6 +26,12 @@ class Maps(NamedTuple):
     """(rows, columns, kinds): the kinds' discriminants."""
     peaks: Array
     """(2, kinds): the greatest likeness and vote in the photo, each over a few patches."""
+
+    def votes_at(self, points: Points) -> Array:
+        """(n, kinds): those of the patches that are nearest to n points of the photo."""
+        places = transform(np.linalg.inv(self.grid.to_photo), points).astype(int)
+        columns, rows = places.clip(0, np.subtract(self.votes.shape[1::-1], 1)).T
+        return np.asarray(self.votes[rows, columns])
 
 
 def maps_of(state: State, retina: Retina, progress: Progress = silent) -> list[Maps]:
