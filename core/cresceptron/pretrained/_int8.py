@@ -15,7 +15,8 @@ def quantize(network: Any) -> None:
         if isinstance(layer, torch.nn.Linear):
             steps, weights = _in_steps(layer.weight.data, _LARGEST_WEIGHT)
             packed = torch.ops.onednn.qlinear_prepack(weights.round().to(torch.int8), None)
-            layer.forward = partial(_linear, packed, steps.ravel(), layer.bias)
+            zeros = torch.zeros(len(steps), dtype=torch.long)
+            layer.forward = partial(_linear, packed, steps.ravel(), zeros, layer.bias)
             del layer.weight
 
 
@@ -25,9 +26,9 @@ def _in_steps(rows: Any, largest: int) -> tuple[Any, Any]:
     return steps, rows / steps
 
 
-def _linear(packed: Any, weight_steps: Any, bias: Any, tokens: Any) -> Any:
+def _linear(packed: Any, weight_steps: Any, zeros: Any, bias: Any, tokens: Any) -> Any:
     steps, scaled = _in_steps(tokens, 127)
-    rounded, zeros = scaled.add_(128.5).to(torch.uint8), torch.zeros_like(weight_steps, dtype=torch.long)
+    rounded = scaled.add_(128.5).to(torch.uint8)
     products = torch.ops.onednn.qlinear_pointwise(
         rounded, 1.0, 128, packed, weight_steps, zeros, None, 1.0, 0, torch.float32, "none", [], ""
     )
