@@ -31,7 +31,6 @@ from cresceptron._support.arrays import Affine, Image
 from cresceptron._support.errors import CresceptronError
 from cresceptron._support.labels import match_label
 from cresceptron._support.progress import Progress, silent
-from cresceptron._support.threads import single_threaded_blas
 from cresceptron.activity import Activity
 from cresceptron.eigenspace import Estimate, Turntable, object_id
 from cresceptron.eigenspace.estimation import Picture, estimate
@@ -338,8 +337,7 @@ class Project:
     def prepare_photo(self, photo: Retina, progress: Progress = silent) -> None:
         """In the preset `pretrained`, do most of a photo's search now, so that clicks on it are quick."""
         if (state := self.ready_state) and state.examples and state.settings.design.pretrained:
-            with single_threaded_blas():
-                survey(state, photo, AUTOMATIC, progress)
+            survey(state, photo, AUTOMATIC, progress)
 
     def build(
         self,

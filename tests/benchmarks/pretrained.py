@@ -55,11 +55,16 @@ def on_the_demo():
     print("Preparing a photo for prompts:", timed(prepare_prompts, photo), "ms")
     clicks = [Prompt().clicked(*each.outline.center) for each in found]
     print("A click to outline:", median(timed(outline_of, photo, click) for click in clicks), "ms")
-    project.prepare_photo(photo)
+    print("Preparing it for a search:", timed(project.prepare_photo, photo), "ms")
     print(
         "Clicks to recognize:", [timed(project.recognize, photo, point=f.outline.center) for f in found], "ms"
     )
     print("A lesson:", median(timed(project.learn, photo, each.outline) for each in found), "ms")
+    print(
+        "A click straight after a lesson:",
+        timed(project.recognize, photo, point=found[0].outline.center),
+        "ms",
+    )
     large, project = np.full((3000, 4000, 3), 60, np.uint8), Project("pretrained")
     coins = read_image(DEMO / "photos/5-coins.jpg")
     large[1000 : 1000 + coins.shape[0], 2000 : 2000 + coins.shape[1]] = coins

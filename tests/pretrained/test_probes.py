@@ -10,8 +10,8 @@ from cresceptron import Project, Retina, SearchOptions
 from cresceptron._support.progress import silent
 from cresceptron.formats.images import read_image
 from cresceptron.formats.lessons import import_lessons
-from cresceptron.geometry import box_iou, box_ious
-from cresceptron.vision._patches import probes
+from cresceptron.geometry import Outline, box_iou, box_ious
+from cresceptron.vision._patches import masks, probes
 from cresceptron.vision.attention import attend
 from cresceptron.vision.leftovers import leftovers
 from cresceptron.vision.search import Search
@@ -27,6 +27,10 @@ def cells():
         cv2.circle(photo, middle, 31, (90, 200, 120), cv2.FILLED, cv2.LINE_AA)
     noise = np.random.default_rng(0).integers(0, 12, photo.shape, np.uint8)
     return cv2.GaussianBlur(photo, (0, 0), 1) + noise
+
+
+def ring(x, y, width, height):
+    return np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], float)
 
 
 def test_a_sliver_at_the_edge_of_a_crowd_is_a_leftover(models):
@@ -57,3 +61,35 @@ def test_a_done_photo_makes_searches_thorough_until_it_is_undone(toys):
     before, (photo, outline) = toys.state, scenes.toy(0)
     toys.learn_complete(photo, [("ant", outline)])
     assert thorough(toys.state) and not thorough(before)
+
+
+def test_specks_are_reported_once_done_photos_count_them(models):
+    def specked(*middles):
+        photo = cells()
+        for middle in middles:
+            cv2.circle(photo, middle, 4, (60, 120, 80), cv2.FILLED, cv2.LINE_AA)
+        return photo
+
+    def disk(middle, radius):
+        return "cell", cv2.ellipse2Poly(middle, (radius, radius), 0, 0, 360, 15)
+
+    def found():
+        return [each.box for each in project.recognize(specked((130, 170)), min_confidence=0.2)]
+
+    project, speck = Project("pretrained"), [(126, 166, 9, 9)]
+    project.learn(cells(), disk((150, 110), 31)[1], "cell")
+    assert box_ious(speck, found()).max() < 0.5
+    middles = (30, 140), (220, 160), (360, 40), (370, 260), (130, 275), (110, 25)
+    objects = [disk(middle, 31) for middle in MIDDLES[:7]] + [disk(middle, 4) for middle in middles]
+    project.learn_complete(specked(*middles), objects)
+    assert box_ious(speck, found()).max() > 0.5
+
+
+def test_a_mask_keeps_only_the_pieces_that_are_its_object(models):
+    project, photo = Project("pretrained"), cells()
+    project.learn(photo, cv2.ellipse2Poly((150, 110), (31, 31), 0, 0, 360, 15), "cell")
+    search = Search.of(project.state, Retina(photo), SearchOptions())
+    halves = [ring(125, 85, 26, 50), ring(153, 85, 22, 50)]
+    mask = Outline((*halves, ring(10, 250, 30, 30)), (ring(130, 100, 5, 5), ring(20, 260, 5, 5)))
+    kept = masks._own_pieces(search, mask, attend(search, silent)[0].look)
+    assert (kept.box, len(kept.holes)) == ((125, 85, 50, 50), 1)

@@ -15,6 +15,7 @@ from cresceptron._knowledge.studies import Samples, Studies
 from cresceptron._support.arrays import Array
 from cresceptron._support.memo import remembered
 from cresceptron.network.top import MISSING
+from cresceptron.vision import context, evidence
 
 TERMS = "done photos: class", "done photos: evidence", "done photos: appearance"
 
@@ -41,6 +42,9 @@ AGAIN = 10.0, 0.03
 
 Chosen: a thing that recurs, such as a screw in a fixture, is settled by a verdict or two.
 """
+
+LEFTOVERS = 12.0
+"""The variance for a class's leftovers of one size. Chosen: only the user can say whether specks count."""
 
 MOST_SAMPLES = 1000
 """Chosen: a fit then takes about a fifth of a second."""
@@ -74,17 +78,23 @@ class Adaptation(NamedTuple):
         linear = self._standard(seen) @ self._standard(known).T / len(self.middle)
         apart = _distances(seen.vectors, known.vectors)
         sized = np.exp(-(((seen.sizes[:, None] - known.sizes) / SIZE) ** 2) / 2)
+        both_left = np.outer(_is_leftover(seen), _is_leftover(known))
         shared, own = self.trust, same * self.trusts
         return [
             BIAS[0] * shared + BIAS[1] * own,
             (SLOPES[0] * shared + SLOPES[1] * own) * linear,
             sized * (APPEARANCE[0] * shared + APPEARANCE[1] * own) * np.exp(-apart / self.reach)
-            + sized * AGAIN[0] * same * np.exp(-apart / AGAIN[1]),
+            + sized * same * (AGAIN[0] * np.exp(-apart / AGAIN[1]) + LEFTOVERS * both_left),
         ]
 
     def _standard(self, seen: Samples) -> Array:
         scores = np.clip((seen.evidence - self.middle) / self.spread, -2.5, 2.5)
         return np.asarray(scores * (seen.evidence > MISSING / 2))
+
+
+def _is_leftover(samples: Samples) -> Array:
+    own = samples.evidence[:, : -len(context.NAMES)]
+    return np.asarray(own[:, np.equal(evidence.names_of(own), "leftover")].any(1))
 
 
 def _trusts(samples: Samples) -> tuple[float, Array]:
@@ -110,8 +120,8 @@ def fit(samples: Samples) -> Adaptation:
     """Where there are too many samples, those that the shipped planes were surest and right about go."""
     doubt = np.where(samples.right, 2 - samples.drives, samples.drives)
     samples = samples.take(np.argsort(-doubt, kind="stable")[:MOST_SAMPLES])
-    evidence = np.ma.masked_less(samples.evidence, MISSING / 2)
-    middle, spread = evidence.mean(0).filled(0), evidence.std(0).filled(0)
+    present = np.ma.masked_less(samples.evidence, MISSING / 2)
+    middle, spread = present.mean(0).filled(0), present.std(0).filled(0)
     reach = REACH * max(2 * float(samples.vectors.var(0).sum()), 0.2)
     weights = np.zeros(len(samples.right))
     prior = Adaptation(

@@ -97,7 +97,7 @@ class Outlining(QObject):
         searches = state.settings.design.pretrained and bool(state.labels)
         if not photo or not (searches or self.drawing.tool in (Tool.DRAW, Tool.ADD)):
             return
-        wanted = photo.key, id(photo), searches and (state.network, state.classes, bool(state.studies))
+        wanted = photo.key, id(photo), searches and (state.network, state.classes, state.studies)
         if self._prepared != wanted and not pretrained.lack():
             self._prepared, project = wanted, copy.copy(self.session.project)
 

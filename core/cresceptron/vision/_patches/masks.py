@@ -143,11 +143,12 @@ def _probed(search: Search, asked: list[probes.Probe], known: list[Candidate]) -
     found, seen = [], list(map(_box, known))
     for mask, kind in asked:
         members = np.flatnonzero(kinds_of(search.state).of == kind)
-        large = mask.outline.parts and mask.outline.size > 0.7 * search.floor[members].min()
-        single = large and ring_area(_ring(mask)) > SINGLE * mask.outline.area
+        if not mask.outline.parts or mask.outline.size <= 0.7 * search.floor[members].min():
+            continue
+        single = ring_area(ring := _ring(mask)) > SINGLE * mask.outline.area
         if single and box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
             seen.append(mask.outline.box)
-            found.append(_with_mask(examined(search, members, _ring(mask)), mask))
+            found.append(_with_mask(examined(search, members, ring), mask))
     return found
 
 
