@@ -38,7 +38,7 @@ def _rounded(rows: Array, largest: int) -> tuple[Array, Array]:
         peak = np.int32(0)
         for k in range(rows.shape[1]):  # Floats without their signs are in the order of their bits.
             peak = max(peak, np.int32(bits[n, k] & 0x7FFFFFFF))
-        steps[n] = max(np.int32(peak).view(np.float32), 1e-9) / largest
+        steps[n] = np.maximum(np.int32(peak).view(np.float32), 1e-9) / largest
         scale = np.float32(1 / steps[n])
         for k in range(rows.shape[1]):
             levels[n, k] = np.int32(rows[n, k] * scale + np.float32(128.5))

@@ -1,6 +1,9 @@
 """SAM 2's part in a search: it traces the likely candidates, and what else the patch planes point at."""
 
+from itertools import compress
+
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array, Points
@@ -53,8 +56,10 @@ AGREES = 0.7
 Chosen: with less, it is a part.
 """
 
-KIN = 0.75
-"""A further piece of a mask is the object's if it has this share of the largest one's vote. Chosen."""
+GAP, KIN = 0.04, 0.75
+"""A piece of a mask is the object's if it is within the first share of the mask's size from the largest piece,
+or has the second share of that one's vote. Chosen: a ragged mask breaks at thin places.
+"""
 
 SINGLE = 0.7
 """A probe's mask is a group if its largest piece, by which it would be judged, is less of it. Chosen."""
@@ -120,16 +125,19 @@ def _ring(mask: Mask) -> Points:
 
 
 def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
-    mask = mask._replace(outline=_own_pieces(search, mask.outline, seen))
-    return _with_mask(examine(search.state, search.retina, seen, _ring(mask), exact=True), mask)
+    candidate = examine(search.state, search.retina, seen, _ring(mask), exact=True)
+    if len(mask.outline.parts) > 1:
+        mask = mask._replace(outline=_own_pieces(search, mask.outline, seen))
+    return _with_mask(candidate, mask)
 
 
 def _own_pieces(search: Search, outline: Outline, seen: Look) -> Outline:
     """Without those that are other objects in the box. What hides an object may cut it into several too."""
     maps, kind = maps_of(search.state, search.retina)[0], kinds_of(search.state).of[seen.exemplar]
     pieces = sorted(outline.parts, key=ring_area, reverse=True)
-    votes = [maps.votes_at(0.6 * ring + 0.4 * ring.mean(0))[:, kind].mean() for ring in pieces]
-    kept = Outline((pieces[0], *(ring for ring, vote in zip(pieces[1:], votes[1:]) if vote > KIN * votes[0])))
+    votes = np.array([maps.votes_at(0.6 * ring + 0.4 * ring.mean(0))[:, kind].mean() for ring in pieces])
+    gaps = np.array([cdist(ring, pieces[0]).min() for ring in pieces])
+    kept = Outline(tuple(compress(pieces, (gaps <= GAP * outline.size) | (votes > KIN * votes[0]))))
     return Outline(kept.parts, tuple(hole for hole in outline.holes if kept.contains(*hole[0])))
 
 
