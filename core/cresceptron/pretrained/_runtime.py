@@ -64,7 +64,7 @@ def dino() -> Any:
     network = _read(DINO, transformers.Dinov2WithRegistersModel, "eager" if _NATIVE else "sdpa")
     if INTEGERS:
         quantize(network)
-    # Fitting the places' vectors to a small picture takes a tenth of its pass. The tokens only give a width.
+    # Fitting the places' vectors to a small picture takes 8% of its pass. The tokens only give a width.
     tokens = torch.empty(1, 1, network.config.hidden_size)
     fitted = lru_cache(32)(partial(network.embeddings.interpolate_pos_encoding, tokens))
     network.embeddings.interpolate_pos_encoding = lambda _, height, width: fitted(height, width)

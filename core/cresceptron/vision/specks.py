@@ -23,6 +23,7 @@ Chosen: fainter ones are mostly noise.
 """
 
 MOST = 8
+"""In one photo, for a class. Chosen: each takes a look, and the faintest are seldom objects."""
 
 
 @remembered

@@ -57,7 +57,7 @@ Chosen: with less, it is a part.
 """
 
 GAP, KIN = 0.04, 0.75
-"""A piece of a mask is the object's if it is within the first share of the mask's size from the largest piece,
+"""A mask's piece is the object's if it lies within the first share of the mask's size from the largest,
 or has the second share of that one's vote. Chosen: a ragged mask breaks at thin places.
 """
 
