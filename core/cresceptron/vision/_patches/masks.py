@@ -79,6 +79,8 @@ def with_masks(
     if _is_crowd(search, [candidates[n] for n in best if drives[n] > SURE]):
         return [each._replace(in_crowd=True) for each in candidates]
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
+    if point := search.options.point:
+        inexact = [each for each in inexact if each.may_hold(point)]
     outlines = [segment(state, retina, each, 1) for each in inexact]
     boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
     masks = _sam.in_boxes(retina, boxes, [expected_of(state, each.look) for each in inexact], progress)
