@@ -98,7 +98,8 @@ class Field(NamedTuple):
         quality, agreement = (own[name].clip(0.5, 1) for name in ("best mask here", "mask agreement"))
         loss = CONFIRMING[0] * (0.9 - quality) + CONFIRMING[1] * (1 - agreement)
         loss *= own["inexact"] * (own["mask agreement"] > 0).any()
-        return np.asarray(loss + MISFIT * own["silhouette"] - LEFTOVER * own["leftover"])
+        misfit = own["silhouette"] * (own["face"] <= 0.5)  # A face has no border with its head.
+        return np.asarray(loss + MISFIT * misfit - LEFTOVER * own["leftover"])
 
 
 def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:
