@@ -5,7 +5,7 @@ A spot is a peak of the smaller curvature of the picture (Lindeberg 1998), which
 
 import cv2
 import numpy as np
-from scipy import ndimage
+import scipy  # It loads `ndimage` on first use, which spares every start that time.
 
 from cresceptron._knowledge.studies import Studies
 from cresceptron._results.counting import Counting
@@ -44,7 +44,7 @@ def specks(picture: Image, figure: Array, free: Array, size: float) -> list[Poin
     ground = np.median(picture[free], 0)
     step, blur = picture[figure].mean(0) - ground, max(size / 4, 1.2)
     shade = ((picture - ground) @ (step / (step @ step + 1))).astype(np.float32)
-    xx, yy, xy = (ndimage.gaussian_filter(shade, blur, order) for order in ((0, 2), (2, 0), (1, 1)))
+    xx, yy, xy = (scipy.ndimage.gaussian_filter(shade, blur, order) for order in ((0, 2), (2, 0), (1, 1)))
     curvature = -(blur**2) * ((xx + yy) / 2 + np.hypot((xx - yy) / 2, xy))
     peaks = np.argwhere((curvature >= cv2.dilate(curvature, np.ones((5, 5)))) & (curvature > FAINT) & free)
     disk = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(4 * blur) + 1,) * 2)

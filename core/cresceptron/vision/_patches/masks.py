@@ -3,7 +3,6 @@
 from itertools import compress
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Array, Points
@@ -138,7 +137,7 @@ def _own_pieces(search: Search, outline: Outline, seen: Look) -> Outline:
     maps, kind = maps_of(search.state, search.retina)[0], kinds_of(search.state).of[seen.exemplar]
     pieces = sorted(outline.parts, key=ring_area, reverse=True)
     votes = np.array([maps.votes_at(0.6 * ring + 0.4 * ring.mean(0))[:, kind].mean() for ring in pieces])
-    gaps = np.array([cdist(ring, pieces[0]).min() for ring in pieces])
+    gaps = np.array([np.linalg.norm(ring[:, None] - pieces[0], axis=2).min() for ring in pieces])
     kept = Outline(tuple(compress(pieces, (gaps <= GAP * outline.size) | (votes > KIN * votes[0]))))
     return Outline(kept.parts, tuple(hole for hole in outline.holes if kept.contains(*hole[0])))
 
