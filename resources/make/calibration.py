@@ -1,6 +1,6 @@
 """Fit the numbers of a preset's top planes, and score every suite with a fit that has not seen it.
 
-    python resources/make/calibration.py SHARED [--preset NAME] [--no-write]
+    python resources/make/calibration.py SHARED [--preset NAME] [--no-write] [--left-out DIR]
 
 SHARED holds `jobs/`, `suites/`, `turntables/coil-100/`, `design/natural/` and `bench/score.py`.
 The fit to all of them is written
@@ -51,6 +51,16 @@ def as_json(calibration: top.Calibration) -> str:
     return "[{" + "},\n{".join(planes) + "}]\n"
 
 
+def left_out_file(folder: Path, preset: str, suite: Suite) -> Path:
+    return folder / preset / f"{suite.name}.json"
+
+
+def with_calibration(preset: str, calibration: top.Calibration) -> str:
+    """The name of a preset that differs from this one only in its top planes. It lasts till the next call."""
+    PRESETS["trial"] = replace(PRESETS[preset], calibration=calibration)
+    return "trial"
+
+
 def all_suites(shared: Path, few: bool = False) -> list[Suite]:
     """With `few`, the made suites have about half of the photos. That is for slow searches."""
     real, drawn, made = shared_suites(shared), drawn_suites(), []
@@ -81,6 +91,7 @@ def main() -> None:
     parser.add_argument("--preset", default="default")
     parser.add_argument("--no-write", action="store_true", help="only report")
     parser.add_argument("--retaught", action="store_true", help="also score the suites with other lessons")
+    parser.add_argument("--left-out", type=Path, metavar="DIR", help="keep each fit that lacks a suite here")
     options = parser.parse_args()
     suites = all_suites(options.shared, PRESETS[options.preset].pretrained)
     gathered = [gather(suite, options.preset) for suite in suites]
@@ -89,11 +100,15 @@ def main() -> None:
         file.write_text(as_json(calibrate(gathered)), encoding="utf-8")
     tables = defaultdict[str, dict[str, dict[str, float]]](dict)
     for suite in shared_suites(options.shared):
-        others = [each for each in gathered if each.family != suite.name]
-        PRESETS["trial"] = replace(PRESETS[options.preset], calibration=calibrate(others))
-        tables[suite.group][suite.name] = scored(options.shared, suite, suite.taught("trial"))
+        fitted = calibrate([each for each in gathered if each.family != suite.name])
+        if options.left_out:
+            file = left_out_file(options.left_out, options.preset, suite)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(as_json(fitted), encoding="utf-8")
+        trial = with_calibration(options.preset, fitted)
+        tables[suite.group][suite.name] = scored(options.shared, suite, suite.taught(trial))
         if options.retaught:
-            tables["retaught"][suite.name] = retaught_figures(options.shared, suite, "trial")
+            tables["retaught"][suite.name] = retaught_figures(options.shared, suite, trial)
     for table in tables.values():
         print_table(table)
 

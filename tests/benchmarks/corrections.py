@@ -1,10 +1,12 @@
 """Score each job before and after three of its photos are learned as complete.
 
     python tests/benchmarks/corrections.py SHARED [JOB ...] [--preset NAME] [--shift N] [--full]
+                                           [--left-out DIR]
 
 SHARED holds `jobs/` and `bench/score.py`. A project takes a job's lessons, and then its first, middle and
 last photos, or those `--shift` places on. The other photos are scored both times. Times are the processor's,
 over all threads: seconds to learn one photo, and milliseconds to read and search one.
+With `--left-out`, a job gets the top planes that `resources/make/calibration.py` fitted without it.
 """
 
 import argparse
@@ -15,11 +17,13 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2] / "resources" / "make"))
 
 import numpy as np
+from calibration import left_out_file, with_calibration
 from suites import of_photos, print_table, scored, shared_suites
 
 from cresceptron import PRESETS
 from cresceptron.formats.datasets import read_dataset
 from cresceptron.geometry import scaling
+from cresceptron.network.top import Calibration
 from cresceptron.vision.adaptation import adaptation_of
 
 FIGURES = "ap50", "f1", "count_error", "ms"
@@ -35,7 +39,10 @@ def timed_score(shared, suite, project):
     return scored(shared, suite, project) | {"ms": 1000 * (time.process_time() - start) / len(suite.photos)}
 
 
-def run(shared, suite, preset, shift):
+def run(shared, suite, preset, shift, left_out):
+    if left_out:
+        text = left_out_file(left_out, preset, suite).read_text(encoding="utf-8")
+        preset = with_calibration(preset, Calibration.from_json(text))
     truth = read_dataset([shared / "jobs" / suite.name / "truth.json"]).photos
     truth = sorted(truth, key=lambda annotated: annotated.photo.name)
     done = [truth[(place + shift) % len(truth)] for place in (0, len(truth) // 2, -1)]
@@ -71,6 +78,7 @@ def main():
     parser.add_argument("shared", type=Path)
     parser.add_argument("jobs", nargs="*")
     parser.add_argument("--preset", default="default", choices=PRESETS)
+    parser.add_argument("--left-out", type=Path, metavar="DIR")
     parser.add_argument("--shift", type=int, default=0)
     parser.add_argument("--full", action="store_true", help="time the lessons of photos with many objects")
     options = parser.parse_args()
@@ -80,7 +88,8 @@ def main():
         for suite in wanted:
             time_a_full_photo(options.shared, suite, options.preset)
         return
-    print_table({suite.name: run(options.shared, suite, options.preset, options.shift) for suite in wanted})
+    setting = options.preset, options.shift, options.left_out
+    print_table({suite.name: run(options.shared, suite, *setting) for suite in wanted})
 
 
 if __name__ == "__main__":
