@@ -1,6 +1,6 @@
 """Score each job before and after three of its photos are learned as complete.
 
-    python tests/benchmarks/corrections.py SHARED [JOB ...] [--preset NAME] [--shift N] [--full]
+    python tests/benchmarks/corrections.py SHARED [NAME ...] [--preset NAME] [--shift N] [--full]
                                            [--left-out DIR]
 
 SHARED holds `jobs/` and `bench/score.py`. A project takes a job's lessons, and then its first, middle and
@@ -29,6 +29,10 @@ from cresceptron.vision.adaptation import adaptation_of
 FIGURES = "ap50", "f1", "count_error", "ms"
 
 
+def annotated_photos(shared, suite):
+    return read_dataset([shared / suite.group / suite.name / "truth.json"]).photos
+
+
 def without(suite, names):
     return of_photos(suite, [image for image in suite.truth["images"] if image["file_name"] not in names])
 
@@ -43,8 +47,7 @@ def run(shared, suite, preset, shift, left_out):
     if left_out:
         text = left_out_file(left_out, preset, suite).read_text(encoding="utf-8")
         preset = with_calibration(preset, Calibration.from_json(text))
-    truth = read_dataset([shared / "jobs" / suite.name / "truth.json"]).photos
-    truth = sorted(truth, key=lambda annotated: annotated.photo.name)
+    truth = sorted(annotated_photos(shared, suite), key=lambda annotated: annotated.photo.name)
     done = [truth[(place + shift) % len(truth)] for place in (0, len(truth) // 2, -1)]
     rest, project = without(suite, {annotated.photo.name for annotated in done}), suite.taught(preset)
     before, examples, start = timed_score(shared, rest, project), project.state.examples, time.process_time()
@@ -60,7 +63,7 @@ def run(shared, suite, preset, shift, left_out):
 
 def time_a_full_photo(shared, suite, preset):
     """Learn four pictures, each of two photos side by side."""
-    project, truth = suite.taught(preset), read_dataset([shared / "jobs" / suite.name / "truth.json"]).photos
+    project, truth = suite.taught(preset), annotated_photos(shared, suite)
     project.recognize(truth[0].read())
     for left, right in zip(truth[:4], truth[4:]):
         picture, across = np.hstack([left.read(), right.read()]), scaling(1, left.size[0], 0)
@@ -76,14 +79,17 @@ def time_a_full_photo(shared, suite, preset):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("shared", type=Path)
-    parser.add_argument("jobs", nargs="*")
+    parser.add_argument(
+        "names", nargs="*", help="of suites, or of their folders: jobs (the default) or suites"
+    )
     parser.add_argument("--preset", default="default", choices=PRESETS)
     parser.add_argument("--left-out", type=Path, metavar="DIR")
     parser.add_argument("--shift", type=int, default=0)
     parser.add_argument("--full", action="store_true", help="time the lessons of photos with many objects")
     options = parser.parse_args()
-    jobs = [suite for suite in shared_suites(options.shared) if suite.group == "jobs"]
-    wanted = [suite for suite in jobs if suite.name in options.jobs] or jobs
+    suites, names = shared_suites(options.shared), set(options.names or ["jobs"])
+    if not (wanted := [suite for suite in suites if names & {suite.name, suite.group}]):
+        parser.error(f"{options.shared} has no such suite")
     if options.full:
         for suite in wanted:
             time_a_full_photo(options.shared, suite, options.preset)

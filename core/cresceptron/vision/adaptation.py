@@ -15,7 +15,7 @@ from cresceptron._knowledge.studies import Samples, Studies
 from cresceptron._support.arrays import Array
 from cresceptron._support.memo import remembered
 from cresceptron.network.top import MISSING
-from cresceptron.vision import context, evidence
+from cresceptron.vision.evidence import LEFTOVER
 
 TERMS = "done photos: class", "done photos: evidence", "done photos: appearance"
 
@@ -78,7 +78,7 @@ class Adaptation(NamedTuple):
         linear = self._standard(seen) @ self._standard(known).T / len(self.middle)
         apart = _distances(seen.vectors, known.vectors)
         sized = np.exp(-(((seen.sizes[:, None] - known.sizes) / SIZE) ** 2) / 2)
-        both_left = np.outer(_is_leftover(seen), _is_leftover(known))
+        both_left = np.outer(seen.evidence[:, LEFTOVER], known.evidence[:, LEFTOVER])
         shared, own = self.trust, same * self.trusts
         return [
             BIAS[0] * shared + BIAS[1] * own,
@@ -92,17 +92,12 @@ class Adaptation(NamedTuple):
         return np.asarray(scores * (seen.evidence > MISSING / 2))
 
 
-def _is_leftover(samples: Samples) -> Array:
-    own = samples.evidence[:, : -len(context.NAMES)]
-    return np.asarray(own[:, np.equal(evidence.names_of(own), "leftover")].any(1))
-
-
 def _trusts(samples: Samples) -> tuple[float, Array]:
     telling = samples.right | (samples.drives > 0)
     labels = np.unique(samples.labels, return_inverse=True)[1]
     own = np.bincount(labels, telling)[labels]
     total = float(telling.sum())
-    return total**2 / (total**2 + FEW**2), own**2 / (own**2 + FEW**2)
+    return total**4 / (total**4 + FEW**4), own**4 / (own**4 + FEW**4)
 
 
 def _distances(rows: Array, columns: Array) -> Array:

@@ -26,6 +26,7 @@ from cresceptron.vision.detail import look_closer
 from cresceptron.vision.evidence import Candidate, examine
 from cresceptron.vision.fixation import fixate, look, settle, settled_look
 from cresceptron.vision.leftovers import leftovers
+from cresceptron.vision.reconsidering import reconsidered
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import with_ballots
 from cresceptron.vision.search import Search, Source, Suggestion, oriented
@@ -87,7 +88,9 @@ def attend(search: Search, progress: Progress) -> list[Candidate]:
         attention.search = replace(search, smallest=search.floor, largest=0.8 * search.smallest.max())
         attention.follow(((screen.suggestions, 8),))
     candidates = with_ballots(attention.candidates, attention.drives)
-    if candidates and pretrained:
+    if candidates and search.thorough and not pretrained:  # There, SAM 2's masks are the second looks.
+        candidates += reconsidered(search, candidates, progress)
+    if candidates and (pretrained or search.thorough):
         candidates += leftovers(search, candidates)
     return _verified(search, candidates, progress, True)
 

@@ -94,7 +94,7 @@ class Field(NamedTuple):
         """
         own = dict(zip(evidence.names_of(self.evidence), self.evidence.T))
         if "mask agreement" not in own:
-            return np.zeros(len(self.kinds))
+            return np.asarray(-LEFTOVER * own["leftover"])
         quality, agreement = (own[name].clip(0.5, 1) for name in ("best mask here", "mask agreement"))
         loss = CONFIRMING[0] * (0.9 - quality) + CONFIRMING[1] * (1 - agreement)
         loss *= own["inexact"] * (own["mask agreement"] > 0).any()

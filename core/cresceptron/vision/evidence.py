@@ -8,7 +8,7 @@ import numpy as np
 from cresceptron._knowledge.state import State
 from cresceptron._support.arrays import Affine, Array, Points
 from cresceptron._support.kernels import brief_kernel, kernel
-from cresceptron.geometry import Outline, angle_of, magnification, transform
+from cresceptron.geometry import Box, Outline, angle_of, magnification, transform
 from cresceptron.network.retina import Octaves, Retina
 from cresceptron.network.top import MISSING, ramp
 from cresceptron.vision._outlines.appearance import ASPECTS, Appearance, describe, figures_of, likenesses
@@ -45,8 +45,11 @@ NAMES = (
     "shape over kin",
     "face",
     "detail",
+    "leftover",
 )
 """Of a candidate's evidence. `docs/how-it-works.md` says what each measures."""
+
+LEFTOVER = NAMES.index("leftover")
 
 SAME = 2.5
 """Examples that are more `alike` than this are copies of one part.
@@ -86,13 +89,21 @@ class Candidate(NamedTuple):
     appearance: Appearance
     evidence: list[float]
     outline: Outline | None = None
-    """SAM 2's, a close-up's or a leftover's, where that is better than the network's own."""
+    """A settled one, such as SAM 2's, which is reported in place of the network's own."""
     ballots: tuple[Ballots, int] | None = None
     """Once attention is done, the photo's, and this one's number among them."""
     in_crowd: bool = False
     """Whether it is one of many small objects, whose own borders are as good as SAM 2's."""
 
-    def may_hold(self, point: tuple[float, float]) -> bool:
+    @property
+    def box(self) -> Box:
+        """That of its ring."""
+        return Outline((self.ring,)).box
+
+    def may_hold(self, point: tuple[float, float] | None) -> bool:
+        """Whether a click there may have meant it. With no click, every candidate is wanted."""
+        if point is None:
+            return True
         low, high = self.ring.min(0), self.ring.max(0)
         return bool((np.abs(point - (low + high) / 2) < 0.7 * (high - low).max()).all())
 
@@ -144,6 +155,7 @@ def examine(
         MISSING if alike == MISSING else shape - alike,
         kinds.faces[kinds.of[look.exemplar]],
         MISSING,  # See `detail.look_closer`.
+        0,  # See `leftovers.py`.
     ]
     if state.settings.design.pretrained:
         evidence += patches.patch_evidence(state, retina, look.exemplar, look.fitted, ring, seen)

@@ -12,14 +12,14 @@ from cresceptron._support.arrays import Array, Points
 from cresceptron.geometry import Outline, ring_area, scaling, transform
 from cresceptron.vision._outlines.contour import resampled
 from cresceptron.vision._outlines.palette import BINS, binned
-from cresceptron.vision._patches import evidence as patches
 from cresceptron.vision.decision import likely
-from cresceptron.vision.evidence import NAMES, Candidate
+from cresceptron.vision.evidence import LEFTOVER, Candidate
 from cresceptron.vision.reference import kinds_of
 from cresceptron.vision.refining import covered
 from cresceptron.vision.regions import examined
 from cresceptron.vision.rivalry import LIKELY
 from cresceptron.vision.search import Search
+from cresceptron.vision.segmentation import is_compact
 from cresceptron.vision.specks import speck_share, specks
 
 FEWEST, MOST = 5, 12
@@ -31,21 +31,20 @@ ACROSS, LEAST = 48, 0.1
 RARE = 0.002
 """A color is no ground if it has less than this share of it. Chosen: a speck is paler than its kin."""
 
-_LEFTOVER = len(NAMES) + patches.NAMES.index("leftover")
-
 
 def leftovers(search: Search, candidates: Sequence[Candidate]) -> list[Candidate]:
     best = likely(search.state, candidates, LIKELY, True)[0].tolist()
+    compact = np.array([is_compact(candidates[n]) for n in best], bool)
     rings, of = np.array([candidates[n].ring for n in best]), kinds_of(search.state).of
     kinds = of[[candidates[n].look.exemplar for n in best]]
     labels = [label for label, _ in search.state.members]
     found = [
         examined(search, np.flatnonzero(of == kind), ring)._replace(outline=Outline((ring,)), in_crowd=True)
-        for kind in np.flatnonzero(np.bincount(kinds) >= FEWEST)
+        for kind in np.flatnonzero(np.bincount(kinds[compact]) >= FEWEST)
         for ring in _unclaimed(search, labels[kind], rings[kinds == kind], rings)
     ]
     for each in found:
-        each.evidence[_LEFTOVER] = 1
+        each.evidence[LEFTOVER] = 1
     return found
 
 

@@ -75,10 +75,10 @@ def suggested(search: Search, members: Array, rings: Array) -> list[Suggestion]:
     ]
 
 
-def examined(search: Search, members: Array, ring: Points) -> Candidate:
-    """The claim of one of a kind's `members` to a region whose border is known."""
+def examined(search: Search, members: Array, ring: Points, exact: bool = True) -> Candidate:
+    """The claim of one of a kind's `members` to a region. An `exact` border is not traced again."""
     look = settled_look(search.state, search.retina, *suggested(search, members, ring[None])[0].aim())
-    return examine(search.state, search.retina, look, ring, exact=True)
+    return examine(search.state, search.retina, look, ring, exact)
 
 
 @kernel

@@ -49,7 +49,7 @@ class Search:
 
     @property
     def thorough(self) -> bool:
-        """Whether the pretrained models are asked more. Done photos show that accuracy is worth the wait."""
+        """Whether it takes more time. Done photos show that accuracy is worth the wait."""
         return bool(self.state.studies)
 
     @property

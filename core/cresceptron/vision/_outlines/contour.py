@@ -11,6 +11,7 @@ import numpy as np
 
 from cresceptron._support.arrays import Array, Points
 from cresceptron._support.kernels import brief_kernel, float32, int64, kernel
+from cresceptron.geometry import Outline, ring_area
 from cresceptron.network.retina import Octaves, octave_of
 from cresceptron.vision._outlines.sampling import color_at, is_inside
 
@@ -56,6 +57,11 @@ def resampled(ring: Points) -> Points:
             place = ring[k, axis] + share * (ring[(k + 1) % count, axis] - ring[k, axis])
             points[n if area > 0 else POINTS - 1 - n, axis] = place
     return points
+
+
+def main_ring(outline: Outline) -> Points:
+    """Its largest piece, `resampled`."""
+    return resampled(max(outline.parts, key=ring_area))
 
 
 @kernel

@@ -29,7 +29,7 @@ NAMES = (
     ),
     *("patch vote", "vote lead", "vote contrast", "vote gap", "vote outside", "stray patches"),
     *("patches recalled", "patch layout", "whole likeness", "whole lead", "whole against kin"),
-    *("like its surroundings", "patch span", "traceable", "look-alike", "leftover"),
+    *("like its surroundings", "patch span", "traceable", "look-alike"),
     *("close-up", "close-up lead"),
     *("mask quality", "mask agreement", "best mask here"),
 )
@@ -96,7 +96,6 @@ def patch_evidence(
         MISSING if np.isnan(planes.kinship[kind]) else wholes[nearest] - planes.kinship[kind],
         float(whole @ unit(vectors[outside].sum(0))) if ringed else MISSING,
         *(span, float(patches_of(state, exemplar).traceable), ramp(abs(whole_lead), 1.5, 0.5)),
-        0,  # See `leftovers.py`.
         *[MISSING] * 5,
     ]
 

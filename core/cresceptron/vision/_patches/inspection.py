@@ -113,14 +113,14 @@ def _told(search: Search, candidate: Candidate, seen: _Inspection) -> Candidate:
 
 
 def _boxes(candidates: list[Candidate]) -> list[Box]:
-    return [Outline((each.ring,)).box for each in candidates]
+    return [each.box for each in candidates]
 
 
 def _is_worth(search: Search, candidate: Candidate, drive: float) -> bool:
     kinds, point = kinds_of(search.state), search.options.point
     kind = kinds.of[candidate.look.exemplar]
     needy = kinds.alike[kind] == MISSING or kinds.faces[kind] > 0.5 or search.thorough
-    return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and (not point or candidate.may_hold(point))
+    return bool(needy or DOUBTFUL[0] < drive < DOUBTFUL[1]) and candidate.may_hold(point)
 
 
 def _is_piece(box: Box, stronger: list[Box]) -> bool:

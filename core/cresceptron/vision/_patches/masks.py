@@ -5,13 +5,13 @@ from itertools import compress
 import numpy as np
 
 from cresceptron._knowledge.state import State
-from cresceptron._support.arrays import Array, Points
+from cresceptron._support.arrays import Array
 from cresceptron._support.progress import Progress
 from cresceptron.geometry import Box, Outline, box_iou, box_ious, ring_area
 from cresceptron.pretrained import _sam
 from cresceptron.pretrained._sam import Mask
 from cresceptron.vision import segmentation
-from cresceptron.vision._outlines.contour import resampled
+from cresceptron.vision._outlines.contour import main_ring
 from cresceptron.vision._outlines.patch import place_of
 from cresceptron.vision._patches import probes
 from cresceptron.vision._patches.evidence import MASK
@@ -78,10 +78,9 @@ def with_masks(
     if _is_crowd(search, [candidates[n] for n in best if drives[n] > SURE]):
         return [each._replace(in_crowd=True) for each in candidates]
     inexact = [candidates[n] for n in best if candidates[n].look.fidelity <= EXACT]
-    if point := search.options.point:
-        inexact = [each for each in inexact if each.may_hold(point)]
+    inexact = [each for each in inexact if each.may_hold(search.options.point)]
     outlines = [segment(state, retina, each, 1) for each in inexact]
-    boxes = [(o if o.parts else Outline((each.ring,))).box for o, each in zip(outlines, inexact)]
+    boxes = [(o if o.parts else each).box for o, each in zip(outlines, inexact)]
     masks = _sam.in_boxes(retina, boxes, [expected_of(state, each.look) for each in inexact], progress)
     traced = [_traced(search, mask, each.look) for mask, each in zip(masks, inexact) if mask.outline.parts]
     if roam:
@@ -121,12 +120,8 @@ def _overruled(search: Search, traced: Candidate) -> bool:
     return bool(expected.parts) and box_iou(expected.box, _box(traced)) < AGREES
 
 
-def _ring(mask: Mask) -> Points:
-    return resampled(max(mask.outline.parts, key=ring_area))
-
-
 def _traced(search: Search, mask: Mask, seen: Look) -> Candidate:
-    candidate = examine(search.state, search.retina, seen, _ring(mask), exact=True)
+    candidate = examine(search.state, search.retina, seen, main_ring(mask.outline), exact=True)
     if len(mask.outline.parts) > 1:
         mask = mask._replace(outline=_own_pieces(search, mask.outline, seen))
     return _with_mask(candidate, mask)
@@ -154,7 +149,7 @@ def _probed(search: Search, asked: list[probes.Probe], known: list[Candidate]) -
         members = np.flatnonzero(kinds_of(search.state).of == kind)
         if not mask.outline.parts or mask.outline.size <= 0.7 * search.floor[members].min():
             continue
-        single = ring_area(ring := _ring(mask)) > SINGLE * mask.outline.area
+        single = ring_area(ring := main_ring(mask.outline)) > SINGLE * mask.outline.area
         if single and box_ious([mask.outline.box], seen).max(initial=0) < 0.85:
             seen.append(mask.outline.box)
             found.append(_with_mask(examined(search, members, ring), mask))
@@ -162,7 +157,7 @@ def _probed(search: Search, asked: list[probes.Probe], known: list[Candidate]) -
 
 
 def _box(candidate: Candidate) -> Box:
-    return (candidate.outline or Outline((candidate.ring,))).box
+    return (candidate.outline or candidate).box
 
 
 def _compared(search: Search, candidates: list[Candidate], traced: list[Candidate]) -> list[Candidate]:
