@@ -47,3 +47,22 @@ def paste(photo, toy, x, y, scale=1.0, angle=0.0, mirror=False):
     moved = outline.transformed(move)
     pasted = warp(picture, np.linalg.inv(move), width, height)
     return np.where(moved.mask(height, width)[..., None], pasted, photo), moved
+
+
+CELLS = (60, 70), (150, 110), (260, 90), (340, 160), (80, 210), (190, 230), (290, 240), (200, -22)
+
+
+def cells(*specks):
+    """Green disks on a dark ground, and paler specks. The photo's edge leaves a sliver of the last disk."""
+    photo = np.full((300, 400, 3), 25, np.uint8)
+    for middle in CELLS:
+        cv2.circle(photo, middle, 31, (90, 200, 120), cv2.FILLED, cv2.LINE_AA)
+    noise = np.random.default_rng(0).integers(0, 12, photo.shape, np.uint8)
+    photo = cv2.GaussianBlur(photo, (0, 0), 1) + noise
+    for middle in specks:
+        cv2.circle(photo, middle, 4, (60, 120, 80), cv2.FILLED, cv2.LINE_AA)
+    return photo
+
+
+def disk(middle, radius):
+    return cv2.ellipse2Poly(middle, (radius, radius), 0, 0, 360, 15)

@@ -58,7 +58,9 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
     objects = tuple(r for r in sheet.reviews if r.verdict != "rejected" and r.label in accuracy)
     sheet = Sheet(replace(sheet.photo, size=(retina.width, retina.height)), objects, done=True)
     study = Study(uuid.uuid4().hex, sheet, counting, accuracy, reduced(retina.image, sheet))
-    marking = Marking(search_state(state, progress), study, retina, progress)
+    # The study has no samples yet, so it sways no confidence. It makes the search like those to come.
+    awaiting = replace(state, studies=Studies.of([*state.studies, study]))
+    marking = Marking(search_state(awaiting, progress), study, retina, progress)
     known = Counter(review.label for each in (*state.studies, study) for review in each.sheet.reviews)
     accuracy, missed = marking.outcome(lambda label: BARELY if known[label] >= PLENTY else 0)
     study = replace(study, accuracy=accuracy, samples=marking.samples())
