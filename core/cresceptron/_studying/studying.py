@@ -39,8 +39,14 @@ Chosen: edges need each new view. It waits until the done photos hold the second
 which can then show whether an exemplar helps.
 """
 
-HIDDEN, MANY = 0.08, 4
-"""An object may be hidden if others cover this share of its box. Of this many, the most usual is whole."""
+HIDDEN = 0.08, 0.2
+"""An object may be hidden if others cover this share of its box. The second is for the preset `pretrained`.
+
+Chosen: patches are matched one by one, so a few strange ones do less harm than strange edges do.
+"""
+
+MANY = 4
+"""Of this many objects, the most usual is taken to be whole."""
 
 REVISITED, ENOUGH = 3, 40
 """New exemplars are tried on so many of the latest done photos, or on fewer that hold so many objects.
@@ -95,7 +101,7 @@ def with_classes(state: State, sheet: Sheet, retina: Retina) -> State:
     objects = sheet.findings(())
     for label in dict.fromkeys(each.label for each in objects if each.label not in state.labels):
         own = [each for each in objects if each.label == label]
-        state = _taught(state, retina, _typical(own, own, sheet, 1), 1, sheet.photo.path)
+        state = _taught(state, retina, _typical(state, own, own, sheet, 1), 1, sheet.photo.path)
         if label not in state.labels:
             raise CresceptronError(f"every {label!r} in the photo is too small or too plain to learn")
     return state
@@ -154,10 +160,11 @@ def _with_exemplars(state: State, study: Study, retina: Retina, missed: list[Fin
     label = missed[0].label
     room = min(PER_PHOTO, PER_CLASS - sum(bool(e.study) and e.label == label for e in state.examples))
     own = [each for each in study.sheet.findings(()) if each.label == label]
-    return _taught(state, retina, _typical(missed, own, study.sheet, MANY), room, study.photo.path, study.id)
+    typical = _typical(state, missed, own, study.sheet, MANY)
+    return _taught(state, retina, typical, room, study.photo.path, study.id)
 
 
-def _typical(some: list[Finding], own: list[Finding], sheet: Sheet, many: int) -> list[Finding]:
+def _typical(state: State, some: list[Finding], own: list[Finding], sheet: Sheet, many: int) -> list[Finding]:
     """Some of a class's objects, the most usual in size first.
 
     A fragment makes an exemplar that matches parts of everything. So those that the photo's edge cuts, or
@@ -167,8 +174,8 @@ def _typical(some: list[Finding], own: list[Finding], sheet: Sheet, many: int) -
         np.median([each.outline.size + 1 for each in own]),
         Counting(edge="inside").counted(some, sheet),
     )
-    boxes = [review.outline.box for review in sheet.reviews]
-    clear = [each for each in uncut if _covered(each.outline.box, boxes) < HIDDEN]
+    boxes, most = [review.outline.box for review in sheet.reviews], HIDDEN[state.settings.design.pretrained]
+    clear = [each for each in uncut if _covered(each.outline.box, boxes) < most]
     kept = clear or next((those for those in (uncut, some) if len(those) >= many), [])
     return sorted(kept, key=lambda each: abs(np.log((each.outline.size + 1) / usual)))
 

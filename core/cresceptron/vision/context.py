@@ -88,18 +88,19 @@ class Field(NamedTuple):
 
     @property
     def handicap(self) -> Array:
-        """In the preset `pretrained`, what each loses to the others of its class at its place.
+        """What each loses to the others of its class at its place. A leftover gains.
 
-        That is for a doubtful outline: no good mask agrees with it, or it is not shaped like the example.
+        In `pretrained` it loses if no good mask agrees with it, or it is not shaped like the example.
         """
         own = dict(zip(evidence.names_of(self.evidence), self.evidence.T))
+        gain = LEFTOVER * own["leftover"]
         if "mask agreement" not in own:
-            return np.asarray(-LEFTOVER * own["leftover"])
+            return np.asarray(-gain)
         quality, agreement = (own[name].clip(0.5, 1) for name in ("best mask here", "mask agreement"))
         loss = CONFIRMING[0] * (0.9 - quality) + CONFIRMING[1] * (1 - agreement)
         loss *= own["inexact"] * (own["mask agreement"] > 0).any()
         misfit = own["silhouette"] * (own["face"] <= 0.5)  # A face has no border with its head.
-        return np.asarray(loss + MISFIT * misfit - LEFTOVER * own["leftover"])
+        return np.asarray(loss + MISFIT * misfit - gain)
 
 
 def context(field: Field, drives: Array, standing: Array) -> tuple[Array, Array]:

@@ -23,7 +23,10 @@ from cresceptron.vision.segmentation import is_compact
 from cresceptron.vision.specks import speck_share, specks
 
 FEWEST, MOST = 5, 12
-"""A kind with the first number of finds shows its colors in this photo. The second is of leftovers."""
+"""A kind with the first number of compact finds shows its colors in this photo. The second is of leftovers.
+
+What lies beside an object with limbs is mostly a piece of it, or its trail.
+"""
 
 ACROSS, LEAST = 48, 0.1
 """The map's pixels across a usual find, and a leftover's least length as a share of one. Chosen."""
