@@ -35,7 +35,7 @@ Chosen: F1 is best where a find has about 30%, and softer drives keep near misse
 """
 
 FEW = 20
-"""With this many objects and false alarms the variances are halved. Chosen: what a handful teach is mostly luck."""
+"""With this many objects and false alarms the variances are halved. Chosen: a handful teach mostly luck."""
 
 AGAIN = 10.0, 0.03
 """The variance and the reach for what looks just like a sample.
