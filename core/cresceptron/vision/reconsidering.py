@@ -3,7 +3,8 @@
 The first window came from a rigid template or a patch of color, and often holds only a part of the object.
 """
 
-from itertools import compress
+from collections.abc import Iterator
+from itertools import compress, islice
 
 import numpy as np
 
@@ -39,16 +40,18 @@ def reconsidered(search: Search, candidates: list[Candidate], progress: Progress
         members = np.flatnonzero(kinds == kinds[find.look.exemplar])
         return examined(search, members, main_ring(outline), exact=False)._replace(outline=outline)
 
-    return list(filter(None, in_parallel(again, _doubtful(search, candidates)[:MOST], progress, "Looking")))
+    finds = list(islice(_doubtful(search, candidates), MOST))
+    return list(filter(None, in_parallel(again, finds, progress, "Looking")))
 
 
-def _doubtful(search: Search, candidates: list[Candidate]) -> list[Candidate]:
+def _doubtful(search: Search, candidates: list[Candidate]) -> Iterator[Candidate]:
     """The strongest first."""
     best, drives = likely(search.state, candidates, DOUBTFUL[0], True)
-    best = best[drives[best] < DOUBTFUL[1]]
     kinds = kinds_of(search.state).of[[each.look.exemplar for each in candidates]]
-    boxes = np.array([each.box for each in candidates])
-    close = (kinds != kinds[best, None]) & (drives > np.maximum(drives[best, None] - CLOSE, DOUBTFUL[0]))
-    contested = (close & (box_ious(boxes[best], boxes) > SAME_PLACE)).any(1)
-    finds = compress((candidates[n] for n in best.tolist()), ~contested)
-    return [each for each in finds if each.may_hold(search.options.point)]
+    for n in best[drives[best] < DOUBTFUL[1]].tolist():
+        if (find := candidates[n]).may_hold(search.options.point):
+            rivals = compress(
+                candidates, (kinds != kinds[n]) & (drives > max(drives[n] - CLOSE, DOUBTFUL[0]))
+            )
+            if box_ious([find.box], [each.box for each in rivals]).max(initial=0) <= SAME_PLACE:
+                yield find

@@ -81,16 +81,27 @@ def _frame(ring: Points, width: int, height: int) -> Array:
 @kernel
 def fill(sums: Array, ring: Points, frame: Array, weight: float) -> None:
     """Add a weight to each of the (rows, columns) `sums` that a ring winds round. See `Patch.frame`."""
-    rows, columns = sums.shape
-    winding = np.zeros((rows, columns + 1), np.int8)
+    left, right = _reach(ring[:, 0], frame[0], frame[2], sums.shape[1])
+    top, bottom = _reach(ring[:, 1], frame[1], frame[2], sums.shape[0])
+    winding = np.zeros((bottom - top, right - left + 1), np.int8)
     for n in range(len(ring)):
         x0, y0 = (ring[n - 1, 0] - frame[0]) / frame[2], (ring[n - 1, 1] - frame[1]) / frame[2]
         x1, y1 = (ring[n, 0] - frame[0]) / frame[2], (ring[n, 1] - frame[1]) / frame[2]
-        for row in range(max(math.ceil(min(y0, y1) - 0.5), 0), min(math.ceil(max(y0, y1) - 0.5), rows)):
+        for row in range(max(math.ceil(min(y0, y1) - 0.5), top), min(math.ceil(max(y0, y1) - 0.5), bottom)):
             x = x0 + (row + 0.5 - y0) / (y1 - y0) * (x1 - x0)
-            winding[row, min(max(math.ceil(x - 0.5), 0), columns)] += 1 if y1 > y0 else -1
-    for row in range(uint64(rows)):
-        turns = 0
-        for column in range(uint64(columns)):
+            winding[row - top, min(max(math.ceil(x - 0.5), left), right) - left] += 1 if y1 > y0 else -1
+    for row in range(uint64(bottom - top)):
+        turns, line = 0, sums[uint64(top) + row, left:right]
+        for column in range(uint64(right - left)):
             turns += winding[row, column]
-            sums[row, column] += float32(weight) if turns else float32(0)
+            line[column] += float32(weight) if turns else float32(0)
+
+
+@kernel
+def _reach(places: Array, start: float, pixel: float, count: int) -> tuple[int, int]:
+    """The first pixel along one axis that some places may cover, and the one after the last."""
+    low = high = places[0]
+    for place in places:
+        low, high = min(low, place), max(high, place)
+    first = min(max(math.floor((low - start) / pixel), 0), count)
+    return first, min(max(math.ceil((high - start) / pixel), first), count)
