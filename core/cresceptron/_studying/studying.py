@@ -51,7 +51,7 @@ MANY = 4
 REVISITED, ENOUGH = 3, 40
 """New exemplars are tried on so many of the latest done photos, or on fewer that hold so many objects.
 
-Chosen for a lesson's time.
+A photo that holds as many is trial enough by itself. Chosen for a lesson's time.
 """
 
 
@@ -78,7 +78,7 @@ def learn(state: State, sheet: Sheet, retina: Retina, progress: Progress = silen
         return plain
     # The new exemplars stay only if the done photos fare no worse with them.
     grow_patch_planes(grown, progress)
-    grown = sampled(grown, progress, _revisited(plain.studies.all[:-1]))
+    grown = sampled(grown, progress, _revisited(state.studies.all) if len(objects) < ENOUGH else ())
     again = Marking(search_state(grown, progress), replace(study, id="none"), retina, progress).samples()
     before, after = ([each.samples for each in side.studies] for side in (plain, grown))
     gain = sum(_merit(new) - _merit(old) for old, new in zip(before, [*after[:-1], again]) if old is not new)
